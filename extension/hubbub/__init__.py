@@ -1,0 +1,1 @@
+"""What people say about a brand, person or event, in DuckDB."""

@@ -1,0 +1,1 @@
+"""Hubbub's SQL files, shipped as package data."""

@@ -1,0 +1,1 @@
+"""Hubbub's kernels: arrays in, arrays out. Nothing here imports duckdb or hubbub."""

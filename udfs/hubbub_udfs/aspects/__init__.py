@@ -1,0 +1,1 @@
+"""Aspect discovery (Das and Kannan, 2014)."""

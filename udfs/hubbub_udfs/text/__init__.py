@@ -1,0 +1,1 @@
+"""From raw text to tagged tokens, languages, near-duplicate groups and sentiment."""
