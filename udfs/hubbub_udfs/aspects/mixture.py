@@ -213,7 +213,7 @@ def _log_gates(parameters: _Parameters, rows: _Rows) -> Floats:
 
 def _margins(experts: Floats, rows: _Rows) -> Floats:
     """Each expert's log-odds of each row's own label, eq. 3: [restarts, k, n]."""
-    return cast(Floats, _product("rki,in->rkn", experts, rows.linear) * rows.signs)
+    return _product("rki,in->rkn", experts, rows.linear) * rows.signs
 
 
 def _log_sigmoid(z: Floats) -> Floats:
@@ -243,7 +243,7 @@ def _random_starts(rows: _Rows, size: int, restarts: int, random: np.random.Gene
         offsets = rows.linear[1:] - rows.x[seeds][..., None]
         distances[:, component] = _product("rin,rin->rn", offsets, offsets)
         chances = rows.weights * distances[:, : component + 1].min(axis=1)
-    return np.eye(size)[distances.argmin(axis=1)].transpose(0, 2, 1).copy()
+    return cast(Floats, np.eye(size)[distances.argmin(axis=1)].transpose(0, 2, 1).copy())
 
 
 def _parameter_count(size: int, features: int) -> int:
