@@ -1,0 +1,179 @@
+"""A greedy averaged-perceptron tagger for English, over hashed features.
+
+`training/tagger.py` trains it, through these same features.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from hubbub_udfs.compiled import Ints, kernel, step
+from hubbub_udfs.text.characters import CODE, DATA, DIGIT, LETTER, MARK
+from hubbub_udfs.text.kinds import Flag, Tag
+
+# X is given by rule, which leaves one vector register of scores.
+LEARNED_TAGS = 16
+WEIGHT_BITS = 17
+FEATURES = 20
+UNTAGGED = 255
+# The columns of a word's traits.
+WORD, WORD_CLASS, SUFFIX_1, SUFFIX_2, SUFFIX_3, SUFFIX_4, PREFIX, SHAPE = range(8)
+# The golden ratio, as a signed 64-bit multiplier (Fibonacci hashing).
+GOLDEN = 0x9E3779B97F4A7C15 - (1 << 64)
+
+CASE = int(Flag.CAPITALISED | Flag.UPPER)
+LOOKS = CASE | int(Flag.HASHTAG | Flag.MENTION | Flag.CASHTAG | Flag.NUMBER | Flag.PUNCTUATION)
+NOT_WORD = int(
+    Flag.MENTION | Flag.CASHTAG | Flag.LINK | Flag.NUMBER | Flag.EMOJI | Flag.PUNCTUATION
+)
+
+
+@cache
+def shipped_weights() -> Ints:
+    with np.load(DATA / "tagger.npz") as stored:
+        return np.asarray(stored["weights"])
+
+
+def tags_by_rule(flags: Ints) -> Ints:
+    """The tags that flags alone decide; UNTAGGED for the other tokens."""
+    return _rule_table()[flags]
+
+
+@cache
+def _rule_table() -> Ints:
+    flags = np.arange(2 * max(Flag))
+    tags = np.full(len(flags), UNTAGGED, np.uint8)
+    tags[flags & Flag.PUNCTUATION != 0] = Tag.PUNCT
+    tags[flags & (Flag.MENTION | Flag.CASHTAG) != 0] = Tag.PROPN
+    tags[flags & (Flag.LINK | Flag.BOILERPLATE) != 0] = Tag.X
+    tags[flags & Flag.EMOJI != 0] = Tag.SYM
+    return tags
+
+
+def word_traits(cells: Ints, starts: Ints, ends: Ints, hashes: Ints, classes: Ints) -> Ints:
+    """What the features need of each distinct word, [words + 1, 8]. The last row is "no word"."""
+    traits = np.zeros((len(hashes) + 1, 8), np.int64)
+    traits[:-1, WORD] = hashes.view(np.int64)
+    traits[:-1, WORD_CLASS] = classes
+    _spelling_traits(cells, starts, ends, traits)
+    return traits
+
+
+def tag(offsets: Ints, words: Ints, flags: Ints, traits: Ints, tags: Ints, weights: Ints) -> None:
+    """Fill in every tag that is still UNTAGGED."""
+    scratch = np.empty(FEATURES, np.uint32), np.empty(LEARNED_TAGS, np.int16)
+    _tag(offsets, words, flags, traits, weights, *scratch, tags)
+
+
+@kernel
+def _spelling_traits(cells: Ints, starts: Ints, ends: Ints, traits: Ints) -> None:
+    for word in range(len(starts)):
+        start, end = starts[word], ends[word]
+        suffix = 0
+        for length in range(4):
+            if end - length > start:
+                suffix = suffix * 131 + (cells[end - length - 1] & CODE)
+            traits[word, SUFFIX_1 + length] = suffix
+        shape = 0
+        for at in range(start, end):
+            shape |= cells[at] & (LETTER | DIGIT | MARK)
+            if at < start + 3:
+                traits[word, PREFIX] = traits[word, PREFIX] * 131 + (cells[at] & CODE)
+        traits[word, SHAPE] = shape + min(end - start, 6)
+
+
+@kernel
+def _tag(
+    offsets: Ints,
+    words: Ints,
+    flags: Ints,
+    traits: Ints,
+    weights: Ints,
+    rows: Ints,
+    scores: Ints,
+    tags: Ints,
+) -> None:
+    for text in range(len(offsets) - 1):
+        first, stop = offsets[text], offsets[text + 1]
+        style = case_style(flags, first, stop)
+        for at in range(first, stop):
+            if tags[at] != UNTAGGED:
+                continue
+            find_features(words, flags, traits, tags, first, stop, at, style, rows)
+            for label in range(LEARNED_TAGS):
+                scores[label] = 0
+            for feature in range(FEATURES):
+                row = rows[feature] * np.uint64(LEARNED_TAGS)
+                for label in range(LEARNED_TAGS):
+                    scores[label] += weights[row + np.uint64(label)]
+            best = -(1 << 30)
+            for label in range(LEARNED_TAGS):
+                best = max(best, scores[label] * LEARNED_TAGS + label)
+            tags[at] = best & LEARNED_TAGS - 1
+
+
+@step
+def case_style(flags: Ints, first: int, stop: int) -> int:
+    """How the text uses capitals: 0 ordinarily, 1 not at all, 2 in Title Case, 3 in CAPS."""
+    words = capitalised = upper = 0
+    for at in range(first, stop):
+        if not flags[at] & NOT_WORD:
+            words += 1
+            capitalised += flags[at] & 1
+            upper += flags[at] >> 1 & 1
+    if capitalised == 0:
+        return 1
+    return 3 if 5 * upper > 3 * words else 2 if 5 * capitalised > 3 * words else 0
+
+
+@step
+def _row(feature: int, first: int, second: int) -> int:
+    mixed = ((first + feature * 1_000_003) * GOLDEN + second) * GOLDEN
+    return mixed >> 64 - WEIGHT_BITS & (1 << WEIGHT_BITS) - 1
+
+
+@step
+def find_features(
+    words: Ints,
+    flags: Ints,
+    traits: Ints,
+    tags: Ints,
+    first: int,
+    stop: int,
+    at: int,
+    style: int,
+    rows: Ints,
+) -> None:
+    """Write the weight row of each feature of the token `at`, in the text `first:stop`."""
+    none = len(traits) - 1
+    word = np.uint64(words[at])
+    before = np.uint64(words[at - 1] if at > first else none)
+    after = np.uint64(words[at + 1] if at + 1 < stop else none)
+    later = np.uint64(words[at + 2] if at + 2 < stop else none)
+    tag_1 = tags[at - 1] + 1 if at > first else 0
+    tag_2 = tags[at - 2] + 1 if at > first + 1 else 0
+    looks = (flags[at] & LOOKS) * 4 + style
+    looks_before = flags[at - 1] & LOOKS if at > first else -1
+    looks_after = flags[at + 1] & LOOKS if at + 1 < stop else -1
+    word_class = traits[word, WORD_CLASS]
+
+    rows[0] = _row(0, traits[word, WORD], 0)
+    rows[1] = _row(1, word_class, 0)
+    rows[2] = _row(2, traits[word, SUFFIX_1], traits[word, SHAPE])
+    rows[3] = _row(3, traits[word, SUFFIX_2], 0)
+    rows[4] = _row(4, traits[word, SUFFIX_3], 0)
+    rows[5] = _row(5, traits[word, SUFFIX_4], 0)
+    rows[6] = _row(6, traits[word, PREFIX], 0)
+    rows[7] = _row(7, looks, word_class)
+    rows[8] = _row(8, looks, looks_before * 1024 + looks_after)
+    rows[9] = _row(9, tag_1, tag_2)
+    rows[10] = _row(10, tag_1, word_class)
+    rows[11] = _row(11, tag_1, traits[word, WORD])
+    rows[12] = _row(12, traits[before, WORD], 0)
+    rows[13] = _row(13, traits[after, WORD], 0)
+    rows[14] = _row(14, traits[after, WORD_CLASS], tag_1)
+    rows[15] = _row(15, traits[after, WORD_CLASS], word_class)
+    rows[16] = _row(16, traits[after, WORD_CLASS], traits[word, WORD])
+    rows[17] = _row(17, traits[after, WORD_CLASS], traits[later, WORD_CLASS])
+    rows[18] = _row(18, looks, tag_1)
+    rows[19] = _row(19, traits[after, SUFFIX_2], 0)
