@@ -1,0 +1,174 @@
+"""Near-duplicate tweets: groups of copies, and the diversity of Das and Kannan, section 2.2.1."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from hubbub_udfs.compiled import Ints, kernel, step
+from hubbub_udfs.text.corpus import Corpus
+from hubbub_udfs.text.signatures import BANDS, Signatures, scramble, signatures
+
+# Catches retweets that were cut short; at 32 bits, distinct tweets start to merge.
+GROUP_BITS = 28
+# The paper's "90% similar", of 128 bits.
+DIVERSITY_BITS = 12
+# Only a bucket's newest leaders are compared, so a crowded bucket takes a bounded time.
+NEWEST_LEADERS = 8
+# Up to this many distinct simhashes, the quadratic greedy search costs less than an index.
+EXACT_DIVERSITY = 1000
+# Simhashes 12 bits apart agree on one of BANDS samples of this many bits 97% of the time.
+_SAMPLED_BITS = 20
+
+
+def simhashes(corpus: Corpus) -> Ints:
+    """The 128-bit simhash of each tweet: uint64[n, 2]."""
+    return signatures(corpus, bands=0).simhashes
+
+
+def group_tweets(corpus: Corpus) -> Ints:
+    """The row of each tweet's group leader, int64[n], for rows in time order."""
+    return group_signatures(signatures(corpus))
+
+
+def group_signatures(signed: Signatures) -> Ints:
+    """A tweet joins the nearest earlier leader within GROUP_BITS, or else leads a group itself.
+
+    Tweets with equal simhashes always share a group.
+    """
+    firsts, copy_of = _distinct(signed.simhashes)
+    bands = (band[firsts] for band in signed.bands)
+    return firsts[_leaders(signed.simhashes[firsts], bands, GROUP_BITS)][copy_of]
+
+
+def diversity(hashes: Ints) -> int:
+    """The diversity of one set of simhashes, uint64[n, 2]."""
+    return int(diversities(np.array([0, len(hashes)]), np.arange(len(hashes)), hashes)[0])
+
+
+def diversities(offsets: Ints, tweets: Ints, hashes: Ints) -> Ints:
+    """For each list `tweets[offsets[i]:offsets[i + 1]]` of rows of `hashes`, the size of a maximal
+    set of them that lie over DIVERSITY_BITS apart: int64[lists]. Order does not matter.
+
+    The set is the paper's greedy farthest-point one. Past EXACT_DIVERSITY distinct simhashes it
+    is built in one pass over an index instead, which gives nearly the same size in linear time.
+    """
+    _, firsts, ranks = np.unique(_keys(hashes), return_index=True, return_inverse=True)
+    lists = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+    pairs = np.sort(lists << 32 | ranks[tweets[offsets[0] : offsets[-1]]])
+    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+    offsets = np.searchsorted(pairs, np.arange(len(offsets)) << 32)
+    members = hashes[firsts[pairs & 0xFFFFFFFF]]
+
+    sizes = np.diff(offsets)
+    for large in np.flatnonzero(sizes > EXACT_DIVERSITY):
+        own = members[offsets[large] : offsets[large + 1]]
+        leaders = _leaders(own, _sampled_bits(own), DIVERSITY_BITS)
+        sizes[large] = np.count_nonzero(leaders == np.arange(len(own)))
+    _count_farthest_points(offsets, members, np.empty(EXACT_DIVERSITY, np.int64), sizes)
+    return sizes
+
+
+def _keys(hashes: Ints) -> Ints:
+    """64 bits that tell simhashes apart, and sort much faster than 128."""
+    return scramble(hashes[:, 0]) ^ hashes[:, 1]
+
+
+def _distinct(hashes: Ints) -> tuple[Ints, Ints]:
+    """The first row with each simhash, ascending, and every row's index among those."""
+    _, inverse = np.unique(_keys(hashes), return_inverse=True)
+    rows = np.arange(len(hashes))
+    earliest = np.full(len(hashes), len(hashes))
+    np.minimum.at(earliest, inverse, rows)
+    is_first = earliest[inverse] == rows
+    return np.flatnonzero(is_first), (np.cumsum(is_first) - 1)[earliest[inverse]]
+
+
+def _sampled_bits(hashes: Ints) -> Iterable[Ints]:
+    """Bands for Hamming distance (Indyk and Motwani 1998): fixed samples of the bits."""
+    order = np.argsort(scramble(np.arange(BANDS * 128, dtype=np.uint64)).reshape(BANDS, 128))
+    masks = np.packbits(order < _SAMPLED_BITS).view(np.uint64).reshape(BANDS, 2)
+    return (_keys(hashes & mask).astype(np.uint32) for mask in masks)
+
+
+def _leaders(hashes: Ints, bands: Iterable[Ints], radius: int) -> Ints:
+    """Each row's leader, sought among the leaders that share one of its bands.
+
+    Sorting a band brings its buckets together, and misses the cache far less than a hash table.
+    """
+    rows = np.arange(len(hashes), dtype=np.uint64)
+    previous = np.full((BANDS, len(hashes)), -1, np.int32)
+    for links, band in zip(previous, bands, strict=True):
+        entries = band.astype(np.uint64)
+        entries <<= np.uint64(32)
+        entries |= rows
+        entries.sort()
+        _link_buckets(entries.view(np.int64), links)
+    leaders = np.arange(len(hashes), dtype=np.int32)
+    _join_leaders(hashes, previous, radius, leaders)
+    return leaders
+
+
+@kernel
+def _link_buckets(entries: Ints, previous: Ints) -> None:
+    """From sorted (key << 32 | row), point each row at the one before it with the same key."""
+    for i in range(1, len(entries)):
+        if entries[i] >> 32 == entries[i - 1] >> 32:
+            previous[entries[i] & 0xFFFFFFFF] = entries[i - 1] & 0xFFFFFFFF
+
+
+@step
+def _ones(bits: np.uint64) -> int:
+    """The compiler turns this idiom into one population-count instruction."""
+    bits -= (bits >> np.uint64(1)) & np.uint64(0x5555555555555555)
+    pairs = np.uint64(0x3333333333333333)
+    bits = (bits & pairs) + ((bits >> np.uint64(2)) & pairs)
+    bits = (bits + (bits >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
+    return int(np.int64((bits * np.uint64(0x0101010101010101)) >> np.uint64(56)))
+
+
+@step
+def _distance(hashes: Ints, a: int, b: int) -> int:
+    return _ones(hashes[a, 0] ^ hashes[b, 0]) + _ones(hashes[a, 1] ^ hashes[b, 1])
+
+
+@kernel
+def _join_leaders(hashes: Ints, previous: Ints, radius: int, leaders: Ints) -> None:
+    """Of equally near leaders, the earliest wins. Links are shortened to skip followers."""
+    for row in range(len(hashes)):
+        nearest, leader = radius, row
+        for band in range(BANDS):
+            other = previous[band, row]
+            if other < 0:
+                continue
+            if leaders[other] != other:
+                other = previous[band, other]
+                previous[band, row] = other
+            for _ in range(NEWEST_LEADERS):
+                if other < 0:
+                    break
+                distance = _distance(hashes, row, other)
+                if distance < nearest or (distance == nearest and other < leader):
+                    nearest, leader = distance, other
+                other = previous[band, other]
+        leaders[row] = leader
+
+
+@kernel
+def _count_farthest_points(offsets: Ints, hashes: Ints, gaps: Ints, sizes: Ints) -> None:
+    """The paper's greedy search, for each short list. `gaps` holds distances to the chosen set."""
+    for i in range(len(sizes)):
+        start, count = offsets[i], offsets[i + 1] - offsets[i]
+        if not 1 < count <= EXACT_DIVERSITY:
+            continue
+        for j in range(count):
+            gaps[j] = 128
+        chosen, widest, sizes[i] = 0, 128, 0
+        while widest > DIVERSITY_BITS:
+            sizes[i] += 1
+            newest, widest = start + chosen, 0
+            for j in range(count):
+                distance = _distance(hashes, start + j, newest)
+                gap = distance if distance < gaps[j] else gaps[j]
+                gaps[j] = gap
+                if gap > widest:
+                    chosen, widest = j, gap
