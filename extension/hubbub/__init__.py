@@ -1,1 +1,8 @@
 """What people say about a brand, person or event, in DuckDB."""
+
+from hubbub.calls import cancel
+from hubbub.connection import connect, load
+from hubbub.errors import HubbubError
+from hubbub.version import __version__
+
+__all__ = ["HubbubError", "__version__", "cancel", "connect", "load"]

@@ -1,0 +1,17 @@
+"""Errors that users can act on."""
+
+import duckdb
+
+
+class HubbubError(duckdb.InvalidInputException):
+    """Says what was wrong and what to type. From SQL it arrives as its DuckDB base class."""
+
+
+class CancelledError(HubbubError):
+    def __init__(self) -> None:
+        super().__init__("The call was cancelled. Nothing was changed.")
+
+
+def first_line(error: Exception) -> str:
+    """DuckDB's own message, without the query and the hints that follow it."""
+    return str(error).partition("\n")[0].removeprefix("Invalid Input Error: ")

@@ -1,0 +1,108 @@
+"""Recording runs, and knowing when a stored result still stands."""
+
+import hashlib
+import json
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pyarrow as pa
+
+from hubbub.entities import Entity
+from hubbub.executor import template
+from hubbub.periods import Period
+from hubbub.session import Session
+from hubbub.version import __version__
+
+
+@dataclass
+class Run:
+    """A row of `hubbub_runs` in the making. Procedures add to its counts, then `finish` it."""
+
+    session: Session
+    procedure: str
+    entity: Entity
+    period: Period
+    arguments: Mapping[str, Any]
+    """Those besides entity, period and timezone; `grain`, `method` and `seed` get columns."""
+    tweets_en: int = 0
+    tweets_zh: int = 0
+    tweets_left_out: int = 0
+    converged: bool | None = None
+    iterations: int | None = None
+    id: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.session.require_writable()
+        self.id = self.session.value("runs/next_id")
+
+    def store(self, table: str, period: Period, rows: pa.Table) -> None:
+        """Append rows to a result table, adding the columns that every result has."""
+        query = template("runs/store", table=table)
+        labels = {"entity": self.entity.name, "run_id": self.id, **period.columns}
+        self.session.execute(query, new_rows=rows, **labels)
+
+    def finish(self) -> None:
+        self.session.execute(
+            "runs/record",
+            run_id=self.id,
+            procedure=self.procedure,
+            entity=self.entity.name,
+            period=self.period.text,
+            timezone=self.period.timezone,
+            arguments=json.dumps(self.arguments, ensure_ascii=False),
+            tweets_en=self.tweets_en,
+            tweets_zh=self.tweets_zh,
+            tweets_left_out=self.tweets_left_out,
+            converged=self.converged,
+            iterations=self.iterations,
+            notes="\n".join(self.session.notes) or None,
+            started_at=self.session.started_at,
+            seconds=time.perf_counter() - self.session.clock,
+            timings=json.dumps(self.session.progress.timings()),
+            version=__version__,
+        )
+
+
+def signature(*inputs: object) -> str:
+    """A digest of all that a result depends on. Each input's `repr` must tell all about it."""
+    return hashlib.sha256(repr((__version__, inputs)).encode()).hexdigest()
+
+
+def stored_signatures(session: Session, tables: Sequence[str], entity: Entity) -> dict[str, str]:
+    """For each period whose rows in these tables are as they were sealed, its signature."""
+    query = template("runs/stored", contents=_contents(tables))
+    return dict(session.rows(query, kind=tables[0], entity=entity.name))
+
+
+def seal(run: Run, tables: Sequence[str], signatures: Mapping[Period, str]) -> None:
+    """Record what the periods' newly stored rows were computed from, and what they now are."""
+    sealed = [{**period.columns, "signature": digest} for period, digest in signatures.items()]
+    if sealed:
+        query = template("runs/seal", contents=_contents(tables))
+        values = {"kind": tables[0], "entity": run.entity.name, "run_id": run.id}
+        run.session.execute(query, sealed=pa.Table.from_pylist(sealed), **values)
+
+
+def clear(
+    session: Session, tables: Sequence[str], entity: Entity, periods: Sequence[Period]
+) -> None:
+    """Delete the entity's rows for exactly these periods, and their seals."""
+    texts = [period.text for period in periods]
+    for table in tables:
+        session.execute(template("runs/clear", table=table), entity=entity.name, periods=texts)
+    session.execute("runs/unseal", kind=tables[0], entity=entity.name, periods=texts)
+
+
+def repeat_notes(
+    session: Session, tables: Sequence[str], entity: Entity, periods: Sequence[Period]
+) -> None:
+    """Say again what the runs behind stored results had to say."""
+    texts = [period.text for period in periods]
+    for (note,) in session.rows("runs/notes", kind=tables[0], entity=entity.name, periods=texts):
+        session.note(note)
+
+
+def _contents(tables: Sequence[str]) -> str:
+    return " UNION ALL ".join(template("runs/contents", table=table).text for table in tables)

@@ -1,0 +1,175 @@
+"""One call of a procedure: its connection, transaction, threads, progress and notes."""
+
+import logging
+import math
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any, TypeVar
+
+import duckdb
+
+from hubbub import fingerprints, source
+from hubbub.database import Database
+from hubbub.errors import CancelledError, HubbubError
+from hubbub.executor import Executor
+from hubbub.install import check_tables
+from hubbub.progress import Progress
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+LOCK_POLL_SECONDS = 0.05
+
+log = logging.getLogger("hubbub")
+
+
+class Session(Executor):
+    """What a procedure works with. Get one from `open_session`."""
+
+    def __init__(
+        self,
+        connection: duckdb.DuckDBPyConnection,
+        database: Database,
+        catalog: str,
+        progress: Progress,
+    ) -> None:
+        super().__init__(connection)
+        self.database = database
+        self.catalog = catalog
+        self.progress = progress
+        self.notes: list[str] = []
+        self.seen: dict[str, Any] | None = None
+        """How the caller sees the tweets. Only calls that analyse them pass this."""
+        self.survey: fingerprints.Survey | None = None
+        self.started_at = datetime.now(UTC).replace(tzinfo=None)
+        self.clock = time.perf_counter()
+        self._cancelled = threading.Event()
+
+    @cached_property
+    def threads(self) -> int:
+        return int(self.value("core/setting", name="threads"))
+
+    def note(self, message: str) -> None:
+        """Tell the user why an answer is partial. It is logged, and kept in `hubbub_runs`."""
+        if message not in self.notes:
+            self.notes.append(message)
+
+    def stage(self, description: str, total: float | None = None) -> None:
+        """Name the work that starts now, for the progress bar and the run's timings."""
+        self.check_cancelled()
+        self.progress.begin(description, total)
+
+    def advance(self, amount: float = 1) -> None:
+        self.check_cancelled()
+        self.progress.done += amount
+
+    def cancel(self) -> None:
+        """Stop the call. Meant for another thread."""
+        self._cancelled.set()
+        with suppress(duckdb.ConnectionException):  # It may just have ended.
+            self.connection.interrupt()
+
+    def check_cancelled(self) -> None:
+        if self._cancelled.is_set():
+            raise CancelledError
+
+    def require_writable(self) -> None:
+        """Refuse before a long computation whose result could not be stored."""
+        if self.rows("core/catalog_file")[0][1]:
+            raise read_only_error()
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """Apply a function on DuckDB's number of threads, in order, with few items in flight."""
+        threads = self.threads
+        pending: deque[Future[Result]] = deque()
+        pool = ThreadPoolExecutor(threads, thread_name_prefix="hubbub")
+        try:
+            for item in items:
+                self.check_cancelled()
+                pending.append(pool.submit(function, item))
+                if len(pending) > threads:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def begin(self) -> None:
+        """Read from one snapshot from now on. That is all a call needs if it stores nothing."""
+        self.stage("Checking")
+        self.connection.begin()
+        if self.seen:
+            fingerprints.check_caller(self, self.seen)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Write everything or nothing, after any other call that writes has finished."""
+        self.stage("Waiting for another call")
+        while not self.database.write_lock.acquire(timeout=LOCK_POLL_SECONDS):
+            self.check_cancelled()
+        try:
+            self.begin()
+            if dropped := check_tables(self):
+                raise HubbubError(
+                    f"Hubbub's {', '.join(dropped)} was dropped. "
+                    "Call hubbub.load() or connect again to have it created anew."
+                )
+            may_change_tweets = self.seen is None
+            before = source.identify(self) if may_change_tweets else None
+            yield
+            self.check_cancelled()
+            if may_change_tweets:
+                self._commit_tweets(replaced=source.identify(self) != before)
+            else:
+                self.connection.commit()
+        except BaseException:
+            self.connection.close()  # Rolls back, whatever state the connection was left in.
+            raise
+        finally:
+            self.database.write_lock.release()
+
+    def _commit_tweets(self, replaced: bool) -> None:
+        changes = self.database.source_changes[self.catalog]
+
+        def mark(moment: float) -> None:
+            changes.appended_at = moment
+            if replaced:
+                changes.replaced_at = moment
+
+        moment = self.value("core/transaction_id")
+        mark(math.inf)  # Until the commit's own moment is known, every caller may predate it.
+        try:
+            self.connection.commit()
+            moment = self.value("core/transaction_id")
+        finally:
+            mark(moment)
+
+
+def read_only_error() -> HubbubError:
+    return HubbubError(
+        "The database is read-only, and this call has something to store. "
+        "Open it without read_only; stored results can be read either way."
+    )
+
+
+@contextmanager
+def open_session(
+    database: Database, catalog: str, show_progress: bool = False
+) -> Iterator[Session]:
+    with database.open(catalog) as executor, Progress(show_progress) as progress:
+        session = Session(executor.connection, database, catalog, progress)
+        try:
+            yield session
+        except (duckdb.Error, OSError) as error:  # Arrow readers report DuckDB's as OSError.
+            session.check_cancelled()
+            if "read-only mode" in str(error):
+                raise read_only_error() from None
+            raise
+    for note in session.notes:
+        log.warning("%s", note)

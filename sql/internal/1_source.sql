@@ -1,0 +1,22 @@
+-- The user's tweets under Hubbub's names and types. Without a readable source this raises the
+-- reason, or has no rows if it is not required.
+CREATE OR REPLACE MACRO hubbub_internal.source(required := true) AS TABLE
+FROM query(hubbub_source_sql(current_database(), txid_current(), required));
+
+-- A UTC moment in the type of the source's own column, so that the filter reaches the scan.
+CREATE OR REPLACE MACRO hubbub_internal.like_stamp(moment, stamp) AS
+cast_to_type(CAST(moment AS VARCHAR) || '+00', stamp);
+
+CREATE OR REPLACE MACRO hubbub_internal.tweets_between(since, before, required := true) AS TABLE
+SELECT s.* EXCLUDE (hubbub_stamp)
+FROM hubbub_internal.source(required := required) AS s
+WHERE s.hubbub_stamp >= hubbub_internal.like_stamp(since, s.hubbub_stamp)
+    AND s.hubbub_stamp < hubbub_internal.like_stamp(before, s.hubbub_stamp);
+
+-- Whether an entity's rule matches a text. The rule of '*' is NULL.
+CREATE OR REPLACE MACRO hubbub_internal.is_about(rule, text) AS
+CASE WHEN rule IS NULL THEN true ELSE hubbub_matches(text, rule) END;
+
+-- Row hashes, summed modulo 2^64.
+CREATE OR REPLACE MACRO hubbub_internal.checksum(row_hash) AS
+CAST(coalesce(sum(row_hash), 0) & 18446744073709551615 AS UBIGINT);

@@ -1,0 +1,12 @@
+CREATE OR REPLACE MACRO entity_tweets(entity, period, timezone := 'UTC') AS TABLE
+SELECT t.id, t.created_at, t.text, t.author, t.lang, t.retweet_of
+FROM
+    (
+        SELECT hubbub_internal.unless_error(hubbub_found).rule AS hubbub_rule
+        FROM (SELECT hubbub_entity_rule(current_database(), entity) AS hubbub_found)
+    ),
+    hubbub_internal.tweets_between(
+        hubbub_internal.bounds(period, timezone).start, hubbub_internal.bounds(period, timezone)."end"
+    ) AS t
+WHERE hubbub_internal.is_about(hubbub_rule, t.text);
+COMMENT ON MACRO TABLE entity_tweets IS 'The tweets of a period that match an entity''s keywords, in any language: id, created_at (UTC), text, author, lang and retweet_of.';

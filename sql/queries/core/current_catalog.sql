@@ -1,0 +1,1 @@
+SELECT current_database(), current_connection_id()

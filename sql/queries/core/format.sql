@@ -1,0 +1,1 @@
+SELECT version, code_digest FROM hubbub_internal.format

@@ -1,0 +1,1 @@
+SELECT is_macro, name, comment FROM hubbub_internal.objects

@@ -1,0 +1,2 @@
+DELETE FROM hubbub_internal.entities WHERE entity = $entity;
+INSERT INTO hubbub_internal.entities VALUES ($entity, $keywords, $exclude);

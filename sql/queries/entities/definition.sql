@@ -1,0 +1,1 @@
+SELECT keywords, exclude FROM hubbub_internal.entities WHERE entity = $entity

@@ -1,0 +1,1 @@
+SELECT period, sum(hash(t)) AS contents FROM {table} AS t WHERE entity = $entity GROUP BY period

@@ -1,0 +1,1 @@
+DELETE FROM hubbub_internal.results WHERE kind = $kind AND entity = $entity AND period IN $periods

@@ -1,0 +1,3 @@
+SELECT count(*), hubbub_internal.checksum(hubbub_hash)
+FROM hubbub_internal.tweets_between($start, $end)
+WHERE hubbub_position <= $last

@@ -1,0 +1,8 @@
+SELECT
+    none AS id, CAST(none AS TIMESTAMP) AS created_at, none AS text,
+    none AS author, none AS lang, none AS retweet_of,
+    CAST(none AS TIMESTAMP) AS hubbub_stamp,
+    CAST(none AS BIGINT) AS hubbub_position,
+    CAST(none AS UBIGINT) AS hubbub_hash
+FROM (SELECT CAST({condition} AS VARCHAR) AS none)
+WHERE none IS NOT NULL

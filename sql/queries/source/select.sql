@@ -1,0 +1,11 @@
+SELECT
+    CAST(t.id AS VARCHAR) AS id,
+    {utc} AS created_at,
+    CAST(t.text AS VARCHAR) AS text,
+    CAST({author} AS VARCHAR) AS author,
+    CAST({lang} AS VARCHAR) AS lang,
+    CAST({retweet_of} AS VARCHAR) AS retweet_of,
+    {stamp} AS hubbub_stamp,
+    CAST({position} AS BIGINT) AS hubbub_position,
+    hash(t.id, t.created_at, t.text, {author}, {lang}, {retweet_of}) AS hubbub_hash
+FROM {relation} AS t

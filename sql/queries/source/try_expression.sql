@@ -1,0 +1,1 @@
+DESCRIBE SELECT {expression} FROM {relation}

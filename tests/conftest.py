@@ -1,0 +1,23 @@
+import pytest
+
+import hubbub
+from hubbub import demo
+
+
+@pytest.fixture
+def con():
+    """An empty database."""
+    with hubbub.connect() as connection:
+        yield connection
+
+
+@pytest.fixture(scope="session")
+def demo_tweets():
+    return demo.generate()
+
+
+@pytest.fixture
+def demo_con(con, demo_tweets):
+    """A database whose `tweets` are the demo's generated stream."""
+    con.from_arrow(demo_tweets).create("tweets")
+    return con
