@@ -1,0 +1,1 @@
+"""Reading exports into the table `tweets`: find, read, map, stage, settle, store."""

@@ -1,0 +1,63 @@
+"""The named arguments of an import, and its result."""
+
+import codecs
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple, Self
+
+from hubbub import arguments, periods
+from hubbub.errors import HubbubError
+
+FIELDS = ("id", "created_at", "text", "author", "lang", "retweet_of")
+YEARS = range(1970, 2200)
+
+
+class Counts(NamedTuple):
+    """What became of the records. The three add up to the number of records read."""
+
+    imported: int
+    duplicates: int
+    rejected: int
+
+
+@dataclass(frozen=True)
+class Options:
+    """Facts that the caller states instead of leaving them to be inferred."""
+
+    id: str | None = None
+    created_at: str | None = None
+    text: str | None = None
+    author: str | None = None
+    lang: str | None = None
+    retweet_of: str | None = None
+    encoding: str | None = None
+    timezone: str | None = None
+    date_format: str | None = None
+    year: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.year is not None and self.year not in YEARS:
+            raise HubbubError(
+                f"{self.year} is not a year of tweets. Type it in full: year := 2020."
+            )
+        if self.encoding is not None:
+            try:
+                "".encode(codecs.lookup(self.encoding).name)
+            except LookupError:
+                raise HubbubError(
+                    f"Unknown encoding '{self.encoding}'. Type one like encoding := 'gb18030'."
+                ) from None
+        if self.timezone is not None:
+            periods.zone(self.timezone)
+
+    @classmethod
+    def from_keywords(cls, given: dict[str, Any]) -> Self:
+        """Check Python's keyword arguments as SQL's are checked."""
+        known = [each.name for each in fields(cls)]
+        if unknown := [name for name in given if name not in known]:
+            raise HubbubError(f"There is no option {unknown[0]}. Use any of {', '.join(known)}.")
+        return cls(**arguments.check(cls, given))
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """The column named for each field, where one was named."""
+        return {field: name for field in FIELDS if (name := getattr(self, field)) is not None}

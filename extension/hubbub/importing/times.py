@@ -1,0 +1,110 @@
+"""Bring every staged record's time to UTC, or reject the record."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from hubbub.errors import HubbubError
+from hubbub.executor import Executor
+from hubbub.importing.dates import settle_dates
+from hubbub.importing.layouts import BEIJING
+from hubbub.importing.options import Options
+from hubbub.importing.staging import Staged
+
+DATES = pa.schema(
+    {
+        "file": pa.int32(),
+        "spelling": pa.string(),
+        "day": pa.date32(),
+        "meridiem": pa.string(),
+        "offset_minutes": pa.int32(),
+    }
+)
+
+
+class Survey(NamedTuple):
+    """Counts of one file's staged records, from `survey.sql`."""
+
+    first_row: int
+    records: int
+    faulty: int
+    timed: int
+    unread: int
+    local: int
+    confirmed: int
+    shifted: int
+    implausible: int
+    nameless: int
+    other_ids: int
+    long_ids: int
+    ending_in_zeros: int
+    floating: int
+
+    @property
+    def ids_tell_zone(self) -> bool:
+        """Whether the local times are those inside the tweets' ids, but for a zone's offset."""
+        return self.confirmed > 0.9 * self.local
+
+    @property
+    def ids_are_rounded(self) -> bool:
+        """A fifth of true ids end in a zero, and about half fit a float, but never all of many."""
+        return max(self.ending_in_zeros, self.floating) > 0.95 * self.long_ids
+
+
+def settle_times(
+    executor: Executor, files: Sequence[Staged], options: Options
+) -> dict[int, Survey]:
+    """Returns what is known of each file that has any records."""
+    surveys = _survey(executor)
+    unknown_zones: dict[int, str] = {}
+    if any(survey.unread for survey in surveys.values()):
+        unknown_zones = _read_dates(executor, files, options)
+        surveys = _survey(executor)
+    zones: defaultdict[str | None, list[int]] = defaultdict(list)
+    for file in files:
+        survey = surveys.get(file.number)
+        if survey is None or not survey.local:
+            continue
+        zone = options.timezone or file.fields.timezone
+        if survey.ids_tell_zone and options.timezone is None:
+            if survey.shifted:
+                zones[None].append(file.number)
+        elif zone is not None:
+            zones[zone].append(file.number)
+        elif file.number in unknown_zones:
+            raise HubbubError(
+                f"{file.name} has times in a zone that is not clear, such as "
+                f"'{unknown_zones[file.number]}'. Name it, like timezone := 'America/Chicago'."
+            )
+    for zone, numbers in zones.items():
+        executor.execute("importing/move_to_utc", timezone=zone, files=numbers)
+    if any(each.timed < each.records or each.implausible for each in surveys.values()):
+        executor.execute("importing/times_from_ids")
+        executor.execute("importing/reject_untimed")
+    return surveys
+
+
+def _survey(executor: Executor) -> dict[int, Survey]:
+    return {file: Survey(*counts) for file, *counts in executor.rows("importing/survey")}
+
+
+def _read_dates(executor: Executor, files: Sequence[Staged], options: Options) -> dict[int, str]:
+    """Read the times that staging could not. Returns examples of those in an unknown zone."""
+    examples: defaultdict[int, dict[str, str]] = defaultdict(dict)
+    for number, key, example in executor.rows("importing/spellings"):
+        examples[number][key] = example
+    dates, unknown_zones = [], {}
+    for file in files:
+        written = examples[file.number]
+        month_first = file.fields.timezone == BEIJING
+        for key, (day, read) in settle_dates(
+            file.name, written, options, month_first=month_first
+        ).items():
+            row = (file.number, key, day, read.meridiem, read.offset_minutes)
+            dates.append(dict(zip(DATES.names, row, strict=True)))
+            if read.unknown_zone:
+                unknown_zones[file.number] = written[key]
+    executor.execute("importing/read_dates", hubbub_dates=pa.Table.from_pylist(dates, DATES))
+    return unknown_zones

@@ -1,0 +1,1 @@
+INSERT INTO main.tweets BY NAME SELECT {columns} FROM hubbub_staged;

@@ -1,0 +1,1 @@
+SELECT 1 FROM glob($path) LIMIT 1;

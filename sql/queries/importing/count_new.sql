@@ -1,0 +1,1 @@
+SELECT file, count(*) FROM hubbub_staged GROUP BY file;

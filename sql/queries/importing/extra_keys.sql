@@ -1,0 +1,1 @@
+SELECT DISTINCT unnest(json_keys(extra)) FROM hubbub_staged ORDER BY 1;

@@ -1,0 +1,59 @@
+-- A tweet whose id is missing or rounded is known by its time, text and author. Rows that agree in
+-- those may yet be different tweets, as when people retweet at once and no author is given: if
+-- anything else in the file tells them apart, they are numbered as copies and all kept.
+UPDATE hubbub_staged
+SET
+    id = CASE
+        WHEN found.is_known THEN NULL
+        WHEN number IS NOT NULL AND found.copy = 1 THEN id
+        ELSE concat('h', hubbub_content_id(created_at, text, author), '-' || nullif(found.copy, 1))
+    END
+FROM (
+    WITH marked AS NOT MATERIALIZED (
+        SELECT
+            *,
+            rowid AS row,
+            id IS NULL
+            OR hubbub_has_exponent(id)
+            OR file IN (SELECT unnest($rounded_files::INTEGER[])) AS is_nameless,
+            hash(created_at, text) AS content
+        FROM hubbub_staged
+    ),
+
+    nameless AS (
+        SELECT
+            row,
+            content,
+            author,
+            dense_rank() OVER (
+                PARTITION BY file, content, author
+                ORDER BY id, CASE WHEN author IS NULL OR created_at = created_at::DATE THEN hash(extra) END
+            ) AS copy
+        FROM marked
+        WHERE is_nameless
+    ),
+
+    named AS (
+        SELECT id, hash(created_at, text) AS content, author FROM ({stored})
+        UNION
+        SELECT id, content, author FROM marked WHERE NOT is_nameless
+    ),
+
+    known AS (
+        SELECT row, count(*) AS copies
+        FROM nameless
+        JOIN named
+            ON nameless.content = named.content
+            AND coalesce(nameless.author = named.author, true)
+        GROUP BY row
+    )
+
+    SELECT
+        row,
+        copy,
+        copy <= coalesce(copies, 0)
+        OR row > min(row) OVER (PARTITION BY content, author, copy) AS is_known
+    FROM nameless
+    LEFT JOIN known USING (row)
+) AS found
+WHERE hubbub_staged.rowid = found.row;

@@ -1,0 +1,14 @@
+-- Lines as text, because DuckDB's JSON readers do not hand back a line that they cannot parse.
+SELECT raw, NULL::VARCHAR AS fault
+FROM read_csv(
+    $path,
+    columns = {'raw': 'VARCHAR'},
+    delim = chr(1),
+    compression = $compression,
+    header = false,
+    quote = '',
+    escape = '',
+    auto_detect = false,
+    hive_partitioning = false
+)
+WHERE hubbub_trimmed(raw) IS NOT NULL

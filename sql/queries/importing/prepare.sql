@@ -1,0 +1,132 @@
+-- The table in which an import gathers its records, and the rules for reading their fields.
+CREATE OR REPLACE TEMP TABLE hubbub_staged (
+    file INTEGER,
+    id VARCHAR,
+    number BIGINT,  -- the id, if it is a whole number
+    created_at TIMESTAMP,
+    is_utc BOOLEAN,  -- else created_at is a local time so far
+    written_time VARCHAR,  -- as the file has it, until it has been read
+    text VARCHAR,
+    author VARCHAR,
+    lang VARCHAR,
+    retweet_of VARCHAR,
+    extra JSON,
+    reason VARCHAR,  -- why the record is rejected
+    record VARCHAR
+);
+
+-- Trimming is slow, so only what needs it is trimmed.
+CREATE OR REPLACE TEMP MACRO hubbub_trimmed(value) AS CASE
+    WHEN value < '!' OR suffix(value, ' ') OR suffix(value, chr(10)) OR suffix(value, chr(9))
+        THEN nullif(trim(value, e' \t\r\n'), '')
+    ELSE value
+END;
+
+CREATE OR REPLACE TEMP MACRO hubbub_known(value) AS CASE
+    WHEN value NOT IN ('NA', 'N/A', 'n/a', '#N/A', 'NaN', 'nan', 'NaT', 'None', 'NULL', 'null')
+        THEN value
+END;
+
+-- Ids come quoted against spreadsheets ('123', ="123") or formatted by them (123.0, 1,234).
+CREATE OR REPLACE TEMP MACRO hubbub_id(value) AS CASE
+    WHEN regexp_full_match(value, '\d+') THEN value
+    WHEN regexp_full_match(value, '[\s''"=]*(\d+|\d{1,3}([, ]\d{3})+)(\.0+)?[\s''"]*')
+        THEN regexp_replace(value, '\.0+|\D', '', 'g')
+    ELSE hubbub_known(hubbub_trimmed(value))
+END;
+
+CREATE OR REPLACE TEMP MACRO hubbub_has_exponent(id) AS
+regexp_full_match(id, '\d([.,]\d+)?[eE]\+?\d\d');
+
+-- Whether different tweets may have this id: a row number, a label, or a long number with no more
+-- than the 15 digits that a spreadsheet keeps.
+CREATE OR REPLACE TEMP MACRO hubbub_may_be_shared(id, number) AS CASE
+    WHEN number IS NULL THEN NOT contains(id, '://')
+    WHEN number >= 1_000_000_000_000_000_000 THEN number % 10_000 = 0
+    ELSE number < 1_000_000_000 OR number % 1000 = 0
+END;
+
+CREATE OR REPLACE TEMP MACRO hubbub_status_id(link) AS
+nullif(regexp_extract(link, '/status(?:es)?/(\d+)', 1), '');
+
+-- A Twitter id counts milliseconds since November 2010 in its upper bits. Shorter numbers are
+-- older tweets' ids, or Weibo's, and hold no time.
+CREATE OR REPLACE TEMP MACRO hubbub_time_in_id(number) AS CASE
+    WHEN number >= 10_000_000_000_000_000 THEN epoch_ms((number >> 22) + 1288834974657)
+END;
+
+CREATE OR REPLACE TEMP MACRO hubbub_seconds_to_id(number, created_at) AS
+(epoch_ms(hubbub_time_in_id(number)) - epoch_ms(created_at)) / 1000;
+
+-- Time zones differ by whole quarters of an hour.
+CREATE OR REPLACE TEMP MACRO hubbub_zone_offset(seconds) AS round(seconds / 900) * 900;
+
+CREATE OR REPLACE TEMP MACRO hubbub_in_utc(instant) AS make_timestamp(epoch_us(instant));
+
+-- The common spellings of a time without a zone: ISO 8601, bare digits, and Excel's count of days.
+CREATE OR REPLACE TEMP MACRO hubbub_local_time(written) AS CASE
+    WHEN regexp_full_match(written, '\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?')
+        THEN try_cast(written AS TIMESTAMP)
+    WHEN strlen(written) > 19 THEN NULL
+    WHEN regexp_full_match(written, '20\d{6}(\d{4}|\d{6})?')
+        THEN try_strptime(rpad(written, 14, '0'), '%Y%m%d%H%M%S')
+    WHEN regexp_full_match(written, '[345]\d{4}([.,]\d+)?')
+        THEN DATE '1899-12-30' + to_seconds(round(replace(written, ',', '.')::DOUBLE * 86400))
+END;
+
+-- The common spellings of an instant: ISO 8601, Twitter's, and seconds to nanoseconds since 1970.
+CREATE OR REPLACE TEMP MACRO hubbub_instant(written) AS CASE
+    WHEN regexp_full_match(
+        written, '\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d(:?\d\d)?)'
+    ) THEN hubbub_in_utc(try_cast(written AS TIMESTAMPTZ))
+    WHEN regexp_full_match(written, '\d{4}-\d\d-\d\d \d\d:\d\d:\d\d [+-]\d{4}')
+        THEN hubbub_in_utc(try_cast(written[:19] || written[21:] AS TIMESTAMPTZ))
+    WHEN regexp_full_match(written, '[12]\d{9}(\d{3}){0,3}(\.\d+)?')
+        THEN make_timestamp(rpad(replace(written, '.', ''), 16, '0')::BIGINT)
+    WHEN written LIKE '___ ___ __ __:__:__ _____ ____'
+        THEN hubbub_in_utc(try_strptime(written, '%a %b %d %H:%M:%S %z %Y'))
+END;
+
+CREATE OR REPLACE TEMP MACRO hubbub_clock_pattern() AS
+'(\d{1,2})[:：时点](\d\d)(?:[:：分](\d\d(?:[.,]\d+)?))?';
+
+CREATE OR REPLACE TEMP MACRO hubbub_spelling(written) AS
+regexp_replace(written, hubbub_clock_pattern(), '@');
+
+-- Twitter escapes these three characters in a tweet's text.
+CREATE OR REPLACE TEMP MACRO hubbub_xml(text) AS CASE
+    WHEN contains(text, '&')
+        THEN replace(replace(replace(text, '&lt;', '<'), '&gt;', '>'), '&amp;', '&')
+    ELSE text
+END;
+
+CREATE OR REPLACE TEMP MACRO hubbub_html(markup) AS
+markup
+    .regexp_replace('</p>\s*', e'\n\n', 'g')
+    .regexp_replace('<br ?/?>', e'\n', 'g')
+    .regexp_replace('</?[a-zA-Z][^<>]*>', '', 'g')
+    .regexp_replace('&(#0?39|#x27|apos);', '''', 'g')
+    .replace('&quot;', '"')
+    .replace('&nbsp;', ' ')
+    .hubbub_xml();
+
+-- Weibo's own interface gives HTML, with an image for each emoticon. Most crawlers give plain text.
+CREATE OR REPLACE TEMP MACRO hubbub_weibo_html(text) AS CASE
+    WHEN regexp_matches(text, '</a>|</span>|<br ?/?>|<img ')
+        THEN hubbub_html(regexp_replace(text, '<img [^<>]*?alt="?(\[[^\]<>]*\])[^<>]*>', '\1', 'g'))
+    ELSE text
+END;
+
+CREATE OR REPLACE TEMP MACRO hubbub_escaped_lines(text) AS hubbub_xml(replace(text, '\n', chr(10)));
+
+CREATE OR REPLACE TEMP MACRO hubbub_retweet_prefix(text) AS
+nullif(regexp_extract(text, '^RT @\w+: '), '');
+
+-- A tweet cut off in the middle of an emoji ends in half of a surrogate pair, which DuckDB refuses.
+CREATE OR REPLACE TEMP MACRO hubbub_whole_characters(line) AS regexp_replace(
+    line, '(?i)(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w', '\1', 'g'
+);
+
+-- What tells a tweet from others when its id does not.
+CREATE OR REPLACE TEMP MACRO hubbub_content_id(created_at, text, author) AS
+left(md5(concat(epoch_us(created_at), ' ', author, ' ', text)), 20);

@@ -1,0 +1,1 @@
+SELECT {cells}, NULL::VARCHAR AS raw, NULL::VARCHAR AS fault FROM {relation} AS given({names})

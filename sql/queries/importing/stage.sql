@@ -1,0 +1,59 @@
+-- Read one file's records into hubbub_staged, in one pass and in the file's order.
+INSERT INTO hubbub_staged
+WITH records AS (
+{records}
+),
+
+written AS (
+    SELECT
+        {id} AS id,
+        {created_at} AS written_time,
+        {text} AS text,
+        {author} AS author,
+        {lang} AS lang,
+        {retweet_of} AS retweet_of,
+        {extra} AS extra,
+        records.*
+    FROM records
+),
+
+tidied AS (
+    SELECT * REPLACE (
+        hubbub_id(id) AS id,
+        hubbub_known(hubbub_trimmed(written_time)) AS written_time,
+        hubbub_trimmed(text) AS text,
+        hubbub_id(retweet_of) AS retweet_of
+    )
+    FROM written
+),
+
+local AS (SELECT *, {local_time} AS local_time FROM tidied),
+
+judged AS (
+    SELECT
+        *,
+        coalesce(local_time, {instant}) AS created_at,
+        CASE
+            WHEN fault IS NOT NULL THEN fault
+            WHEN text IS NULL THEN if({is_blank}, 'blank', 'no text')
+            WHEN {cut_short} THEN 'the row ends with its text, and lacks the columns after it'
+            WHEN strlen(text) > $max_text_bytes THEN $too_long
+        END AS reason
+    FROM local
+)
+
+SELECT
+    $file,
+    id,
+    CASE WHEN regexp_full_match(id, '\d+') THEN try_cast(id AS BIGINT) END,
+    created_at,
+    local_time IS NULL,
+    CASE WHEN created_at IS NULL THEN written_time END,
+    text,
+    hubbub_trimmed(author),
+    hubbub_known(hubbub_trimmed(lang)),
+    CASE WHEN retweet_of NOT IN ('0', '-1') AND NOT hubbub_has_exponent(retweet_of) THEN retweet_of END,
+    extra,
+    reason,
+    CASE WHEN reason IS NOT NULL THEN {record} END
+FROM judged;
