@@ -80,7 +80,7 @@ def share(values: Sequence[str], matches: Callable[[str], object]) -> float:
 
 
 def map_fields(file: str, sample: Sample, options: Options, *, nested: bool) -> FieldMap:
-    """Map a file's columns. If it is `nested`, later records may hold paths that the sample lacks."""
+    """Map a file's columns. Later `nested` records may hold paths that the sample lacks."""
     columns = {plain(name): name for name in reversed(list(sample))}
     # Of `id` and `_id`, each must find itself.
     columns |= {name: name for name in sample if name == plain(name)}

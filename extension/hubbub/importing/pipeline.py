@@ -1,7 +1,6 @@
 """An import from start to end. Nothing is written until every record has been read."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import duckdb
@@ -45,18 +44,18 @@ def import_files(
     files = find_files(paths)
     if restricted:
         _check_access(session, sorted({str(file.path) for file in files}))
-    with _staging(session, options) as stager:
-        session.stage("Reading", total=len(files))
-        inputs = []
-        for file in files:
-            inputs.append(_stage_file(stager, file, directly=restricted))
-            session.advance()
+    stager = _start(session, options)
+    session.stage("Reading", total=len(files))
+    inputs = []
+    for file in files:
+        inputs.append(_stage_file(stager, file, directly=restricted))
+        session.advance()
     return _store(session, inputs, options)
 
 
 def import_table(session: Session, name: str, table: pa.Table, options: Options) -> Counts:
-    with _staging(session, options) as stager:
-        staged = stager.stage(from_relation(session, name, "hubbub_batch", hubbub_batch=table))
+    stager = _start(session, options)
+    staged = stager.stage(from_relation(session, name, "hubbub_batch", hubbub_batch=table))
     return _store(session, [Input(name, tables=[staged])], options)
 
 
@@ -73,14 +72,10 @@ def _check_access(session: Session, paths: Sequence[str]) -> None:
         ) from None
 
 
-@contextmanager
-def _staging(session: Session, options: Options) -> Iterator[Stager]:
-    """Leave the session's transaction, still empty, while only temporary objects are written."""
+def _start(session: Session, options: Options) -> Stager:
     session.require_writable()
     target.check(session)
-    session.connection.commit()
-    yield Stager(session, options)
-    session.connection.begin()
+    return Stager(session, options)
 
 
 def _stage_file(stager: Stager, file: ExportFile, *, directly: bool) -> Input:
@@ -100,7 +95,22 @@ def _store(session: Session, inputs: Sequence[Input], options: Options) -> Count
     faults = {file: (count, reason) for file, count, reason in session.rows("importing/faults")}
     _refuse_empty(inputs, surveys, faults)
     tables = [table for each in inputs for table in each.tables if table.number in surveys]
-    if any(survey.faulty for survey in surveys.values()) or faults:
+    rejected = {number: count for number, (count, _) in faults.items()}
+    with session.transaction():
+        new = _append(session, tables, surveys, has_rejects=bool(faults))
+        counts = {}
+        for number in (table.number for table in tables):
+            imported, lost = new.get(number, 0), rejected.get(number, 0)
+            counts[number] = Counts(imported, surveys[number].records - imported - lost, lost)
+        _record(session, inputs, counts)
+    return Counts(*map(sum, zip(*counts.values(), strict=True)))
+
+
+def _append(
+    session: Session, tables: Sequence[Staged], surveys: Mapping[int, Survey], *, has_rejects: bool
+) -> dict[int, int]:
+    """Store the rejects and the new tweets. Returns how many tweets of each file are new."""
+    if any(survey.faulty for survey in surveys.values()) or has_rejects:
         session.execute(
             "importing/keep_rejects",
             files=[table.number for table in tables],
@@ -124,19 +134,13 @@ def _store(session: Session, inputs: Sequence[Input], options: Options) -> Count
 
     session.stage("Storing")
     tweets.append(session)
-    counts = {}
-    for table in tables:
-        imported, rejected = new.get(table.number, 0), faults.get(table.number, (0,))[0]
-        duplicates = surveys[table.number].records - imported - rejected
-        counts[table.number] = Counts(imported, duplicates, rejected)
-    _record(session, inputs, counts)
-    return Counts(*map(sum, zip(*counts.values(), strict=True)))
+    return new
 
 
 def _refuse_empty(
     inputs: Sequence[Input], surveys: Mapping[int, Survey], faults: Mapping[int, tuple[int, str]]
 ) -> None:
-    """A file without one sound record is refused; or skipped, if it was only tried on the chance."""
+    """A file without one sound record is refused, or skipped if it is not required."""
     for each in inputs:
         numbers = [table.number for table in each.tables if table.number in surveys]
         lost = [faults[number] for number in numbers if number in faults]

@@ -5,6 +5,8 @@ from hubbub.importing.options import Options
 from hubbub.importing.pipeline import import_files
 from hubbub.session import Session
 
+OWN_TRANSACTION = True  # Files are read before it begins.
+
 
 def run(
     session: Session,

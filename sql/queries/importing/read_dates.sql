@@ -8,9 +8,9 @@ FROM (
             file,
             hubbub_spelling(written_time) AS spelling,
             regexp_extract(written_time, hubbub_clock_pattern(), ['hour', 'minute', 'second']) AS clock,
-            coalesce(try_cast(clock.hour AS INTEGER), 0) AS hours,
-            coalesce(try_cast(clock.minute AS INTEGER), 0) AS minutes,
-            coalesce(try_cast(replace(clock.second, ',', '.') AS DOUBLE), 0) AS seconds
+            coalesce(try_cast(clock['hour'] AS INTEGER), 0) AS hours,
+            coalesce(try_cast(clock['minute'] AS INTEGER), 0) AS minutes,
+            coalesce(try_cast(replace(clock['second'], ',', '.') AS DOUBLE), 0) AS seconds
         FROM hubbub_staged
         WHERE written_time IS NOT NULL
     )
