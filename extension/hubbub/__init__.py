@@ -3,6 +3,7 @@
 from hubbub.calls import cancel
 from hubbub.connection import connect, load
 from hubbub.errors import HubbubError
+from hubbub.importing.frames import import_frame
 from hubbub.version import __version__
 
-__all__ = ["HubbubError", "__version__", "cancel", "connect", "load"]
+__all__ = ["HubbubError", "__version__", "cancel", "connect", "import_frame", "load"]
