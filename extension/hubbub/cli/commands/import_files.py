@@ -1,0 +1,71 @@
+import re
+from typing import Annotated, Any
+
+import duckdb
+import typer
+
+from hubbub.cli.commands.options import Database, Format
+from hubbub.cli.database import open_database
+from hubbub.cli.statements import run_script
+from hubbub.errors import HubbubError
+from hubbub.executor import literal
+
+
+def _column(meaning: str) -> Any:
+    return typer.Option(metavar="COLUMN", help=f"The column that holds {meaning}.")
+
+
+def import_files(
+    database: Database,
+    files: Annotated[list[str], typer.Argument(metavar="FILE", help="Files, folders or globs.")],
+    id: Annotated[str | None, _column("the tweet's id")] = None,
+    created_at: Annotated[str | None, _column("its time")] = None,
+    text: Annotated[str | None, _column("its text")] = None,
+    author: Annotated[str | None, _column("its author")] = None,
+    lang: Annotated[str | None, _column("its language")] = None,
+    retweet_of: Annotated[str | None, _column("the id of the tweet it retweets")] = None,
+    encoding: Annotated[str | None, typer.Option(help="Such as gb18030 or cp1252.")] = None,
+    timezone: Annotated[
+        str | None, typer.Option(help="Of times without an offset, such as Asia/Shanghai.")
+    ] = None,
+    date_format: Annotated[str | None, typer.Option(help="Such as '%d/%m/%Y %H:%M'.")] = None,
+    year: Annotated[int | None, typer.Option(help="Of dates without one.")] = None,
+    output_format: Format = "table",
+) -> None:
+    """Add exported tweets to a database, new or old.
+
+    The layout of each file is worked out; an error names the option to give if it cannot be. All
+    the files are imported, or none, and tweets that are already there are not added again.
+
+    \b
+    hubbub import my.duckdb exports/
+    hubbub import my.duckdb weibo.csv --year 2020
+    """
+    options = {
+        "id": id,
+        "created_at": created_at,
+        "text": text,
+        "author": author,
+        "lang": lang,
+        "retweet_of": retweet_of,
+        "encoding": encoding,
+        "timezone": timezone,
+        "date_format": date_format,
+        "year": year,
+    }
+    arguments = [f"[{', '.join(map(literal, files))}]"] + [
+        f"{name} := {literal(value) if isinstance(value, str) else value}"
+        for name, value in options.items()
+        if value is not None
+    ]
+    with open_database(database, create=True) as connection:
+        try:
+            run_script(connection, f"CALL import_tweets({', '.join(arguments)})", output_format)
+        except duckdb.Error as error:
+            raise HubbubError(_with_flags(str(error), list(options))) from None
+
+
+def _with_flags(message: str, names: list[str]) -> str:
+    """Advice such as `year := 2020` is for SQL; here the user types `--year 2020`."""
+    argument = re.compile(rf"\b({'|'.join(names)}) :=")
+    return argument.sub(lambda match: "--" + match[1].replace("_", "-"), message)

@@ -1,0 +1,1 @@
+CALL define_entity($name, $keywords)

@@ -1,0 +1,1 @@
+SELECT DISTINCT entity FROM entity_keywords
