@@ -48,12 +48,14 @@ def plain_form(character: str) -> str:
 def cell_of(character: str) -> int:
     if INVISIBLE.match(character):
         return table.DROPPED
-    character = plain_form(character)
+    typed, character = character, plain_form(character)
     kind = next((kind for pattern, kind in KINDS if pattern.match(character)), table.MARK)
     if kind == table.SPACE:
         return kind | ord(" ")
     if kind == table.HAN:
         return kind | ord(simplify(simplify(character)))
+    if kind == table.MARK and character != typed:
+        kind |= table.RESTYLED
     lower = character.lower()[0].replace("ς", "σ")
     return kind | ord(lower) | (table.CAPITAL if character.isupper() else 0)
 

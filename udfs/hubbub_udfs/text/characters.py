@@ -28,6 +28,8 @@ EMOJI = 1 << 26
 MARK = 1 << 27
 END = 1 << 28
 ALPHANUMERIC = LETTER | DIGIT
+# A mark that was not typed in ASCII, such as a Chinese comma. It ends a link.
+RESTYLED = 1 << 29
 
 DROPPED = 0
 END_CELL = END | ord("\n")

@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 
 from hubbub_udfs.compiled import Ints
-from hubbub_udfs.text import tagger
-from hubbub_udfs.text.characters import END_CELL, to_text
+from hubbub_udfs.text import language, tagger
+from hubbub_udfs.text.annotation import annotate, split_words
 from hubbub_udfs.text.folding import Folded, Texts, fold_slices
-from hubbub_udfs.text.hashing import hash_words, intern
+from hubbub_udfs.text.hashing import intern
 from hubbub_udfs.text.kinds import Flag, Lang, Tag
-from hubbub_udfs.text.tokenizer import LINK_WORD, Spans, find_spans, hash_tokens, join_offsets
+from hubbub_udfs.text.ragged import join_offsets, offsets_of, ranges
 from hubbub_udfs.text.vocabulary import Vocabulary
 
 __all__ = ["Corpus", "Flag", "Lang", "Tag", "Vocabulary", "analyse"]
@@ -60,9 +60,9 @@ class Corpus:
     def take(self, rows: Ints) -> "Corpus":
         """The tweets at `rows`, in that order. They share this corpus's vocabulary."""
         starts, ends = self.offsets[:-1][rows], self.offsets[1:][rows]
-        tokens = _ranges(starts, ends)
+        tokens = ranges(starts, ends)
         return Corpus(
-            np.concatenate([[0], np.cumsum(ends - starts)]),
+            offsets_of(ends - starts),
             self.words[tokens],
             self.tags[tokens],
             self.flags[tokens],
@@ -71,38 +71,22 @@ class Corpus:
         )
 
 
-def analyse(texts: Texts, keywords: Sequence[str] = (), langs: pa.Array | None = None) -> Corpus:
-    """Tokenize and tag texts, flag an entity's `keywords` in them, and tell their languages."""
-    return Corpus.concatenate([_analyse(folded) for folded in fold_slices(texts, SLICE_BYTES)])
+def analyse(texts: Texts, keywords: Sequence[str] = (), langs: Texts | None = None) -> Corpus:
+    """Tokenize and tag texts, and flag an entity's `keywords` in them.
+
+    A text's code in `langs` settles its language. Without one, its script and words do.
+    """
+    slices = fold_slices(texts, SLICE_BYTES)
+    corpus = Corpus.concatenate([_analyse_slice(folded, keywords) for folded in slices])
+    if langs is not None:
+        declared = language.declared(langs)
+        np.copyto(corpus.lang, declared, where=declared != language.UNDECIDED)
+    return corpus
 
 
-def _analyse(folded: Folded) -> Corpus:
-    spans = find_spans(folded)
-    hashes = hash_tokens(folded.cells, spans)
-    words, firsts = intern(hashes)
-    vocabulary = Vocabulary(_spell(folded.cells, spans, firsts), hashes[firsts])
-    spans.flags[hashes == hash_words(["rt"])] |= Flag.BOILERPLATE.value
-    tags = tagger.tags_by_rule(spans.flags)
-    traits = tagger.word_traits(
-        folded.cells, spans.starts[firsts], spans.ends[firsts], vocabulary.hashes, firsts * 0
-    )
-    tagger.tag(spans.offsets, words, spans.flags, traits, tags, tagger.shipped_weights())
-    return Corpus(
-        spans.offsets, words, tags, spans.flags, folded.has_han.astype(np.uint8), vocabulary
-    )
-
-
-def _spell(cells: Ints, spans: Spans, tokens: Ints) -> list[str]:
-    starts, ends = spans.starts[tokens], spans.ends[tokens] + 1
-    letters = cells[_ranges(starts, ends)]
-    letters[np.cumsum(ends - starts) - 1] = END_CELL
-    words = to_text(letters).split("\n")[:-1]
-    for link in np.flatnonzero(spans.flags[tokens] & Flag.LINK.value):
-        words[link] = LINK_WORD
-    return words
-
-
-def _ranges(starts: Ints, ends: Ints) -> Ints:
-    """The indices `starts[0]:ends[0]`, `starts[1]:ends[1]` and so on, end to end."""
-    lengths = ends - starts
-    return np.repeat(ends - np.cumsum(lengths), lengths) + np.arange(lengths.sum())
+def _analyse_slice(folded: Folded, keywords: Sequence[str]) -> Corpus:
+    spans = split_words(folded, keywords)
+    tokens = annotate(folded.cells, spans)
+    tagger.tag(spans.offsets, tokens.words, spans.flags, tokens.traits, tokens.tags)
+    lang = language.detect(folded.cells, folded.has_han, spans, tokens.words, tokens.evidence)
+    return Corpus(spans.offsets, tokens.words, tokens.tags, spans.flags, lang, tokens.vocabulary)

@@ -2,13 +2,13 @@
 
 import itertools
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 
 from hubbub_udfs.compiled import Bools, Ints, kernel, step
-from hubbub_udfs.text.characters import DROPPED, END_CELL, HAN, TABLE_SIZE, characters
+from hubbub_udfs.text.characters import CODE, DROPPED, END_CELL, HAN, TABLE_SIZE, characters
 
 # Only this much of a text is read. The longest posts that X allows have 25,000 characters.
 MAX_TEXT_BYTES = 100_000
@@ -19,7 +19,7 @@ AMPERSAND, HASH, SEMICOLON, ZERO, NINE, LOWER_A, LOWER_F, LOWER_X, LOWER_Z = b"&
 ASCII_LOWER = 0x20
 AMP = int.from_bytes(b"amp")
 
-Texts = pa.Array | pa.ChunkedArray
+Texts: TypeAlias = pa.Array | pa.ChunkedArray
 
 
 class Folded(NamedTuple):
@@ -88,7 +88,7 @@ def _fold(
         kinds = 0
         while at < end:
             # Unsigned indices spare the test for a negative index, in the hottest loop there is.
-            code = np.int64(data[np.uint64(at)])
+            code = data[np.uint64(at)] & 0xFF
             at += 1
             if code < 0x80 and code != AMPERSAND:
                 cells[np.uint64(size)] = table[np.uint64(code)]
@@ -140,7 +140,7 @@ def _read_entity(data: Ints, at: int, end: int, names: Ints, codes: Ints) -> tup
             return AMPERSAND, at
         at = stop + 1
         if name != AMP:
-            return np.int64(codes[found]), at
+            return codes[found] & CODE, at
 
 
 @step

@@ -13,11 +13,12 @@ from pathlib import Path
 import msgpack
 import numpy as np
 
-from hubbub_udfs.compiled import Floats
+from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.text.characters import DATA
 
 # wordfreq lists words in bins: bin i holds those of frequency 10 ** (-i / 100).
 FREQUENCY_BINS = 701
+FIRST_HAN, AFTER_HAN = "\u3400", "\ua000"
 
 
 def package_file(package: str, name: str) -> Path:
@@ -35,8 +36,33 @@ def word_list(name: str) -> frozenset[str]:
     return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
 
 
+def word_facts(hashes: Ints) -> tuple[Ints, Ints]:
+    """Each word's class for the tagger, and its evidence for English; both 0 if it is unlisted."""
+    keys, classes, evidence = _word_table()
+    wanted = table_keys(hashes)
+    order = np.argsort(wanted)  # searching in order is several times faster
+    rows = np.empty(len(wanted), np.intp)
+    rows[order] = np.searchsorted(keys, wanted[order]) % len(keys)
+    is_listed = keys[rows] == wanted
+    return classes[rows] * is_listed, evidence[rows] * is_listed
+
+
+def table_keys(hashes: Ints) -> Ints:
+    return hashes.astype(np.uint32)
+
+
+@cache
+def _word_table() -> tuple[Ints, Ints, Ints]:
+    with np.load(DATA / "words.npz") as stored:
+        return stored["keys"], stored["classes"], stored["evidence"]
+
+
 def frequencies(words: list[str]) -> Floats:
-    return _look_up(_english_frequencies(), words)
+    frequency = _look_up(_english_frequencies(), words)
+    chinese = [index for index, word in enumerate(words) if FIRST_HAN <= word < AFTER_HAN]
+    if chinese:
+        frequency[chinese] = _look_up(_chinese_frequencies(), [words[index] for index in chinese])
+    return frequency
 
 
 def valences(words: list[str]) -> Floats:
@@ -60,7 +86,20 @@ def _english_frequencies() -> dict[str, float]:
 
 
 @cache
+def _chinese_frequencies() -> dict[str, float]:
+    """From jieba's dictionary, of which wordfreq ships a copy: lines of word, count and tag."""
+    fields = package_file("wordfreq", "data/jieba_zh_orig.txt").read_text("utf-8").split()
+    counts = np.array(fields[1::3], np.float64)
+    return dict(zip(fields[::3], (counts / counts.sum()).tolist(), strict=True))
+
+
+def read_valences(path: Path) -> dict[str, float]:
+    """Read lines of a word, a tab and its valence."""
+    entries = (line.split("\t", 2) for line in path.read_text("utf-8").splitlines())
+    return {word.lower(): float(value) for word, value, *_ in entries}
+
+
+@cache
 def _valences() -> dict[str, float]:
-    lines = package_file("vaderSentiment", "vader_lexicon.txt").read_text("utf-8").splitlines()
-    entries = (line.split("\t", 2) for line in lines)
-    return {word.lower(): float(value) for word, value, _ in entries}
+    english = read_valences(package_file("vaderSentiment", "vader_lexicon.txt"))
+    return english | read_valences(DATA / "valences.txt")

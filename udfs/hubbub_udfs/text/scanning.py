@@ -1,9 +1,11 @@
 """Where each kind of token ends. Every step starts on a cell of a text and stops at its END."""
 
+import string
+
 import numpy as np
 
 from hubbub_udfs.compiled import Ints, step
-from hubbub_udfs.text.characters import ALPHANUMERIC, CODE, DIGIT, HAN, LETTER
+from hubbub_udfs.text.characters import ALPHANUMERIC, CODE, DIGIT, END, HAN, LETTER, RESTYLED
 
 AMPERSAND, APOSTROPHE, AT, COLON, COMMA, DOLLAR, DOT, HASH = b"&'@:,$.#"
 HYPHEN, LESS, PERCENT, PLUS, SLASH, STAR, THREE, UNDERSCORE = b"-<%+/*3_"
@@ -30,7 +32,7 @@ HTTP, HTTPS, WWW = _packed("http https www")
 # Any other ending counts only before a slash: "late.no bags" is no link.
 DOMAINS = np.array(_packed("com org net gov edu"))
 CLITICS = np.array(_packed("s m d re ve ll"))
-NOT_IN_LINK = _bits(' "<>[]{}|\\^')
+IN_LINK = _bits(string.ascii_lowercase + string.digits + "-._~:/?#@!$&'()*+,;=%")
 NOT_LAST_IN_LINK = _bits(".,;:!?')(")
 EYES = _bits(":;=")
 NOSES = _bits("-'")
@@ -39,12 +41,12 @@ MOUTHS = _bits(")(][dpo/\\|*")
 
 @step
 def code_at(cells: Ints, at: int) -> int:
-    return cells[np.uint64(at)] & CODE
+    return int(cells[np.uint64(at)] & CODE)
 
 
 @step
 def is_kind(cells: Ints, at: int, kinds: int) -> bool:
-    return cells[np.uint64(at)] & kinds != 0
+    return bool(cells[np.uint64(at)] & kinds)
 
 
 @step
@@ -98,9 +100,7 @@ def link_end(cells: Ints, start: int) -> int:
     if not is_link:
         return start
     if code_at(cells, end) in (COLON, SLASH, DOT):
-        while 32 < code_at(cells, end) < ASCII_END and not _is_among(
-            code_at(cells, end), NOT_IN_LINK
-        ):
+        while _is_among(code_at(cells, end), IN_LINK) and not is_kind(cells, end, RESTYLED):
             end += 1
     while _is_among(code_at(cells, end - 1), NOT_LAST_IN_LINK):
         end -= 1
@@ -144,13 +144,18 @@ def suffix_end(cells: Ints, start: int, end: int) -> int:
 def clitic_end(cells: Ints, start: int) -> int:
     """The end of the 's, 'll or the like at `start`, or `start`."""
     word, end = _short_word(cells, start + 1)
-    return end if is_kind(cells, start - 1, ALPHANUMERIC) and _holds(CLITICS, word) else start
+    is_attached = is_kind(cells, start - 1, ALPHANUMERIC) or is_kind(cells, end, END)
+    return end if is_attached and _holds(CLITICS, word) else start
+
+
+@step
+def is_tag_character(cells: Ints, at: int) -> bool:
+    return is_kind(cells, at, ALPHANUMERIC) | (code_at(cells, at) == UNDERSCORE)
 
 
 @step
 def tag_end(cells: Ints, at: int) -> int:
-    """The end of the letters, digits and underscores at `at`."""
-    while is_kind(cells, at, ALPHANUMERIC) or code_at(cells, at) == UNDERSCORE:
+    while is_tag_character(cells, at):
         at += 1
     return at
 

@@ -34,9 +34,15 @@ def shipped_weights() -> Ints:
         return np.asarray(stored["weights"])
 
 
-def tags_by_rule(flags: Ints) -> Ints:
-    """The tags that flags alone decide; UNTAGGED for the other tokens."""
-    return _rule_table()[flags]
+def tags_by_rule(flags: Ints, listed_tags: Ints) -> Ints:
+    """Each token's tag where its flags or its word's listed tag decide; UNTAGGED elsewhere."""
+    tags = _rule_table()[flags]
+    np.copyto(
+        tags,
+        listed_tags,
+        where=((tags == UNTAGGED) | (tags == Tag.PUNCT.value)) & (listed_tags != UNTAGGED),
+    )
+    return tags
 
 
 @cache
@@ -45,6 +51,7 @@ def _rule_table() -> Ints:
     tags = np.full(len(flags), UNTAGGED, np.uint8)
     tags[flags & Flag.PUNCTUATION != 0] = Tag.PUNCT
     tags[flags & (Flag.MENTION | Flag.CASHTAG) != 0] = Tag.PROPN
+    tags[(flags & Flag.NAME != 0) & (flags & Flag.HAN != 0)] = Tag.PROPN
     tags[flags & (Flag.LINK | Flag.BOILERPLATE) != 0] = Tag.X
     tags[flags & Flag.EMOJI != 0] = Tag.SYM
     return tags
@@ -59,10 +66,10 @@ def word_traits(cells: Ints, starts: Ints, ends: Ints, hashes: Ints, classes: In
     return traits
 
 
-def tag(offsets: Ints, words: Ints, flags: Ints, traits: Ints, tags: Ints, weights: Ints) -> None:
+def tag(offsets: Ints, words: Ints, flags: Ints, traits: Ints, tags: Ints) -> None:
     """Fill in every tag that is still UNTAGGED."""
     scratch = np.empty(FEATURES, np.uint32), np.empty(LEARNED_TAGS, np.int16)
-    _tag(offsets, words, flags, traits, weights, *scratch, tags)
+    _tag(offsets, words, flags, traits, shipped_weights(), *scratch, tags)
 
 
 @kernel

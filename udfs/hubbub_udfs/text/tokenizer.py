@@ -5,7 +5,6 @@ Clitics are split off ('s, 'll), but negations stay whole (don't). Each Chinese 
 of its own, until `chinese.segment` joins them into words.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from hubbub_udfs.text.characters import ALPHANUMERIC, CAPITAL, DIGIT, END, LETTE
 from hubbub_udfs.text.folding import Folded, Texts, fold_slices
 from hubbub_udfs.text.hashing import hash_spans, hash_words
 from hubbub_udfs.text.kinds import Flag
+from hubbub_udfs.text.ragged import join_offsets
 from hubbub_udfs.text.scanning import code_at, is_kind
 
 LINK_WORD = "http"
@@ -54,11 +54,6 @@ def tokenize(texts: Texts) -> Tokens:
         hashes.append(hash_tokens(folded.cells, spans))
         flags.append(spans.flags)
     return Tokens(join_offsets(offsets), np.concatenate(hashes), np.concatenate(flags))
-
-
-def join_offsets(parts: Sequence[Ints]) -> Ints:
-    """The offsets of several ragged arrays laid end to end."""
-    return np.cumsum(np.concatenate([[0], *(part[1:] - part[:-1] for part in parts)]))
 
 
 def find_spans(folded: Folded) -> Spans:

@@ -1,0 +1,68 @@
+"""The tagger's F1 and language detection: python -m benchmarks.quality.text DATA_FOLDER [SPLIT]"""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from hubbub_udfs.text.corpus import Lang, Tag, analyse
+from hubbub_udfs.text.tagging import tag_tokens
+from training.treebanks import ark_tweets
+
+# ARK's tags for mentions, links, hashtags, emoticons and retweet marks.
+NOT_SCORED = list("@U#E~")
+CLASSES = {
+    "noun": ("NS^Z", [Tag.NOUN, Tag.PROPN]),
+    "common noun": ("NS", [Tag.NOUN]),
+    "proper noun": ("^Z", [Tag.PROPN]),
+    "adjective": ("A", [Tag.ADJ]),
+    "verb": ("V", [Tag.VERB, Tag.AUX]),
+}
+CASES: dict[str, Callable[[str], str]] = {
+    "as written": str,
+    "Title Case": str.capitalize,
+    "ALL CAPS": str.upper,
+}
+
+
+def report_tagger(data: Path, split: str) -> None:
+    tweets = ark_tweets(data, split)
+    gold = np.array([ark for tweet in tweets for _, ark in tweet])
+    scored = ~np.isin(gold, NOT_SCORED)
+    print(f"F1 on {scored.sum():,} tokens of the {split} tweets")
+    print(" " * 12 + "".join(f"{name:>13}" for name in CLASSES))
+    for name, case in CASES.items():
+        tags = tag_tokens([[case(token) for token, _ in tweet] for tweet in tweets])
+        scores = []
+        for ark_tags, universal_tags in CLASSES.values():
+            truth, found = (
+                np.isin(gold[scored], list(ark_tags)),
+                np.isin(tags[scored], universal_tags),
+            )
+            scores.append(2 * (truth & found).sum() / (truth.sum() + found.sum()))
+        print(f"{name:12}" + "".join(f"{score:13.3f}" for score in scores))
+
+
+def report_languages(data: Path) -> None:
+    airlines, crises, covid = (
+        pq.read_table(data / "posts" / f"{name}.parquet")
+        for name in ("airlines", "crises_typed", "covid")
+    )
+    samples = {
+        "airlines": airlines,
+        "Venezuela refinery": crises.filter(pc.match_substring(crises["event"], "enezuela")),
+        "covid, marked en": covid.filter(pc.field("lang") == "en"),
+        "covid, marked zh": covid.filter(pc.field("lang") == "zh"),
+    }
+    print("\nDetected language" + " " * 3 + "".join(f"{lang.name:>8}" for lang in Lang))
+    for name, tweets in samples.items():
+        shares = np.bincount(analyse(tweets["text"]).lang, minlength=len(Lang)) / len(tweets)
+        print(f"{name:20}" + "".join(f"{share:8.2%}" for share in shares))
+
+
+if __name__ == "__main__":
+    report_tagger(Path(sys.argv[1]), sys.argv[2] if len(sys.argv) > 2 else "test")
+    report_languages(Path(sys.argv[1]))

@@ -1,0 +1,59 @@
+import pyarrow as pa
+import pytest
+
+from hubbub_udfs.text.matching import match
+
+CASES = {
+    "apple": (
+        ["Apple's", "#apple", "@Apple", "$APPLE", "#AppleWatch", "@Apple_UK", "买Apple手机",
+         "#NewApple", "#apple2013", "ＡＰＰＬＥ", "𝐀𝐩𝐩𝐥𝐞", "ap\u200bple", "&quot;apple&quot;",
+         "sold.Apple fell", "http://t.co/x apple", "http://t.co/x，apple", "apple/google"],
+        ["pineapple", "apples", "#applebees", "#APPLEBEES", "PineApple", "http://apple.com/x",
+         "see https://t.co/a/apple?b", "www.apple.co.uk", "bit.ly/apple", "tim@apple.com",
+         "(http://x.co/#apple)", "", None],
+    ),
+    "tiger woods": (
+        ["Tiger  Woods", "#TigerWoods", "#tigerwoods", "@tiger_woods", "tiger\nwoods", "#tiger #woods"],
+        ["tiger in the woods", "tiger woodsman", "tiger", "tiger. Woods"],
+    ),
+    "@united": (["@United", ".@united!", "＠united"], ["united we stand", "@UnitedWay", "@united_uk"]),
+    "american*": (["@americanair", "American", "#AllAmericans"], ["unamerican", "america"]),
+    "武汉": (["武漢", "#武汉加油#", "在武汉市"], ["武 汉", "汉武"]),
+    "蘋果 手機": (["苹果手机", "蘋果 手機"], ["苹果和手机"]),
+    "c++": (["I like C++.", "c++11", "#c++", "学c++"], ["c", "c+", "abc++", "#c"]),
+    "o'reilly": (["O’Reilly's", "o&#39;reilly", "#OReilly"], ["reilly", "o'reillys"]),
+    "$aapl": (["$AAPL up", "($aapl)"], ["aapl", "$aaplx", "#aapl"]),
+    "#tag": (["#Tag", "a#tag"], ["tag", "#tagline", "#TagLine"]),
+    "at&t": (["AT&amp;T", "AT&amp;amp;T", "#ATT"], ["att", "that&this"]),
+    "a.b*(": (["a.b*("], ["axb(", "a.bb("]),
+    "booking.com": (["Booking.com is down."], ["http://booking.com/x", "booking.com/deal"]),
+    "nestlé": (["NESTLÉ", "nestle", "nestle\u0301"], ["nestled", "nestle\u0301d"]),
+    "emile": (["Émile", "E\u0301mile"], ["rémile"]),
+    "don": (["Don's"], ["don't"]),
+    "ps4": (["#PS4Pro"], ["ps45", "ps4x"]),
+    "x": (["X", "on x."], ["xx", "box"]),
+    "🍎": (["a🍎b"], ["🍏"]),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("keyword", CASES)
+def test_keyword_matches_what_people_mean_by_it(keyword):
+    matching, others = CASES[keyword]
+    texts = matching + others
+    found = match(pa.array(texts), [keyword])
+    assert [text for text, holds in zip(texts, found, strict=True) if holds] == matching
+
+
+def test_any_keyword_matches_unless_an_exclusion_does():
+    texts = pa.array(["apple pie", "apple watch", "an iPhone", "pie", "iphone, apple pie"])
+    assert match(texts, ["apple", "iphone"], ["apple pie"]).tolist() == [0, 1, 1, 0, 0]
+
+
+def test_a_match_never_spans_two_texts():
+    assert not match(pa.array(["tiger", "woods", "tiger ", " woods"]), ["tiger woods"]).any()
+
+
+@pytest.mark.parametrize("keyword", ["", "  ", "\u200b", "*", "\u0301"])
+def test_an_empty_keyword_is_refused(keyword):
+    with pytest.raises(ValueError, match="is empty"):
+        match(pa.array(["text"]), ["apple", keyword])

@@ -1,0 +1,115 @@
+"""Train the English tagger: python -m training.tagger DATA_FOLDER
+
+An averaged perceptron (Collins 2002) that learns from its own earlier tags. Run `training.words`
+first. The development and test tweets are never trained on.
+"""
+
+import random
+import sys
+from pathlib import Path
+
+import numba
+import numpy as np
+
+from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.text import tagger
+from hubbub_udfs.text.characters import DATA
+from hubbub_udfs.text.kinds import Tag
+from hubbub_udfs.text.tagger import FEATURES, LEARNED_TAGS, UNTAGGED, case_style, find_features
+from hubbub_udfs.text.tagging import annotate_tokens
+from training import treebanks
+from training.treebanks import Sentence
+
+# These were chosen on the development tweets.
+TWEET_REPEATS = 4
+EPOCHS = 6
+MARGIN = 20
+DROPOUT = 0.15
+RESTYLED_SHARE = 0.3
+HASHTAG_SHARE = 0.1
+
+CONTENT = {Tag.NOUN, Tag.PROPN, Tag.ADJ, Tag.VERB}
+
+
+def restyle(sentence: Sentence, chance: random.Random) -> Sentence:
+    """The sentence as someone else might type it: in other case, or with hashtags for words."""
+    case = chance.choice([str.upper, str.lower, str.capitalize, str.capitalize, str])
+    restyled = []
+    for token, tags in sentence:
+        is_content = bool(tags & CONTENT) and token.isalpha()
+        keeps_case = case is str.capitalize and (
+            token.isupper() or (not is_content and chance.random() < 0.4)
+        )
+        sign = "#" if is_content and chance.random() < HASHTAG_SHARE else ""
+        restyled.append((sign + (token if keeps_case else case(token)), tags))
+    return restyled
+
+
+@numba.njit
+def _learn(
+    order: Ints,
+    offsets: Ints,
+    words: Ints,
+    flags: Ints,
+    traits: Ints,
+    tags: Ints,
+    allowed: Ints,
+    weights: Floats,
+    timed_updates: Floats,
+    clock: int,
+) -> int:
+    """One epoch. `allowed` holds a bit for each tag that would be right for a token."""
+    np.random.seed(clock)
+    rows = np.empty(FEATURES, np.uint32)
+    for text in order:
+        first, stop = offsets[text], offsets[text + 1]
+        style = case_style(flags, first, stop)
+        for at in range(first, stop):
+            if tags[at] != UNTAGGED:
+                continue
+            find_features(words, flags, traits, tags, first, stop, at, style, rows)
+            kept = rows[np.random.random(FEATURES) >= DROPOUT]
+            scores = weights[kept].sum(axis=0)
+            tags[at] = scores.argmax()
+            is_right = allowed[at] >> np.arange(LEARNED_TAGS) & 1 == 1
+            right = np.where(is_right, scores, -np.inf).argmax()
+            wrong = np.where(is_right, -np.inf, scores).argmax()
+            clock += 1
+            if allowed[at] and scores[right] - scores[wrong] < MARGIN:
+                for row in kept:
+                    for label, change in ((right, 1), (wrong, -1)):
+                        weights[row, label] += change
+                        timed_updates[row, label] += change * clock
+    return clock
+
+
+def train(sentences: list[Sentence]) -> Ints:
+    """The averaged weights, scaled to fit a byte."""
+    spans, annotated, heads = annotate_tokens([[token for token, _ in s] for s in sentences])
+    gold = np.array([sum(1 << tag for tag in tags) for s in sentences for _, tags in s])
+    allowed = np.zeros(len(annotated.words), np.int64)
+    allowed[heads[heads >= 0]] = gold[heads >= 0]
+
+    weights = np.zeros((1 << tagger.WEIGHT_BITS, LEARNED_TAGS))
+    timed_updates = np.zeros_like(weights)
+    shuffler = np.random.default_rng(0)
+    clock = 0
+    for _ in range(EPOCHS):
+        order = shuffler.permutation(len(sentences))
+        inputs = spans.offsets, annotated.words, spans.flags, annotated.traits
+        clock = _learn(
+            order, *inputs, annotated.tags.copy(), allowed, weights, timed_updates, clock
+        )
+    averaged = weights - timed_updates / clock
+    return np.round(averaged * 127 / np.abs(averaged).max()).astype(np.int8).ravel()
+
+
+def main(data: Path) -> None:
+    chance = random.Random(0)
+    sentences = treebanks.web_sentences(data) + TWEET_REPEATS * treebanks.tweets(data, "train")
+    sentences += [restyle(s, chance) for s in sentences if chance.random() < RESTYLED_SHARE]
+    np.savez_compressed(DATA / "tagger.npz", weights=train(sentences))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

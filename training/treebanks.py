@@ -1,0 +1,50 @@
+"""The tagged corpora, read as sentences of tokens with Universal parts of speech."""
+
+from pathlib import Path
+
+import pyarrow.parquet as pq
+
+from hubbub_udfs.text.kinds import Tag
+
+# A token, and the tags that would be right for it.
+Sentence = list[tuple[str, frozenset[Tag]]]
+
+# The ARK tag set (Owoputi et al. 2013) is coarser in places, so one tag may allow several. Its
+# L, M, S, Y and Z are a word with a clitic, and are given the word's tag.
+ARK_TAGS = {
+    "N": "NOUN", "S": "NOUN", "^": "PROPN", "Z": "PROPN", "M": "PROPN", "O": "PRON", "L": "PRON",
+    "Y": "PRON", "V": "VERB AUX", "A": "ADJ", "R": "ADV PART", "!": "INTJ", "D": "DET PRON",
+    "P": "ADP SCONJ PART", "&": "CCONJ", "T": "ADP ADV", "X": "PRON DET", "$": "NUM", ",": "PUNCT",
+    "E": "SYM", "#": "NOUN PROPN",
+}  # fmt: skip
+
+
+def ark_tweets(data: Path, split: str) -> list[list[tuple[str, str]]]:
+    """Tweets as tokens with their ARK tags."""
+    text = (data / "labels" / f"pos_tweets.{split}.conll").read_text("utf-8")
+    tweets = (block.split("\n") for block in text.strip("\n").split("\n\n"))
+    return [[(line[:-2], line[-1]) for line in tweet] for tweet in tweets]
+
+
+def tweets(data: Path, split: str) -> list[Sentence]:
+    return [
+        [
+            (token, frozenset(Tag[name] for name in ARK_TAGS.get(ark, "").split()))
+            for token, ark in tweet
+        ]
+        for tweet in ark_tweets(data, split)
+    ]
+
+
+def web_sentences(data: Path) -> list[Sentence]:
+    """The English Web Treebank, with negations joined as the tokenizer leaves them (don't)."""
+    sentences = []
+    for row in pq.read_table(data / "labels" / "pos_web.parquet").to_pylist():
+        sentence: Sentence = []
+        for token, name in zip(row["tokens"], row["upos"], strict=True):
+            if sentence and token.lower() in ("n't", "n’t", "nt", "na", "ta"):
+                sentence[-1] = (sentence[-1][0] + token, sentence[-1][1])
+            else:
+                sentence.append((token, frozenset({Tag[name]} - {Tag.X})))
+        sentences.append(sentence)
+    return sentences
