@@ -6,6 +6,7 @@ first. The development and test tweets are never trained on.
 
 import random
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import numba
@@ -28,12 +29,13 @@ DROPOUT = 0.15
 RESTYLED_SHARE = 0.3
 HASHTAG_SHARE = 0.1
 
+CASES: list[Callable[[str], str]] = [str.upper, str.lower, str.capitalize, str.capitalize, str]
 CONTENT = {Tag.NOUN, Tag.PROPN, Tag.ADJ, Tag.VERB}
 
 
 def restyle(sentence: Sentence, chance: random.Random) -> Sentence:
     """The sentence as someone else might type it: in other case, or with hashtags for words."""
-    case = chance.choice([str.upper, str.lower, str.capitalize, str.capitalize, str])
+    case = chance.choice(CASES)
     restyled = []
     for token, tags in sentence:
         is_content = bool(tags & CONTENT) and token.isalpha()
@@ -45,7 +47,7 @@ def restyle(sentence: Sentence, chance: random.Random) -> Sentence:
     return restyled
 
 
-@numba.njit
+@numba.njit  # type: ignore[untyped-decorator]
 def _learn(
     order: Ints,
     offsets: Ints,
@@ -101,7 +103,7 @@ def train(sentences: list[Sentence]) -> Ints:
             order, *inputs, annotated.tags.copy(), allowed, weights, timed_updates, clock
         )
     averaged = weights - timed_updates / clock
-    return np.round(averaged * 127 / np.abs(averaged).max()).astype(np.int8).ravel()
+    return np.asarray(np.round(averaged * 127 / np.abs(averaged).max()), np.int8).ravel()
 
 
 def main(data: Path) -> None:

@@ -16,7 +16,7 @@ FILLERS = re.compile(r"\(.*?\)|\b(?:to|be|feel|very|extremely|sb|sth|a|an|the)\b
 NEGATIONS = {"not", "no", "without"}
 # Weibo's commonest faces, whose names say little out of context.
 FACES = {
-    2.0: "心 爱你 赞 good 哈哈 嘻嘻 太开心 鼓掌 加油 鲜花 可爱 亲亲 耶 好喜欢 抱抱 憧憬 给力 威武 给你小心心",
+    2.0: "心 爱你 赞 good 哈哈 嘻嘻 太开心 鼓掌 加油 鲜花 可爱 亲亲 耶 好喜欢 抱抱 威武",
     -2.0: "泪 悲伤 伤心 失望 怒 怒骂 抓狂 吐 衰 哼 委屈 可怜 鄙视 黑线 白眼 生病 蜡烛 拜拜 汗 弱",
 }
 
