@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+
+from hubbub_udfs.summaries.coranking import Graph, corank
+from hubbub_udfs.summaries.vectors import Vectors
+
+
+def sparse(dense):
+    rows, keys = np.nonzero(dense)
+    return Vectors.unit(np.bincount(rows, minlength=len(dense)), keys, dense[rows, keys])
+
+
+def unit(dense):
+    lengths = np.linalg.norm(dense, axis=1, keepdims=True)
+    return dense / np.where(lengths > 0, lengths, 1)
+
+
+def dense_walk(among_new, among_old, across, restart, by_votes=False):
+    """Eq. 9 or 10 with every matrix written out."""
+
+    def stochastic(matrix):
+        totals = matrix.sum(axis=0 if by_votes else 1, keepdims=True)
+        return matrix / np.where(totals > 0, totals, 1)
+
+    n, s = across.shape
+    among_new, among_old = (stochastic(m - np.diag(np.diag(m))) for m in (among_new, among_old))
+    new, old = np.ones(n) / n, np.ones(s) / max(1, s)
+    for _ in range(300):
+        new, old = (
+            0.4 * among_new @ new + 0.4 * stochastic(across) @ old + 0.2 * restart[:n],
+            0.4 * among_old @ old + 0.4 * stochastic(across.T) @ new + 0.2 * restart[n:],
+        )
+        new, old = new / new.sum(), old / old.sum()
+    return new
+
+
+@pytest.mark.parametrize("by_votes", [False, True])
+@pytest.mark.parametrize(("n", "s"), [(1, 0), (1, 1), (40, 0), (40, 7)])
+def test_the_walk_through_factors_equals_the_dense_one(n, s, by_votes):
+    random = np.random.default_rng(n + s)
+    new, old = (random.random((size, 25)) * (random.random((size, 25)) < 0.12) for size in (n, s))
+    divergence, restart = random.random((n, s)), random.dirichlet(np.ones(n + s))
+
+    scores = corank(Graph(sparse(new), sparse(old), divergence, restart, by_votes))
+
+    new, old = unit(new), unit(old)
+    for found, across in zip(scores, (divergence, new @ old.T), strict=True):
+        expected = dense_walk(new @ new.T, old @ old.T, across, restart, by_votes)
+        assert np.abs(found - expected).sum() < 1e-3
+
+
+def test_products_equal_the_dense_ones():
+    random = np.random.default_rng(0)
+    left, right = (
+        random.random((size, 30)) * (random.random((size, 30)) < 0.1) for size in (20, 9)
+    )
+    rows = np.array([7, 0, 7, 19])
+    joined = Vectors.concatenate([sparse(right[:4]), sparse(right[4:])])
+    assert np.allclose(sparse(left).take(rows).products(joined), unit(left)[rows] @ unit(right).T)
