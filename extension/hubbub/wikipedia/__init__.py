@@ -1,0 +1,1 @@
+"""Wikipedia's dumps: importing them, and linking tweets to their articles."""

@@ -1,0 +1,1 @@
+SELECT title, text FROM main.wikipedia_articles WHERE lang = 'en'

@@ -1,0 +1,1 @@
+SELECT EXISTS (FROM main.wikipedia_anchors)

@@ -1,0 +1,1 @@
+SELECT DISTINCT lang FROM main.wikipedia_articles

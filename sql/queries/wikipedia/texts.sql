@@ -1,0 +1,1 @@
+SELECT text FROM hubbub_internal.source()

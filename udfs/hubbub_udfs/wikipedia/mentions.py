@@ -1,0 +1,78 @@
+"""The spans of a tweet that could name a Wikipedia article."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hubbub_udfs.compiled import Bools
+from hubbub_udfs.summaries.terms import has, owners
+from hubbub_udfs.text.corpus import Corpus, Flag, Lang, Tag
+from hubbub_udfs.wikipedia.names import name_key
+
+MAX_TOKENS = 6
+MIN_LETTERS = 2
+# Marks that stand inside names: Coca-Cola, AT&T, 泰格·伍兹.
+JOINERS = frozenset("-.'&·")
+
+
+def mentions(corpus: Corpus) -> pa.ListArray:
+    """For each tweet, its spans as (lang, key, start, stop, is_name); start and stop count tokens.
+
+    A span that holds only the keywords of the corpus's entity is left out.
+    """
+    may_start, may_end, may_hold, may_stand_alone = _roles(corpus)
+    owner = owners(corpus)
+    word_keys = pa.array(map(name_key, corpus.vocabulary.words), pa.string())
+    token_keys = word_keys.take(corpus.words)
+    is_proper = (corpus.tags == Tag.PROPN.value) | has(corpus, Flag.HASHTAG | Flag.MENTION)
+    proper_before = np.append(0, np.cumsum(is_proper))
+    others_before = np.append(0, np.cumsum(~has(corpus, Flag.NAME)))
+
+    starts = np.flatnonzero(may_start)
+    found = []
+    for size in range(1, MAX_TOKENS + 1):
+        starts = starts[starts + size <= corpus.offsets[owner[starts] + 1]]
+        starts = starts[may_hold[starts + size - 1]]
+        is_span = may_stand_alone[starts] if size == 1 else may_end[starts + size - 1]
+        start = starts[is_span & (others_before[starts + size] > others_before[starts])]
+        parts = (token_keys.take(start + step) for step in range(size))
+        spans = {
+            "key": pc.binary_join_element_wise(*parts, ""),
+            "start": start,
+            "stop": start + size,
+            "is_name": proper_before[start + size] > proper_before[start],
+        }
+        found.append(pa.table(spans))
+    table = pa.concat_tables(found)
+    table = table.filter(pc.greater_equal(pc.utf8_length(table["key"]), MIN_LETTERS))
+    table = table.sort_by("start")
+    tweets = owner[table["start"].to_numpy()]
+    is_chinese = pa.array(corpus.lang[tweets] == Lang.ZH.value)
+    table = table.add_column(0, "lang", pc.if_else(is_chinese, "zh", "en"))
+    columns = [column.combine_chunks() for column in table.columns]
+    offsets = np.searchsorted(tweets, np.arange(len(corpus) + 1)).astype(np.int32)
+    return pa.ListArray.from_arrays(
+        offsets, pa.StructArray.from_arrays(columns, table.column_names)
+    )
+
+
+def _roles(corpus: Corpus) -> tuple[Bools, Bools, Bools, Bools]:
+    """Whether each token may start a span, end it, lie in it, and be one by itself.
+
+    Nearly every word is some link's anchor, so a span must look like a noun phrase.
+    """
+    vocabulary = corpus.vocabulary
+    is_word = ~has(
+        corpus, Flag.LINK | Flag.EMOJI | Flag.PUNCTUATION | Flag.BOILERPLATE | Flag.CUT_OFF
+    )
+    is_attached = ~has(corpus, Flag.SPACE_BEFORE)
+    is_joiner = np.array([word in JOINERS for word in vocabulary.words], np.bool_)[corpus.words]
+    is_joiner &= is_attached & np.roll(is_attached, -1)
+    is_proper = corpus.tags == Tag.PROPN.value
+    is_telling = ~vocabulary.is_stop[corpus.words] | is_proper & has(corpus, Flag.UPPER)
+    is_noun = is_proper | (corpus.tags == Tag.NOUN.value) | has(corpus, Flag.HASHTAG | Flag.MENTION)
+    may_start = is_word & (is_telling | has(corpus, Flag.CAPITALISED))
+    may_end = is_word & is_telling
+    may_end &= is_noun | has(corpus, Flag.CAPITALISED | Flag.NUMBER | Flag.HAN)
+    may_stand_alone = may_end & is_noun & ~vocabulary.is_generic[corpus.words]
+    return may_start, may_end, is_word | is_joiner, may_stand_alone

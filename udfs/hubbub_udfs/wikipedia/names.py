@@ -1,0 +1,13 @@
+"""The form in which a tweet's words meet Wikipedia's anchors and titles."""
+
+import re
+
+from hubbub_udfs.text.characters import fold_name
+
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+
+
+def name_key(name: str) -> str:
+    """Only the folded letters and digits, so that #TigerWoods is Tiger Woods, and Chinese names
+    do not depend on their script or segmentation."""
+    return _NOT_A_LETTER.sub("", name.lower() if name.isascii() else fold_name(name))
