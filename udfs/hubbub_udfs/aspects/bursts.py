@@ -143,12 +143,13 @@ def _relative_gaps(
     """Fill in the gap after each event and each series' least, in units of the series' mean."""
     for series in range(len(offsets) - 1):
         start, end = offsets[series], offsets[series + 1]
-        run = start
+        run, room = start, math.inf
         while run < end:
             after = run + 1
             while after < end and times[after] == times[run]:
                 after += 1
-            room = times[after] - times[run] if after < end else resolutions[series]
+            if after < end:  # The last time has as much room as the one before it had.
+                room = times[after] - times[run]
             tied_gap = (room if room < resolutions[series] else resolutions[series]) / (after - run)
             for event in range(run, after - 1):
                 gaps[event] = tied_gap
