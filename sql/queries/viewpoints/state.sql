@@ -1,0 +1,1 @@
+SELECT state FROM hubbub_internal.viewpoint_links WHERE entity = $entity AND period = $period

@@ -1,0 +1,77 @@
+"""Finding the same viewpoint in English and Chinese (Ren et al., section 4.3), by dictionary."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.viewpoints.memory import Memory
+from hubbub_udfs.viewpoints.spherical import combine, cosines, directions, unit_rows
+from hubbub_udfs.viewpoints.vectors import translate, word_vectors
+
+TOP_WORDS = 40
+LEAST_SIMILARITY = 0.4
+LEAST_TWEETS = 3.0
+
+
+class Side(NamedTuple):
+    """One language's viewpoints after a period, slot by slot."""
+
+    memory: Memory
+    entities: list[str]  # each viewpoint's commonest entity, or ''
+    entity_shares: Floats  # the paper's θ for that entity
+
+
+def dictionary_similarity(english: Side, chinese: Side) -> Floats:
+    """[English slots, Chinese slots]: how far their telling words translate each other."""
+    stems, weights = _telling_words(english.memory)
+    words, chinese_weights = _telling_words(chinese.memory)
+    rows, translated, shares = translate(words)
+    # A weibo's Latin words, such as 'n95', need no translation.
+    latin = [row for row, word in enumerate(words) if word.isascii()]
+    numbers = {stem: number for number, stem in enumerate(stems)}
+    targets = [
+        numbers.setdefault(stem, len(numbers)) for stem in (*translated, *(words[r] for r in latin))
+    ]
+    in_english = combine(
+        np.array(targets),
+        np.append(rows, latin),
+        np.append(shares, np.ones(len(latin))),
+        chinese_weights,
+        len(numbers),
+    )
+    first, second = unit_rows(np.sqrt(weights.T)), unit_rows(np.sqrt(in_english.T))
+    literal: Floats = np.einsum("et,ct->ec", first, second[:, : len(stems)])
+    _ = cosines(_meanings(stems, weights), _meanings(words, chinese_weights))
+
+    return literal
+
+
+def mutual_best(similarity: Floats) -> list[tuple[int, int]]:
+    """The pairs of rows and columns that are each other's best, and alike enough."""
+    best_rows = similarity.argmax(axis=0)
+    return [
+        (row, column)
+        for row, column in enumerate(similarity.argmax(axis=1).tolist())
+        if best_rows[column] == row and similarity[row, column] >= LEAST_SIMILARITY
+    ]
+
+
+def _telling_words(memory: Memory) -> tuple[list[str], Floats]:
+    """Each viewpoint's top terms by p·log(p / p_corpus), and those weights: [terms, k]."""
+    counts = memory.word_counts().sum(axis=2)
+    shares = counts / np.maximum(counts.sum(axis=0), 1)
+    usual = counts.sum(axis=1) / max(counts.sum(), 1) * 0.7 + memory.frequency * 0.3
+    weights = shares * np.log(np.maximum(shares / usual[:, None], 1))
+    weights *= memory.tweets >= LEAST_TWEETS
+    if len(weights) > TOP_WORDS:
+        weights *= weights >= np.partition(weights, -TOP_WORDS, axis=0)[-TOP_WORDS]
+    terms = np.flatnonzero(weights.any(axis=1))
+    return [memory.stems[term] for term in terms.tolist()], weights[terms]
+
+
+def _meanings(stems: list[str], weights: Floats) -> Ints:
+    terms, slots = np.nonzero(weights)
+    return directions(
+        combine(slots, terms, weights[terms, slots], word_vectors(stems), weights.shape[1])
+    )

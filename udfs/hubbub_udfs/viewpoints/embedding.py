@@ -1,0 +1,69 @@
+"""Tweets and remembered viewpoints as directions in one space, fitted afresh for each period."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.viewpoints.posts import Posts
+from hubbub_udfs.viewpoints.spherical import combine, directions, unit_rows
+from hubbub_udfs.viewpoints.vectors import word_vectors
+
+LEAST_FREQUENCY = 1e-6  # a word missing from general text is taken to be this rare
+LEAST_KEYNESS = 0.1
+CONTEXT = 4.0  # how far a word moves towards the tweets it occurs in
+CONTEXT_PRIOR = 10.0  # uses before its context counts in half
+
+
+class Embedding(NamedTuple):
+    points: Ints  # int16[n, d], the tweets' directions
+    anchors: Floats  # float32[k, d], the sum of each viewpoint's remembered tweets
+
+
+def embed(posts: Posts, carried: Floats, carried_tweets: Floats) -> Embedding:
+    """Sum each tweet's word vectors; `carried` is float[terms, k], the remembered word counts.
+
+    A word weighs more the more this stream uses it beyond general text. Its vector is then moved
+    towards the company it keeps here, so that 'hold' comes to mean a telephone queue.
+    """
+    owners, terms = posts.bags
+    uses = np.bincount(terms, minlength=len(carried)) + carried.sum(axis=1)
+    total = len(posts) + carried_tweets.sum()
+    vectors = word_vectors(posts.stems)
+    weights = word_weights(uses, posts.frequency, total) * np.linalg.norm(vectors, axis=1)
+    vectors = unit_rows(vectors)
+    old_terms, old_slots = np.nonzero(carried)
+    old_counts = carried[old_terms, old_slots]
+
+    def place(vectors: Floats) -> tuple[Floats, Floats]:
+        """Each tweet's unit vector and each viewpoint's mean one, both less the overall mean."""
+        tweets = unit_rows(combine(owners, terms, weights[terms], vectors, len(posts)))
+        # The remembered tweets are gone, so a typical tweet's length stands in for theirs.
+        squares = np.einsum("ij,ij->i", vectors, vectors)
+        length = np.sqrt((uses * weights**2 * squares).sum() / total) + 1e-9
+        shares = old_counts * weights[old_terms] / (length * carried_tweets[old_slots])
+        means = combine(old_slots, old_terms, shares, vectors, len(carried_tweets))
+        means /= np.maximum(np.linalg.norm(means, axis=1), 1)[:, None]
+        centre = (tweets.sum(axis=0) + (means * carried_tweets[:, None]).sum(axis=0)) / (total + 1)
+        return tweets - centre * tweets.any(axis=1, keepdims=True), means - centre
+
+    tweets, means = place(vectors)
+    context = combine(
+        np.concatenate([terms, old_terms]),
+        np.concatenate([owners, len(posts) + old_slots]),
+        np.concatenate([np.ones(len(terms)), old_counts]),
+        np.concatenate([tweets, means]),
+        len(uses),
+    )
+    context -= np.einsum("ij,ij->i", context, vectors)[:, None] * vectors
+    context *= (CONTEXT / (uses + CONTEXT_PRIOR)).astype(np.float32)[:, None]
+    tweets, means = place(vectors + context)
+    return Embedding(directions(tweets), means * carried_tweets[:, None])
+
+
+def word_weights(uses: Floats, frequency: Floats, tweets: float) -> Floats:
+    """Keyness against general text × log uses × inverse document frequency."""
+    keyness = np.log(uses / max(uses.sum(), 1) / np.maximum(frequency, LEAST_FREQUENCY))
+    rarity = np.log1p(tweets / uses)
+    weights: Floats = np.maximum(keyness, LEAST_KEYNESS) * np.log1p(uses) * rarity
+    return weights

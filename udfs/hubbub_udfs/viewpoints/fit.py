@@ -1,0 +1,32 @@
+"""What a preset's sampler makes of one language's tweets in one period."""
+
+from dataclasses import dataclass
+
+from hubbub_udfs.compiled import Floats, Ints
+
+NEWBORN = -1  # the id of a viewpoint until the chain gives it one
+MOST_VIEWPOINTS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Topics:
+    """How one viewpoint's words fall into topics and sentiments."""
+
+    terms: Ints
+    counts: Floats  # [len(terms), topics, 3]
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A viewpoint's position in `ids` is its slot. It may have no tweets in this period."""
+
+    slots: Ints  # of each tweet
+    ids: Ints  # int64[k]
+    tweets: Floats  # [k], to carry over
+    counts: Floats  # [terms, k, width], to carry over
+    topics: dict[int, Topics]  # for each slot in use
+
+
+def capacity(tweets: float, viewpoints: int) -> int:
+    """How many viewpoints so many distinct tweets support: 4 for 30, 8 for 100, 20 for 450."""
+    return max(1, min(viewpoints, round(tweets**0.6 / 2)))

@@ -1,0 +1,88 @@
+"""The published model of one period (Ren et al., section 4.2), with its constants."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from hubbub_udfs.compiled import Floats
+from hubbub_udfs.text.ragged import offsets_of
+from hubbub_udfs.text.sentiment import NEUTRAL, word_polarity
+from hubbub_udfs.viewpoints import vttm
+from hubbub_udfs.viewpoints.fit import NEWBORN, Fit, Topics, capacity
+from hubbub_udfs.viewpoints.memory import Memory
+from hubbub_udfs.viewpoints.posts import Posts
+
+ALPHA = 50.0  # shared among the viewpoints, section 5.4
+BETA = 0.5  # section 5.4
+TOPICS = 3  # the paper gives no number
+SWEEPS = 40
+FLOOR = 0.02  # without it, a word unused in the last period could never be drawn
+LEXICON_DOUBT = 0.01  # times the floor, for a sentiment that the opinion lexicon denies a word
+
+
+def fit(
+    posts: Posts,
+    memory: Memory,
+    viewpoints: int,
+    random: np.random.Generator,
+    check: Callable[[], None],
+) -> Fit:
+    """Give each tweet one of at most `viewpoints` viewpoints. `check` may raise, to cancel."""
+    old = len(memory.ids)
+    size = max(capacity(len(posts), viewpoints), old)
+    before = np.zeros((len(posts.stems), size, TOPICS * vttm.SENTIMENTS))
+    before[:, :old] = posts.carried
+    floor = _floor(posts)
+    prior = floor + BETA * word_distributions(before)
+    weights = np.append(memory.tweets, np.zeros(size - old)) + ALPHA / size**2
+    tweet_prior = ALPHA / size * weights / weights.sum()
+    tweets = vttm.Tweets(
+        offsets_of(np.bincount(posts.owners, minlength=len(posts))),
+        posts.terms,
+        posts.links,
+        posts.entities,
+    )
+    slots, cells = np.full(len(posts), -1, np.int32), np.zeros(len(posts.terms), np.int32)
+
+    # The first draw is made beside the last period's words, so that each viewpoint starts where it
+    # left off. The prior itself weighs half a word, and could not keep an id on its subject.
+    counts = vttm.empty_counts(prior + before, tweet_prior + ALPHA, len(posts.entity_names))
+    vttm.sweep(tweets, slots, cells, counts, random)
+    counts.words[:] -= before
+    counts.totals[:] -= before.sum(axis=0)
+    counts.tweets[:] -= ALPHA
+    for _ in range(SWEEPS):
+        check()
+        vttm.sweep(tweets, slots, cells, counts, random)
+
+    present = np.bincount(slots, minlength=size)
+    words = np.rint(counts.words - prior)
+    words[:, present == 0] = before[:, present == 0]
+    alive = (np.arange(size) < old) | (present > 0)
+    words, slots = words[:, alive], (np.cumsum(alive) - 1)[slots]
+    return Fit(
+        slots,
+        np.append(memory.ids, np.full(size - old, NEWBORN))[alive],
+        present[alive].astype(np.float32),
+        words,
+        {slot: _topics(words[:, slot]) for slot in np.flatnonzero(present[alive]).tolist()},
+    )
+
+
+def word_distributions(counts: Floats) -> Floats:
+    """The paper's φ, from counts with terms on the first axis."""
+    smoothed: Floats = (counts + FLOOR) / (counts.sum(axis=0) + FLOOR * len(counts))
+    return smoothed
+
+
+def _floor(posts: Posts) -> Floats:
+    """[terms, 1, cells]. The lexicon is all that makes one label negative and another positive."""
+    polarity = np.full(len(posts.stems), NEUTRAL)
+    polarity[posts.terms] = word_polarity(posts.corpus.vocabulary)[posts.corpus.words[posts.tokens]]
+    allowed = polarity[:, None] == np.tile(np.arange(vttm.SENTIMENTS), TOPICS)
+    return (FLOOR * np.where(allowed | (polarity == NEUTRAL)[:, None], 1, LEXICON_DOUBT))[:, None]
+
+
+def _topics(counts: Floats) -> Topics:
+    terms = np.flatnonzero(counts.any(axis=1))
+    return Topics(terms, counts[terms].reshape(len(terms), TOPICS, vttm.SENTIMENTS))

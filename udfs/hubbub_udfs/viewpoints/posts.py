@@ -1,0 +1,129 @@
+"""One language's distinct tweets of one period, reduced to what the samplers read."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from hubbub_udfs.compiled import Bools, Floats, Ints
+from hubbub_udfs.text.corpus import Corpus, Flag, Tag
+from hubbub_udfs.viewpoints.memory import Memory
+
+NOT_CONTENT = int(
+    Flag.MENTION
+    | Flag.LINK
+    | Flag.NUMBER
+    | Flag.EMOJI
+    | Flag.PUNCTUATION
+    | Flag.CUT_OFF
+    | Flag.BOILERPLATE
+    | Flag.NAME
+)
+MOST_TERMS = 20_000  # of a period; beyond that, the rarest are left out
+
+# The paper's transition variable x: 1 after a correlative conjunction, -1 after an adversative one.
+CORRELATIVE = "and both & also 和 与 及 以及 并 并且 而且 且 又 还有"
+ADVERSATIVE = "but whereas yet however 但 但是 可是 不过 然而 却 只是"
+CONJUNCTIONS = dict.fromkeys(CORRELATIVE.split(), 1) | dict.fromkeys(ADVERSATIVE.split(), -1)
+
+
+@dataclass(frozen=True, eq=False)
+class Posts:
+    """Content words as terms (stems). The terms of the memory are listed too, used or not."""
+
+    corpus: Corpus
+    sentiments: Floats  # float32[n, 3]
+    entities: Ints  # int32[n], indices into entity_names
+    entity_names: list[str]  # the first is '', for no entity
+    tokens: Ints  # each content word's place in the corpus
+    owners: Ints  # its tweet
+    terms: Ints  # int32, its term
+    stems: list[str]
+    words: list[str]  # each term's commonest spelling
+    frequency: Floats  # each term's, in general text
+    carried: Floats  # float32[terms, k, width]: the memory's counts
+
+    def __len__(self) -> int:
+        return len(self.corpus)
+
+    @cached_property
+    def bags(self) -> tuple[Ints, Ints]:
+        """The distinct (tweet, term) pairs, in order."""
+        owners, terms = np.divmod(distinct(self.owners * self.size + self.terms), self.size)
+        return owners.astype(np.int32), terms.astype(np.int32)
+
+    @property
+    def size(self) -> int:
+        return max(len(self.stems), 1)
+
+    @cached_property
+    def links(self) -> Ints:
+        """int8 for each content word: the last conjunction since the content word before it."""
+        words = self.corpus.vocabulary.words
+        kinds = np.array([CONJUNCTIONS.get(word, 0) for word in words], np.int8)[self.corpus.words]
+        latest = np.maximum.accumulate(np.where(kinds != 0, np.arange(len(kinds)), -1))
+        conjunctions = latest[self.tokens[1:]]
+        linked = (conjunctions > self.tokens[:-1]) & (self.owners[1:] == self.owners[:-1])
+        links = np.zeros(len(self.tokens), np.int8)
+        links[1:] = kinds[conjunctions] * linked
+        return links
+
+
+def read_posts(corpus: Corpus, sentiments: Floats, entities: list[str], memory: Memory) -> Posts:
+    """Reduce a corpus of distinct tweets, given each one's sentiment and entity ('' for none)."""
+    vocabulary = corpus.vocabulary
+    tokens = np.flatnonzero(is_content(corpus))
+    stem_uses = np.bincount(vocabulary.stems[corpus.words[tokens]])
+    used = np.argsort(-stem_uses, kind="stable")[: min(np.count_nonzero(stem_uses), MOST_TERMS)]
+    term_of_stem = np.full(len(vocabulary.stem_words), -1, np.int32)
+    term_of_stem[used] = np.arange(len(used))
+    term_of_word = term_of_stem[vocabulary.stems]
+    tokens = tokens[term_of_word[corpus.words[tokens]] >= 0]
+
+    word_uses = np.bincount(corpus.words[tokens])
+    spelled = np.argsort(-word_uses, kind="stable")[: np.count_nonzero(word_uses)]
+    commonest = spelled[np.unique(term_of_word[spelled], return_index=True)[1]]
+    numbers = {vocabulary.stem_words[stem]: term for term, stem in enumerate(used.tolist())}
+    remembered = np.array([numbers.setdefault(stem, len(numbers)) for stem in memory.stems], int)
+    absent = np.flatnonzero(remembered >= len(used))
+
+    frequency = np.bincount(term_of_word[spelled], vocabulary.frequency[spelled], len(numbers))
+    frequency[remembered] = np.maximum(frequency[remembered], memory.frequency)
+    carried = np.zeros((len(numbers), len(memory.ids), memory.width), np.float32)
+    carried[remembered] = memory.word_counts()
+    names = {"": 0}
+    return Posts(
+        corpus,
+        sentiments,
+        np.array([names.setdefault(name, len(names)) for name in entities], np.int32),
+        list(names),
+        tokens,
+        owners_of(corpus)[tokens],
+        term_of_word[corpus.words[tokens]],
+        list(numbers),
+        [vocabulary.words[word] for word in commonest.tolist()]
+        + [memory.words[term] for term in absent.tolist()],
+        frequency.astype(np.float64),
+        carried,
+    )
+
+
+def is_content(corpus: Corpus) -> Bools:
+    """Which tokens say something. A lone letter or character counts only as a Chinese noun."""
+    vocabulary = corpus.vocabulary
+    is_short = np.fromiter(map(len, vocabulary.words), np.int32, len(vocabulary)) < 2
+    is_chinese_noun = (corpus.flags & int(Flag.HAN) != 0) & (corpus.tags == Tag.NOUN)
+    content: Bools = (corpus.flags & NOT_CONTENT == 0) & ~vocabulary.is_stop[corpus.words]
+    content &= is_chinese_noun | ~is_short[corpus.words]
+    return content
+
+
+def owners_of(corpus: Corpus) -> Ints:
+    """Each token's tweet."""
+    return np.repeat(np.arange(len(corpus)), np.diff(corpus.offsets))
+
+
+def distinct(keys: Ints) -> Ints:
+    """Sorted distinct keys. Sorting is several times as fast as `np.unique`'s hashing."""
+    ordered = np.sort(keys)
+    return np.compress(np.diff(ordered, prepend=-1) != 0, ordered)

@@ -1,0 +1,40 @@
+"""The stages of viewpoint discovery, and the two choices of them that Hubbub ships."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from hubbub_udfs.compiled import Floats
+from hubbub_udfs.text.corpus import Corpus
+from hubbub_udfs.viewpoints import default, paper
+from hubbub_udfs.viewpoints.alignment import Side, dictionary_similarity, mutual_best
+from hubbub_udfs.viewpoints.entities import most_specific_names
+from hubbub_udfs.viewpoints.fit import Fit
+from hubbub_udfs.viewpoints.memory import Memory
+from hubbub_udfs.viewpoints.posts import Posts
+
+
+@dataclass(frozen=True)
+class Preset:
+    entities: Callable[[Corpus], list[str]]
+    """Each distinct tweet's entity, or ''."""
+    fit: Callable[[Posts, Memory, int, np.random.Generator, Callable[[], None]], Fit]
+    similarity: Callable[[Side, Side], Floats]
+    """Of each English viewpoint to each Chinese one."""
+    pair: Callable[[Floats], list[tuple[int, int]]]
+    """The aligned rows and columns of that matrix."""
+    caveat: str | None = None
+    """What users should be told about the stages."""
+
+
+DEFAULT = Preset(most_specific_names, default.fit, dictionary_similarity, mutual_best)
+PAPER = Preset(
+    most_specific_names,
+    paper.fit,
+    dictionary_similarity,
+    mutual_best,
+    caveat="Without Wikipedia, a tweet's entity is its most specific name or hashtag, and "
+    "viewpoints are aligned through the CC-CEDICT dictionary instead of the paper's eqs. 3-6.",
+)
+PRESETS = {"default": DEFAULT, "paper": PAPER}

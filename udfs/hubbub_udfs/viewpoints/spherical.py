@@ -1,0 +1,107 @@
+"""Spherical k-means over directions, which gives the default sampler its starting point.
+
+Directions are unit vectors held as 16-bit integers. Their dot products are then exact, so no
+result depends on the order in which a processor adds.
+"""
+
+import numpy as np
+
+from hubbub_udfs.compiled import Floats, Ints, kernel, step
+
+UNIT = 2**14  # the length of a direction; its square fits in 32 bits
+SEED_TRIALS = 4  # candidates for each new centre, as in greedy k-means++
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    """Each row scaled to length 1. A row of zeros stays as it is."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    scaled: Floats = vectors / np.maximum(lengths, 1e-12)[:, None]
+    return scaled
+
+
+def directions(vectors: Floats) -> Ints:
+    """float[n, d] -> int16[n, d], each row of length UNIT."""
+    return (unit_rows(vectors) * UNIT).astype(np.int16)
+
+
+def combine(rows: Ints, columns: Ints, weights: Floats, vectors: Floats, size: int) -> Floats:
+    """The sparse matrix (rows, columns, weights), with `size` rows, times `vectors`."""
+    sums = np.zeros((size, vectors.shape[1]), np.float32)
+    _add_rows(
+        np.ascontiguousarray(rows, np.int32),
+        np.ascontiguousarray(columns, np.int32),
+        np.ascontiguousarray(weights, np.float32),
+        np.ascontiguousarray(vectors, np.float32),
+        sums,
+    )
+    return sums
+
+
+def cosines(points: Ints, centres: Ints) -> Floats:
+    """Directions [n, d] and [k, d] -> float32[n, k]."""
+    result = np.empty((len(points), len(centres)), np.float32)
+    _fill_cosines(points, centres, result)
+    return result
+
+
+def centres_of(points: Ints, labels: Ints, anchors: Floats) -> Ints:
+    """The direction of each cluster's points, added to its anchor (float[k, d], in points)."""
+    sums = np.ascontiguousarray(anchors * UNIT, np.float32)
+    _add_points(points, labels.astype(np.int32), sums)
+    return directions(sums)
+
+
+def add_centres(points: Ints, centres: Ints, count: int, random: np.random.Generator) -> Ints:
+    """Extend `centres` by up to `count` points that lie far from the rest (greedy k-means++)."""
+    distances = 1 - cosines(points, centres).max(axis=1, initial=0)
+    chosen = []
+    for _ in range(count):
+        odds = np.cumsum(distances**2, dtype=np.float64)
+        trials = np.searchsorted(odds, random.random(SEED_TRIALS) * odds[-1])
+        outcomes = np.minimum(distances, 1 - cosines(points[trials], points))
+        best = outcomes.sum(axis=1).argmin()
+        distances = outcomes[best]
+        chosen.append(trials[best])
+    return np.concatenate([centres, points[chosen]])
+
+
+def cluster(points: Ints, centres: Ints, anchors: Floats, rounds: int) -> Ints:
+    """Lloyd's algorithm from `centres`; returns each point's cluster."""
+    labels: Ints = cosines(points, centres).argmax(axis=1)
+    for _ in range(rounds):
+        moved = cosines(points, centres_of(points, labels, anchors)).argmax(axis=1)
+        if np.array_equal(moved, labels):
+            break
+        labels = moved
+    return labels
+
+
+@kernel
+def _add_rows(rows: Ints, columns: Ints, weights: Floats, vectors: Floats, sums: Floats) -> None:
+    for entry in range(len(rows)):
+        target, source, weight = sums[rows[entry]], vectors[columns[entry]], weights[entry]
+        for axis in range(len(target)):
+            target[axis] += weight * source[axis]
+
+
+@kernel
+def _add_points(points: Ints, labels: Ints, sums: Floats) -> None:
+    for point in range(len(points)):
+        target, source = sums[labels[point]], points[point]
+        for axis in range(len(target)):
+            target[axis] += np.float32(source[axis])
+
+
+@step
+def _dot(first: Ints, second: Ints) -> np.int32:
+    total = np.int32(0)
+    for axis in range(len(first)):
+        total = np.int32(total + first[axis] * second[axis])
+    return total
+
+
+@kernel
+def _fill_cosines(points: Ints, centres: Ints, result: Floats) -> None:
+    for point in range(len(points)):
+        for centre in range(len(centres)):
+            result[point, centre] = _dot(points[point], centres[centre]) * (1 / UNIT**2)

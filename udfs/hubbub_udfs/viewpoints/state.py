@@ -1,0 +1,51 @@
+"""All that a chain keeps of a period, and its storage as plain Arrow data."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from hubbub_udfs.compiled import Ints
+from hubbub_udfs.viewpoints.memory import Memory
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """As constructed with no arguments, the state before a chain's first period."""
+
+    memories: tuple[Memory, ...] = (Memory.empty(), Memory.empty())  # English, then Chinese
+    next_id: int = 1
+    viewpoints: Ints = field(default_factory=lambda: np.zeros(0, np.int64))  # of each tweet
+    pairs: list[tuple[int, int, float]] = field(default_factory=list)
+
+    def to_bytes(self) -> bytes:
+        """A compressed Arrow stream of one row."""
+        values: dict[str, Any] = {"next_id": self.next_id, "viewpoints": self.viewpoints}
+        values["pairs"] = np.array(self.pairs, np.float64).ravel()
+        for lang, memory in enumerate(self.memories):
+            values |= {f"{name}_{lang}": value for name, value in vars(memory).items()}
+        row = pa.record_batch({name: pa.array([value]) for name, value in values.items()})
+        sink = pa.BufferOutputStream()
+        options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
+        with pa.ipc.new_stream(sink, row.schema, options=options) as writer:
+            writer.write_batch(row)
+        return bytes(sink.getvalue())
+
+    @staticmethod
+    def from_bytes(stored: bytes) -> "State":
+        row = pa.ipc.open_stream(stored).read_next_batch()
+        values = {name: _unpack(row[name][0]) for name in row.schema.names}
+        memories = tuple(
+            Memory(*(values[f"{part.name}_{lang}"] for part in fields(Memory))) for lang in (0, 1)
+        )
+        pairs = [
+            (int(en), int(zh), alike) for en, zh, alike in values["pairs"].reshape(-1, 3).tolist()
+        ]
+        return State(memories, values["next_id"], values["viewpoints"], pairs)
+
+
+def _unpack(value: pa.Scalar) -> Any:
+    item = getattr(value.type, "value_type", pa.null())
+    is_numbers = pa.types.is_integer(item) or pa.types.is_floating(item)
+    return value.values.to_numpy() if is_numbers else value.as_py()

@@ -1,0 +1,180 @@
+"""A viewpoint's label, keywords and focus, in the words its tweets use."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.text.corpus import Tag
+from hubbub_udfs.text.glosses import glosses
+from hubbub_udfs.viewpoints.fit import Fit, Topics
+from hubbub_udfs.viewpoints.pooled import tally
+from hubbub_udfs.viewpoints.posts import Posts
+
+KEYWORDS = 8
+TOPIC_KEYWORDS = 5
+LABEL_PARTS = 3
+LEAST_PART = 0.2  # of the first part's score, for a later part of a label
+PHRASE_WORDS = 3
+PHRASE_SHARE = 0.35  # of a word's uses must have the same neighbour, to make a phrase of the two
+USES_READ = 100  # of a word, to find its phrase
+OTHER_THAN_NOUN = 0.6
+GENERIC = 0.5
+WORDS_A_TWEET = 15
+GLOSS_WORDS = 3
+NO_WORDS = "(no content words)"
+
+
+class Wording(NamedTuple):
+    label: list[str]  # its parts
+    keywords: list[str]
+    focus: str | None
+
+
+def word_viewpoints(posts: Posts, fit: Fit) -> dict[int, Wording]:
+    """The wording of each slot in use."""
+    scores = _term_scores(posts, fit)
+    favoured = scores * _fitness_for_label(posts)
+    phrases = _Phrases(posts, fit.slots)
+    entities = _entity_scores(posts, fit)
+    worded = {}
+    for slot in fit.topics:
+        focus = posts.entity_names[entities[slot].argmax()] if entities[slot].any() else None
+        worded[slot] = Wording(
+            phrases.label(slot, favoured[slot]) or [NO_WORDS],
+            [posts.words[term] for term in _best(scores[slot], KEYWORDS)],
+            focus and phrases.full_name(slot, focus),
+        )
+    return worded
+
+
+def topic_keywords(posts: Posts, topics: Topics) -> list[list[str]]:
+    """For each topic, the words that it uses more than the rest of its viewpoint does."""
+    counts = topics.counts.sum(axis=2).T
+    scores = counts**2 / np.maximum(counts.sum(axis=0), 1e-9)
+    return [
+        [posts.words[topics.terms[row]] for row in _best(topic, TOPIC_KEYWORDS)] for topic in scores
+    ]
+
+
+def in_english(phrases: Iterable[str]) -> list[str]:
+    """Chinese phrases word for word, by the dictionary. What it lacks is left as it is."""
+    return list(dict.fromkeys(" ".join(map(_gloss, phrase.split())) for phrase in phrases))
+
+
+def listed(phrases: Iterable[str]) -> str:
+    """Phrases as they are shown, without spaces between Chinese words."""
+    return re.sub(r"(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])", "", ", ".join(phrases))
+
+
+def _gloss(word: str) -> str:
+    if word.isascii():
+        return word
+    senses = [re.sub("^to (be )?|^an? |,.*", "", sense) for sense in glosses(word)]
+    if not senses:  # Many a compound is two dictionary words.
+        cuts = [
+            cut for cut in range(2, len(word) - 1) if glosses(word[:cut]) and glosses(word[cut:])
+        ]
+        return f"{_gloss(word[: cuts[0]])} {_gloss(word[cuts[0] :])}" if cuts else word
+    name = re.match(r"[A-Z]\S*(?: [A-Z]\S*)*", senses[0])
+    if name and len(senses[0].split()) > GLOSS_WORDS:
+        return name.group()
+    return next((sense for sense in senses if len(sense.split()) <= GLOSS_WORDS), senses[0])
+
+
+def _best(scores: Floats, count: int) -> list[int]:
+    """The indices of the highest positive scores, highest first."""
+    positive = np.flatnonzero(scores > 0)
+    best: list[int] = positive[np.argsort(-scores[positive], kind="stable")[:count]].tolist()
+    return best
+
+
+def _term_scores(posts: Posts, fit: Fit) -> Floats:
+    """[k, terms]: tweets in this period × log lift over the other viewpoints and general text."""
+    owners, terms = posts.bags
+    size = int(terms.max(initial=-1)) + 1
+    now = tally(fit.slots[owners], terms, (len(fit.ids), size))
+    pooled = fit.counts[:size].sum(axis=2).T
+    usual = pooled.sum(axis=0) / fit.tweets.sum() / 2 + WORDS_A_TWEET * posts.frequency[:size]
+    slots, terms = np.nonzero(now)
+    lift = pooled[slots, terms] / fit.tweets[slots] / usual[terms]
+    now[slots, terms] *= np.maximum(np.log(lift), 0.01)
+    return now
+
+
+def _fitness_for_label(posts: Posts) -> Floats:
+    """Specific nouns make the best labels."""
+    corpus = posts.corpus
+    tags, words = corpus.tags[posts.tokens], corpus.words[posts.tokens]
+    fitness = np.where((tags == Tag.NOUN) | (tags == Tag.PROPN), 1, OTHER_THAN_NOUN)
+    fitness[corpus.vocabulary.is_generic[words]] = GENERIC
+    return np.bincount(posts.terms, fitness) / np.bincount(posts.terms)
+
+
+def _entity_scores(posts: Posts, fit: Fit) -> Floats:
+    """[k, entities]: tweets × the viewpoint's share of that entity. Nothing for 'no entity'."""
+    counts = tally(fit.slots, posts.entities, (len(fit.ids), len(posts.entity_names)))
+    scores: Floats = counts**2 / np.maximum(counts.sum(axis=0), 1) * (counts > 1)
+    scores[:, 0] = 0
+    return scores
+
+
+class _Phrases:
+    """Grows a word into the phrase that a viewpoint's tweets usually put it in."""
+
+    def __init__(self, posts: Posts, slots: Ints) -> None:
+        self._posts = posts
+        keys = slots[posts.owners].astype(np.int64) * posts.size + posts.terms
+        self._order = np.argsort(keys, kind="stable")
+        self._keys = keys[self._order]
+        adjacent = (np.diff(posts.tokens) == 1) & (np.diff(posts.owners) == 0)
+        # The term just before each content word, and just after it; -1 where there is none.
+        self._before = np.append(-1, np.where(adjacent, posts.terms[:-1], -1))
+        self._after = np.append(np.where(adjacent, posts.terms[1:], -1), -1)
+        self._spellings = posts.corpus.words[posts.tokens]
+        self._term_of = dict(
+            zip(reversed(posts.words), reversed(range(len(posts.words))), strict=True)
+        )
+
+    def label(self, slot: int, scores: Floats) -> list[str]:
+        parts: list[str] = []
+        used: set[int] = set()
+        for term in _best(scores, LABEL_PARTS * PHRASE_WORDS):
+            if len(parts) == LABEL_PARTS or scores[term] < LEAST_PART * scores.max():
+                break
+            if term not in used:
+                phrase, terms = self._grow(slot, term, PHRASE_SHARE, used)
+                parts.append(phrase)
+                used.update(terms)
+        return parts
+
+    def full_name(self, slot: int, word: str) -> str:
+        """'hong kong' for 'kong'."""
+        term = self._term_of.get(word)
+        return word if term is None else self._grow(slot, term, 0.8, set())[0]
+
+    def _grow(self, slot: int, term: int, share: float, taken: set[int]) -> tuple[str, list[int]]:
+        key = slot * self._posts.size + term
+        first, last = self._keys.searchsorted([key, key + 1]).tolist()
+        starts = self._order[first : last : (last - first) // USES_READ + 1]
+        least = max(2, share * len(starts))
+        terms = [term]
+        while len(terms) < PHRASE_WORDS:
+            sides = self._before[starts], self._after[starts + len(terms) - 1]
+            options = [
+                (uses, side, neighbour)
+                for side, neighbours in enumerate(sides)
+                for neighbour, uses in Counter(neighbours.tolist()).items()
+                if uses >= least and neighbour >= 0 and neighbour not in {*taken, *terms}
+            ]
+            if not options:
+                break
+            _, side, neighbour = max(options)
+            starts = starts[sides[side] == neighbour] + side - 1
+            terms.insert(len(terms) * side, neighbour)
+        spelled = self._spellings[starts[:, None] + np.arange(len(terms))].tolist()
+        commonest = Counter(map(tuple, spelled)).most_common(1)[0][0]
+        return " ".join(self._posts.corpus.vocabulary.words[word] for word in commonest), terms
