@@ -21,7 +21,7 @@ from hubbub_udfs.text.tagging import annotate_tokens
 from training import treebanks
 from training.treebanks import Sentence
 
-# These were chosen on the development tweets.
+# The first values tried; the development tweets gave no reason to change them.
 TWEET_REPEATS = 4
 EPOCHS = 6
 MARGIN = 20
@@ -87,7 +87,7 @@ def _learn(
 
 def train(sentences: list[Sentence]) -> Ints:
     """The averaged weights, scaled to fit a byte."""
-    spans, annotated, heads = annotate_tokens([[token for token, _ in s] for s in sentences])
+    spans, annotated, heads = annotate_tokens(*treebanks.to_arrays(sentences))
     gold = np.array([sum(1 << tag for tag in tags) for s in sentences for _, tags in s])
     allowed = np.zeros(len(annotated.words), np.int64)
     allowed[heads[heads >= 0]] = gold[heads >= 0]

@@ -1,10 +1,15 @@
 """The tagged corpora, read as sentences of tokens with Universal parts of speech."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+import pyarrow as pa
 import pyarrow.parquet as pq
 
+from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text.kinds import Tag
+from hubbub_udfs.text.ragged import offsets_of
 
 # A token, and the tags that would be right for it.
 Sentence = list[tuple[str, frozenset[Tag]]]
@@ -17,6 +22,12 @@ ARK_TAGS = {
     "P": "ADP SCONJ PART", "&": "CCONJ", "T": "ADP ADV", "X": "PRON DET", "$": "NUM", ",": "PUNCT",
     "E": "SYM", "#": "NOUN PROPN",
 }  # fmt: skip
+
+
+def to_arrays(sentences: Sequence[Sequence[tuple[str, object]]]) -> tuple[pa.Array, Ints]:
+    """All the tokens, and each sentence's offset among them."""
+    tokens = pa.array([token for sentence in sentences for token, _ in sentence])
+    return tokens, offsets_of(np.array([len(sentence) for sentence in sentences]))
 
 
 def ark_tweets(data: Path, split: str) -> list[list[tuple[str, str]]]:

@@ -1,6 +1,6 @@
-"""Carry VADER's opinion lexicon over to Chinese and emoji: python -m training.valences
+"""Build the opinion lexicon for Chinese and emoji: python -m training.valences
 
-A Chinese word takes the valence of its CC-CEDICT glosses, and an emoji that of its Unicode name.
+A Chinese word takes the mean of VADER's valences for its CC-CEDICT glosses.
 """
 
 import re
@@ -18,6 +18,14 @@ NEGATIONS = {"not", "no", "without"}
 FACES = {
     2.0: "心 爱你 赞 good 哈哈 嘻嘻 太开心 鼓掌 加油 鲜花 可爱 亲亲 耶 好喜欢 抱抱 威武",
     -2.0: "泪 悲伤 伤心 失望 怒 怒骂 抓狂 吐 衰 哼 委屈 可怜 鄙视 黑线 白眼 生病 蜡烛 拜拜 汗 弱",
+}
+EMOJI = {
+    3.0: "😍🥰😘😻🤩🥳❤♥♡💕💖💗💓💞💘💝💙💚💛💜🧡🤍😁😄😃😀😊☺",
+    2.0: "🙂😆😇😋😎😉😌😚😙😺😸🤗👍👏🙌👌💪💯🎉🎊🎁🏆🥇🌟✨🌹💐🥂✌🤝🫶",
+    1.0: "😂🤣😛😜😝🙏💋🌈",
+    -1.0: "😐😑😬😕😪😴🤦🤨😓😥🤒🤕🥴🤡💀",
+    -2.0: "🙄😒😔😞😟🙁☹😣😖😩😫😢😭😿😨😰😱😦😧🥵😤💩☠",
+    -3.0: "😡😠🤬👿😾🤮🤢💔👎🖕",
 }
 
 
@@ -38,29 +46,22 @@ def chinese_valences(english: dict[str, float]) -> dict[str, float]:
         senses = (gloss for sense in entry["definitions"] for gloss in sense.split(";"))
         values = (gloss_valence(gloss, english) for gloss in senses)
         glosses.setdefault(entry["simplified"], []).extend(v for v in values if v is not None)
-    return {word: statistics.fmean(values) for word, values in glosses.items() if values}
-
-
-def emoji_valences(english: dict[str, float]) -> dict[str, float]:
-    lines = package_file("vaderSentiment", "emoji_utf8_lexicon.txt").read_text("utf-8").splitlines()
-    names = {
-        fold_name(emoji): name for emoji, name in (line.split("\t") for line in reversed(lines))
-    }
     return {
-        emoji: max((english.get(word, 0.0) for word in re.findall(r"\w+", name)), key=abs)
-        for emoji, name in names.items()
-        if len(emoji) == 1
+        word: statistics.fmean(values)
+        for word, values in glosses.items()
+        if values and not word.isascii()
     }
 
 
 def main() -> None:
     english = read_valences(package_file("vaderSentiment", "vader_lexicon.txt"))
-    valences = chinese_valences(english) | emoji_valences(english)
+    valences = chinese_valences(english)
+    valences |= {emoji: value for value, emojis in EMOJI.items() for emoji in emojis}
     valences |= {f"[{face}]": value for value, faces in FACES.items() for face in faces.split()}
     lines = [
         f"{word}\t{value:.1f}\n"
         for word, value in sorted(valences.items())
-        if abs(value) >= MIN_VALENCE and not word.isascii() and word == fold_name(word)
+        if abs(value) >= MIN_VALENCE and word == fold_name(word) and word not in english
     ]
     (DATA / "valences.txt").write_text("".join(lines), "utf-8")
 

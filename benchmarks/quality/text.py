@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from hubbub_udfs.text.corpus import Lang, Tag, analyse
 from hubbub_udfs.text.tagging import tag_tokens
-from training.treebanks import ark_tweets
+from training.treebanks import ark_tweets, to_arrays
 
 # ARK's tags for mentions, links, hashtags, emoticons and retweet marks.
 NOT_SCORED = list("@U#E~")
@@ -35,7 +35,8 @@ def report_tagger(data: Path, split: str) -> None:
     print(f"F1 on {scored.sum():,} tokens of the {split} tweets")
     print(" " * 12 + "".join(f"{name:>13}" for name in CLASSES))
     for name, case in CASES.items():
-        tags = tag_tokens([[case(token) for token, _ in tweet] for tweet in tweets])
+        recased = [[(case(token), ark) for token, ark in tweet] for tweet in tweets]
+        tags = tag_tokens(*to_arrays(recased))
         scores = []
         for ark_tags, universal_tags in CLASSES.values():
             truth, found = (

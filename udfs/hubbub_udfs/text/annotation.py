@@ -60,6 +60,8 @@ def annotate(cells: Ints, spans: Spans) -> Annotated:
     for symbol, tag in SYMBOL_TAGS.items():
         word_tags[vocabulary.hashes == _hash_of(symbol)] = tag
     tags = tagger.tags_by_rule(spans.flags, word_tags[words])
+    if len(han):
+        _tag_verbal_nouns(spans, hashes, tags)
     return Annotated(vocabulary, words, tags, traits, evidence)
 
 
@@ -90,6 +92,13 @@ def _flag_credits(spans: Spans, words: Ints, hashes: Ints) -> None:
     spans.flags[tokens[names_source | (hashes[words[tokens]] == _hash_of("rt"))]] |= (
         Flag.BOILERPLATE.value
     )
+
+
+def _tag_verbal_nouns(spans: Spans, hashes: Ints, tags: Ints) -> None:
+    """A dictionary has one tag for each word, but a longer verb after 的 is a noun: 航班的延误."""
+    after = np.flatnonzero(hashes[:-1] == _hash_of("的")) + 1
+    after = after[(spans.starts[after] == spans.ends[after - 1]) & (tags[after] == Tag.VERB)]
+    tags[after[spans.ends[after] - spans.starts[after] > 1]] = Tag.NOUN
 
 
 def _spell(cells: Ints, spans: Spans, tokens: Ints) -> list[str]:

@@ -1,41 +1,16 @@
-"""Chinese: Weibo's markup, word segmentation by jieba, and parts of speech from its dictionary."""
+"""Chinese: word segmentation by jieba, and parts of speech from its dictionary."""
 
-import re
 from functools import lru_cache
 
 import numpy as np
 
 from hubbub_udfs.compiled import Bools, Ints
-from hubbub_udfs.text import lexicons
+from hubbub_udfs.text import lexicons, weibo
 from hubbub_udfs.text.characters import END_CELL, to_text
 from hubbub_udfs.text.folding import Folded
 from hubbub_udfs.text.kinds import Flag, Tag
 from hubbub_udfs.text.ragged import ranges
 from hubbub_udfs.text.tokenizer import Spans
-
-# Patterns read folded text, with a line for each weibo. Pages copied from the web keep Weibo's icon
-# font as stray letters: O before a link, L before a video, 2 before a place and c after 展开全文.
-_HAN = "\u3400-\u9fff"
-_VIDEO = "的(?:微博|秒拍|美拍|酷燃)(?:视频|直播|故事)"
-BOILERPLATE = re.compile(
-    "|".join(
-        [
-            r"展开全文c?|收起全文d?|全文(?<=[.…:]全文)|o网页链接|网页链接|查看图片|评论配图",
-            r"转发微博|分享(?:图片|视频)|(?:微博|秒拍)视频|来自(?=@)|回复(?=@)|//(?=@)|\[超话\]",
-            rf"l(?<![a-z]l)[\w-]{{1,20}}{_VIDEO}",
-            rf"我在(?:这里)?:|我在这里(?=[ :]*http)",
-            rf"2(?<![\d.]2)[{_HAN}]{{2,12}}·[{_HAN}\w·()]{{2,24}}(?=\W*$)",
-        ]
-    ),
-    re.MULTILINE,
-)
-# A user's name has no fixed start, so this is matched backwards from the words that follow it.
-VIDEO_CREDIT = re.compile(_VIDEO)
-NAME_BACKWARDS = re.compile(r"[\w-]{1,20}(?![\w-])")
-PLACE = re.compile(rf"2(?<![\d.]2)([{_HAN}]{{2,12}})(?=[ ?]*$)", re.MULTILINE)
-TOPIC = re.compile(r"#[^#\n]{1,64}#")
-FACE = re.compile(rf"\[(?:[{_HAN}a-z]{{1,6}})\]")
-HAS_HAN = re.compile(f"[{_HAN}]")
 
 # jieba's tags (those of the People's Daily corpus), by their longest listed prefix. Idioms (i) and
 # set phrases (l) mostly serve as predicates and as terms.
@@ -64,8 +39,10 @@ def segment(folded: Folded, spans: Spans, names: tuple[Ints, Ints]) -> Spans:
     `names` are the starts and ends of an entity's keywords, each of which is kept whole. That needs
     no change to jieba's dictionary, so one entity's keywords never affect another's tweets.
     """
-    cell_flags, joined = _read_markup(folded)
+    cell_flags, joined = weibo.read_markup(folded)
     flags = spans.flags | cell_flags[spans.starts]
+    is_cut_off = flags & Flag.CUT_OFF.value
+    flags ^= is_cut_off
     is_han = flags & Flag.HAN.value != 0
     in_name = np.zeros(len(folded.cells), np.bool_)
     in_name[ranges(*names)] = True
@@ -83,7 +60,7 @@ def segment(folded: Folded, spans: Spans, names: tuple[Ints, Ints]) -> Spans:
 
     firsts = np.flatnonzero(~continues)
     lasts = np.append(firsts[1:], len(flags)) - 1
-    flags = flags[firsts]
+    flags = flags[firsts] | is_cut_off[lasts]
     faces = np.flatnonzero(joined[spans.starts[lasts]])
     flags[faces] = flags[faces] & Flag.SPACE_BEFORE.value | Flag.EMOJI.value
     offsets = np.searchsorted(firsts, spans.offsets)
@@ -114,37 +91,3 @@ def _word_starts(letters: Ints, starts_run: Bools) -> Bools:
     is_start = np.zeros(len(lines) + 1, np.bool_)
     is_start[np.cumsum(np.fromiter(map(len, words), np.int64, len(words)))] = True
     return is_start[places]
-
-
-def _read_markup(folded: Folded) -> tuple[Ints, Bools]:
-    """For each cell, the flags that markup gives it, and whether it continues a face."""
-    rows = np.flatnonzero(folded.has_han)
-    places = ranges(folded.offsets[rows], folded.offsets[rows + 1])
-    text = to_text(folded.cells[places])
-
-    def cells_of(matches: list[tuple[int, int]]) -> Ints:
-        return places[ranges(*np.array(matches, np.int64).reshape(-1, 2).T)]
-
-    boilerplate = [found.span() for found in BOILERPLATE.finditer(text)]
-    boilerplate += [found.span() for found in PLACE.finditer(text) if _is_place(found[1])]
-    for found in VIDEO_CREDIT.finditer(text):
-        name = NAME_BACKWARDS.match(text[max(found.start() - 21, 0) : found.start()][::-1])
-        boilerplate.append((found.start() - (name.end() if name else 0), found.end()))
-    topics = [found.span() for found in TOPIC.finditer(text) if HAS_HAN.search(found[0])]
-    faces = [
-        (found.start() + 1, found.end()) for found in FACE.finditer(text) if found[0] != "[超话]"
-    ]
-
-    flags = np.zeros(len(folded.cells), np.uint16)
-    flags[cells_of([(start + 1, end - 1) for start, end in topics])] = Flag.HASHTAG.value
-    flags[cells_of(boilerplate)] = Flag.BOILERPLATE.value
-    joined = np.zeros(len(folded.cells), np.bool_)
-    joined[cells_of(faces)] = True
-    return flags, joined
-
-
-def _is_place(words: str) -> bool:
-    import rjieba
-
-    first, label = rjieba.tag(words)[0]
-    return len(first) > 1 and label.startswith(("ns", "nr"))

@@ -71,22 +71,26 @@ class Corpus:
         )
 
 
-def analyse(texts: Texts, keywords: Sequence[str] = (), langs: Texts | None = None) -> Corpus:
+def analyse(
+    texts: Texts, keywords: Sequence[str] = (), langs: Texts | None = None, *, tagged: bool = True
+) -> Corpus:
     """Tokenize and tag texts, and flag an entity's `keywords` in them.
 
-    A text's code in `langs` settles its language. Without one, its script and words do.
+    A text's code in `langs` settles its language. Without one, its script and words do. A caller
+    that never reads `tags` saves a third of the time with `tagged=False`, which leaves them unset.
     """
     slices = fold_slices(texts, SLICE_BYTES)
-    corpus = Corpus.concatenate([_analyse_slice(folded, keywords) for folded in slices])
+    corpus = Corpus.concatenate([_analyse_slice(folded, keywords, tagged) for folded in slices])
     if langs is not None:
         declared = language.declared(langs)
         np.copyto(corpus.lang, declared, where=declared != language.UNDECIDED)
     return corpus
 
 
-def _analyse_slice(folded: Folded, keywords: Sequence[str]) -> Corpus:
+def _analyse_slice(folded: Folded, keywords: Sequence[str], tagged: bool) -> Corpus:
     spans = split_words(folded, keywords)
     tokens = annotate(folded.cells, spans)
-    tagger.tag(spans.offsets, tokens.words, spans.flags, tokens.traits, tokens.tags)
+    if tagged:
+        tagger.tag(spans.offsets, tokens.words, spans.flags, tokens.traits, tokens.tags)
     lang = language.detect(folded.cells, folded.has_han, spans, tokens.words, tokens.evidence)
     return Corpus(spans.offsets, tokens.words, tokens.tags, spans.flags, lang, tokens.vocabulary)

@@ -48,9 +48,9 @@ def fold_slices(texts: Texts, slice_bytes: int = SLICE_BYTES) -> Iterator[Folded
             yield _fold_slice(data, bounds[first : last + 1])
 
 
-def fold(texts: list[str]) -> Folded:
-    """Fold a few strings, in one slice."""
-    (folded,) = fold_slices(pa.array(texts, pa.large_string()), slice_bytes=1 << 62)
+def fold(texts: pa.Array) -> Folded:
+    """Fold a modest amount of text in one slice."""
+    (folded,) = fold_slices(texts, slice_bytes=1 << 62)
     return folded
 
 

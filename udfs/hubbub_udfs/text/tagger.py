@@ -11,11 +11,12 @@ from hubbub_udfs.compiled import Ints, kernel, step
 from hubbub_udfs.text.characters import CODE, DATA, DIGIT, LETTER, MARK
 from hubbub_udfs.text.kinds import Flag, Tag
 
-# X is given by rule, which leaves one vector register of scores.
+# X is given by rule, which leaves 16 bytes of weights for each feature.
 LEARNED_TAGS = 16
 WEIGHT_BITS = 17
 FEATURES = 20
 UNTAGGED = 255
+ALTERNATE_BYTES = 0x00FF00FF00FF00FF
 # The columns of a word's traits.
 WORD, WORD_CLASS, SUFFIX_1, SUFFIX_2, SUFFIX_3, SUFFIX_4, PREFIX, SHAPE = range(8)
 # The golden ratio, as a signed 64-bit multiplier (Fibonacci hashing).
@@ -29,9 +30,10 @@ NOT_WORD = int(
 
 
 @cache
-def shipped_weights() -> Ints:
+def _weights() -> Ints:
+    """A row of 16 signed bytes for each feature, shifted to be positive and packed in two words."""
     with np.load(DATA / "tagger.npz") as stored:
-        return np.asarray(stored["weights"])
+        return np.asarray(stored["weights"].view(np.uint8) ^ 0x80).view("<i8").reshape(-1, 2)
 
 
 def tags_by_rule(flags: Ints, listed_tags: Ints) -> Ints:
@@ -68,8 +70,7 @@ def word_traits(cells: Ints, starts: Ints, ends: Ints, hashes: Ints, classes: In
 
 def tag(offsets: Ints, words: Ints, flags: Ints, traits: Ints, tags: Ints) -> None:
     """Fill in every tag that is still UNTAGGED."""
-    scratch = np.empty(FEATURES, np.uint32), np.empty(LEARNED_TAGS, np.int16)
-    _tag(offsets, words, flags, traits, shipped_weights(), *scratch, tags)
+    _tag(offsets, words, flags, traits, _weights(), np.empty(FEATURES, np.uint32), tags)
 
 
 @kernel
@@ -97,7 +98,6 @@ def _tag(
     traits: Ints,
     weights: Ints,
     rows: Ints,
-    scores: Ints,
     tags: Ints,
 ) -> None:
     for text in range(len(offsets) - 1):
@@ -107,16 +107,26 @@ def _tag(
             if tags[at] != UNTAGGED:
                 continue
             find_features(words, flags, traits, tags, first, stop, at, style, rows)
-            for label in range(LEARNED_TAGS):
-                scores[label] = 0
-            for feature in range(FEATURES):
-                row = rows[feature] * np.uint64(LEARNED_TAGS)
-                for label in range(LEARNED_TAGS):
-                    scores[label] += weights[row + np.uint64(label)]
-            best = -(1 << 30)
-            for label in range(LEARNED_TAGS):
-                best = max(best, scores[label] * LEARNED_TAGS + label)
-            tags[at] = best & LEARNED_TAGS - 1
+            tags[at] = _best_tag(weights, rows)
+
+
+@step
+def _best_tag(weights: Ints, rows: Ints) -> int:
+    """Sum the rows of weights, four tags to an integer, which keeps all scores in registers."""
+    even_low = odd_low = even_high = odd_high = 0
+    for feature in range(FEATURES):
+        low, high = weights[rows[feature], 0], weights[rows[feature], 1]
+        even_low += low & ALTERNATE_BYTES
+        odd_low += low >> 8 & ALTERNATE_BYTES
+        even_high += high & ALTERNATE_BYTES
+        odd_high += high >> 8 & ALTERNATE_BYTES
+    best = 0
+    for lane in range(4):
+        best = max(best, (even_low >> 16 * lane & 0xFFFF) * LEARNED_TAGS + 2 * lane)
+        best = max(best, (odd_low >> 16 * lane & 0xFFFF) * LEARNED_TAGS + 2 * lane + 1)
+        best = max(best, (even_high >> 16 * lane & 0xFFFF) * LEARNED_TAGS + 2 * lane + 8)
+        best = max(best, (odd_high >> 16 * lane & 0xFFFF) * LEARNED_TAGS + 2 * lane + 9)
+    return best & LEARNED_TAGS - 1
 
 
 @step

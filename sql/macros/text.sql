@@ -1,0 +1,9 @@
+CREATE OR REPLACE MACRO pos_tags(tokens) AS hubbub_pos_tags(tokens);
+
+COMMENT ON MACRO pos_tags IS
+    'The Universal part of speech (NOUN, ADJ, VERB...) of each token in a list, in English or Chinese.';
+
+CREATE OR REPLACE MACRO noun_phrases(text) AS hubbub_noun_phrases(text);
+
+COMMENT ON MACRO noun_phrases IS
+    'The noun phrases of an English or Chinese text, as a list in lower case and Simplified script.';
