@@ -18,7 +18,7 @@ RESULTS = (
     "main.viewpoint_alignments",
 )
 LINKS = "hubbub_internal.viewpoint_links"
-SUMMARY_TABLES = ("main.summaries", "hubbub_internal.summary_entities")
+SUMMARY_TABLES = ("main.summaries", "hubbub_internal.summary_links")
 
 
 class Writer:

@@ -32,14 +32,16 @@ COMMENT ON COLUMN summaries.coverage IS 'How well the tweet stands for its viewp
 COMMENT ON COLUMN summaries.score IS 'novelty + coverage. It compares tweets of one viewpoint only.';
 COMMENT ON COLUMN summaries.words IS 'What the tweet takes of the word budget. Chinese is counted in segmented words.';
 
--- The hash of each chosen tweet's own entity, which later periods compare theirs with.
-CREATE TABLE hubbub_internal.summary_entities (
+-- One row for each summarised period, even if no tweet was chosen.
+CREATE TABLE hubbub_internal.summary_links (
     entity VARCHAR NOT NULL,
     period VARCHAR NOT NULL,
     grain VARCHAR NOT NULL,
     period_start DATE NOT NULL,
     period_end DATE NOT NULL,
     run_id BIGINT NOT NULL,
-    position INTEGER NOT NULL,
-    tweet_entity UBIGINT NOT NULL
+    -- The hash of each chosen tweet's own entity, which later periods compare theirs with.
+    entities UBIGINT[] NOT NULL,
+    -- Why a language has no proper place in the summary.
+    shortfalls STRUCT(lang INTEGER, reason VARCHAR)[] NOT NULL
 );

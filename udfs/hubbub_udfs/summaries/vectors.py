@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from hubbub_udfs.compiled import Floats, Ints, kernel
+from hubbub_udfs.text.ragged import offsets_of, ranges
 
 
 @dataclass(frozen=True)
@@ -25,14 +26,14 @@ class Vectors:
         """Vectors of length 1, the i-th made of the next `counts[i]` keys and values."""
         owners = np.repeat(np.arange(len(counts)), counts)
         lengths = np.sqrt(np.bincount(owners, values**2, len(counts)))
-        return cls(_offsets(counts), keys, values / np.where(lengths > 0, lengths, 1.0)[owners])
+        return cls(offsets_of(counts), keys, values / np.where(lengths > 0, lengths, 1.0)[owners])
 
     @classmethod
     def concatenate(cls, parts: Sequence["Vectors"]) -> "Vectors":
         """The vectors of all the parts, in order."""
         none = np.zeros(0, np.int64)
         return cls(
-            _offsets(np.concatenate([none, *(part.counts for part in parts)])),
+            offsets_of(np.concatenate([none, *(part.counts for part in parts)])),
             np.concatenate([none, *(part.keys for part in parts)]),
             np.concatenate([np.zeros(0), *(part.values for part in parts)]),
         )
@@ -52,10 +53,8 @@ class Vectors:
 
     def take(self, rows: Ints) -> "Vectors":
         """The vectors at `rows`, in that order."""
-        counts = self.counts[rows]
-        offsets = _offsets(counts)
-        entries = np.repeat(self.offsets[rows] - offsets[:-1], counts) + np.arange(offsets[-1])
-        return Vectors(offsets, self.keys[entries], self.values[entries])
+        entries = ranges(self.offsets[rows], self.offsets[rows + 1])
+        return Vectors(offsets_of(self.counts[rows]), self.keys[entries], self.values[entries])
 
     def products(self, others: "Vectors") -> Floats:
         """Inner products, shape (len(self), len(others)). For a short list of others only."""
@@ -67,12 +66,6 @@ class Vectors:
     def _by_key(self) -> tuple[Ints, Ints, Floats]:
         order = np.argsort(self.keys, kind="stable")
         return self.keys[order], self.owners[order], self.values[order]
-
-
-def _offsets(counts: Ints) -> Ints:
-    offsets = np.zeros(len(counts) + 1, np.int64)
-    counts.cumsum(out=offsets[1:])
-    return offsets
 
 
 @kernel

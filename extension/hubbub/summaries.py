@@ -1,0 +1,142 @@
+"""The summaries along a chain of viewpoints: which stored ones stand, and storing the others.
+
+A summary depends on its period's viewpoints and on the summaries before it, so each period's
+signature includes the one before.
+"""
+
+from collections.abc import Mapping
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from hubbub import runs
+from hubbub.periods import Period
+from hubbub.session import Session
+from hubbub.tweets import LANG_CODES, LANG_NAMES
+from hubbub.viewpoints.chain import Chain, Link
+from hubbub.viewpoints.tables import SUMMARY_TABLES
+from hubbub_udfs.summaries.selection import Shortfall, Summary
+from hubbub_udfs.summaries.shown import Shown, latest
+from hubbub_udfs.text.corpus import analyse
+from hubbub_udfs.viewpoints.day import Day
+
+PERIODS_NAMED = 3
+
+PICK = dict.fromkeys(("tweet_id", "text", "lang"), pa.string())
+PICK |= dict.fromkeys(("position", "viewpoint_id", "words"), pa.int64())
+PICK |= dict.fromkeys(("novelty", "coverage", "score"), pa.float64())
+NEW_SUMMARIES = pa.schema(
+    {
+        "period": pa.string(),
+        "grain": pa.string(),
+        "period_start": pa.date32(),
+        "period_end": pa.date32(),
+        "picks": pa.list_(pa.struct(PICK)),
+        "entities": pa.list_(pa.uint64()),
+        "shortfalls": pa.list_(pa.struct({"lang": pa.int32(), "reason": pa.string()})),
+    }
+)
+
+
+class Summaries:
+    """Offer each link to `keep_stored`, in order, and `add` those it turns down. Then `finish`."""
+
+    def __init__(self, session: Session, chain: Chain, words: int, memory: int) -> None:
+        self._session, self._chain, self._words, self._memory = session, chain, words, memory
+        self._signature = ""
+        self._history: list[Shown] = []
+        self._unread: list[str] = []  # kept periods that are not yet in the history
+        self._added: dict[Period, str] = {}
+        self._rows: list[dict[str, Any]] = []
+
+    def keep_stored(self, link: Link) -> bool:
+        """Move on to this link, and say whether its stored summary stands.
+
+        Before the requested periods, a summary of any length does: it is what the reader saw.
+        """
+        basis = runs.signature(link.fingerprint, self._signature)
+        self._signature = f"{basis} {self._words}"
+        stored = self._stored.get(link.period.text, "")
+        if stored == self._signature or (stored.startswith(basis) and not link.requested):
+            self._signature = stored
+            self._unread.append(link.period.text)
+            return True
+        return False
+
+    def history(self) -> list[Shown]:
+        """The summaries before the current link."""
+        if self._unread:
+            key = {"entity": self._chain.entity.name, "periods": self._unread}
+            stored = self._session.rows("summaries/shown", tweets=self._memory, **key)
+            self._history += [self._shown(*row) for row in stored]
+            self._unread = []
+        self._history = latest(self._history, self._memory)
+        return self._history
+
+    def begin(self, link: Link) -> None:
+        """Show that this link is being summarised."""
+        first, last = self._chain.period.first_day, self._chain.period.last_day
+        self._session.stage("Summarising", (last - first).days + 1)
+        self._session.advance(max(0, (link.period.first_day - first).days))
+
+    def add(self, link: Link, day: Day, summary: Summary) -> None:
+        rows = np.array([pick.row for pick in summary.picks], np.int64)
+        ids, texts = (day.tweets[name].take(rows).to_pylist() for name in ("id", "text"))
+        langs = [LANG_CODES[lang] for lang in day.corpus.lang[rows].tolist()]
+        viewpoints, entities = day.viewpoints[rows].tolist(), day.entities[rows].tolist()
+        picks = [
+            {"position": at + 1, "tweet_id": ids[at], "text": texts[at], "lang": langs[at]}
+            | {"viewpoint_id": viewpoints[at], "words": pick.words}
+            | {"novelty": pick.novelty, "coverage": pick.coverage, "score": pick.score}
+            for at, pick in enumerate(summary.picks)
+        ]
+        shortfalls = [
+            {"lang": lang, "reason": why.name} for lang, why in summary.shortfalls.items()
+        ]
+        details = {"picks": picks, "entities": entities, "shortfalls": shortfalls}
+        self._rows.append(link.period.columns | details)
+        self._added[link.period] = self._signature
+        first_day = link.period.first_day
+        self._history.append(self._shown(first_day, texts, langs, viewpoints, entities, day.shares))
+
+    def finish(self) -> pa.Table:
+        """Store what was added, explain what is missing, and return the requested periods' rows."""
+        session, chain = self._session, self._chain
+        if self._added:
+            session.stage("Storing summaries")
+            runs.clear(session, SUMMARY_TABLES, chain.entity, list(self._added))
+            labels = {"entity": chain.entity.name, "run_id": chain.run.id}
+            rows = pa.Table.from_pylist(self._rows, NEW_SUMMARIES)
+            session.execute("summaries/store", new_summaries=rows, **labels)
+            runs.seal(chain.run, SUMMARY_TABLES, self._added)
+        key = {"entity": chain.entity.name, "periods": [each.text for each in chain.requested]}
+        for lang, reason, periods in session.rows("summaries/shortfalls", **key):
+            named = ", ".join(periods[:PERIODS_NAMED])
+            if len(periods) > PERIODS_NAMED:
+                named += f" and {len(periods) - PERIODS_NAMED:,} more"
+            session.note(f"{LANG_NAMES[lang]}, {named}: {Shortfall[reason].value}.")
+        return session.table("summaries/stored", **key)
+
+    @cached_property
+    def _stored(self) -> dict[str, str]:
+        """First read once the chain has yielded, by when it has deleted what it outdates."""
+        return runs.stored_signatures(self._session, SUMMARY_TABLES, self._chain.entity)
+
+    def _shown(
+        self,
+        first_day: date,
+        texts: list[str],
+        langs: list[str],
+        viewpoints: list[int],
+        entities: list[int],
+        shares: Mapping[int, float],
+    ) -> Shown:
+        """Built from what the tables hold, so that a resumed chain equals an unbroken one."""
+        names = self._chain.entity.names
+        corpus = analyse(pa.array(texts, pa.string()), names, pa.array(langs, pa.string()))
+        return Shown(
+            first_day, corpus, np.array(viewpoints, np.int64), np.array(entities, np.uint64), shares
+        )
