@@ -1,0 +1,1 @@
+"""`hubbub serve`: a database's results and analyses over the MySQL wire protocol."""

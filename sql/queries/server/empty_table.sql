@@ -1,0 +1,1 @@
+CREATE TABLE IF NOT EXISTS hubbub_server.{name} ({columns})

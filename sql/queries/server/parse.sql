@@ -1,0 +1,1 @@
+SELECT json_serialize_sql(CAST($sql AS VARCHAR), skip_null := true, skip_empty := true)

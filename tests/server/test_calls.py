@@ -1,0 +1,101 @@
+"""Analyses through the server, beside readers, and cancelling them."""
+
+import functools
+import socket
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from hubbub.procedures import define_entity
+
+
+class Gate:
+    """Holds define_entity between its write and its commit, for as long as a test likes."""
+
+    def __init__(self):
+        self.reached, self.opened, self.left = (threading.Event() for _ in range(3))
+
+
+@pytest.fixture
+def gate(monkeypatch):
+    gate, run = Gate(), define_entity.run
+
+    @functools.wraps(run)
+    def held(session, **arguments):
+        rows = run(session, **arguments)
+        gate.reached.set()
+        try:
+            while not gate.opened.wait(0.01):
+                session.check_cancelled()
+        finally:
+            gate.left.set()
+        return rows
+
+    monkeypatch.setattr(define_entity, "run", held)
+    yield gate
+    gate.opened.set()
+
+
+@pytest.fixture
+def pool():
+    with ThreadPoolExecutor(24) as pool:
+        yield pool
+
+
+def defined(server, name):
+    return server.value("SELECT count(*) FROM entity_keywords WHERE entity = %s", [name])
+
+
+def test_twenty_readers_during_a_call(server, pool, gate):
+    call = pool.submit(server.rows, "CALL define_entity('a', ['a'])", client=server.connect())
+    assert gate.reached.wait(60)
+
+    def read(client):
+        sql = (
+            "SELECT count(*), (SELECT count(*) FROM entity_keywords WHERE entity = 'a') FROM tweets"
+        )
+        return {server.rows(sql, client=client)[0] for _ in range(10)}
+
+    assert list(pool.map(read, [server.connect() for _ in range(20)])) == [{(3, 0)}] * 20
+    gate.opened.set()
+    assert call.result()[0][0] == "a"
+    assert defined(server, "a") == 1
+
+
+def test_kill_query_cancels_only_its_own_call(server, pool, gate):
+    running, waiting = server.connect(), server.connect()
+    first = pool.submit(server.error, "CALL define_entity('b', ['b'])", running)
+    assert gate.reached.wait(60)
+    second = pool.submit(server.error, "FROM define_entity('c', ['c'])", waiting)
+    while not server.rows("SHOW PROCESSLIST WHERE Info LIKE 'FROM define%'"):
+        time.sleep(0.01)
+    server.rows(f"KILL QUERY {waiting.thread_id()}")
+    assert second.result()[0] == 1317
+    assert not gate.left.is_set()
+    server.rows(f"KILL QUERY {running.thread_id()}")
+    assert first.result()[0] == 1317
+    assert defined(server, "b") == defined(server, "c") == 0
+    gate.opened.set()
+    assert server.rows("CALL define_entity('b', ['b'])", client=running)
+
+
+@pytest.mark.parametrize("how", ["KILL", "hanging up"])
+def test_a_call_ends_with_its_connection(server, pool, gate, how):
+    client = server.connect()
+    call = pool.submit(server.error, "CALL define_entity('d', ['d'])", client)
+    assert gate.reached.wait(60)
+    if how == "KILL":
+        server.rows(f"KILL {client.thread_id()}")
+    else:
+        client._sock.shutdown(socket.SHUT_RDWR)
+    assert gate.left.wait(60)
+    assert call.result()
+    assert defined(server, "d") == 0
+
+
+def test_call_time_is_bounded(serve, gate):
+    server = serve(call_seconds=0.2)
+    assert server.error("CALL define_entity('e', ['e'])")[0] == 3024
+    assert defined(server, "e") == 0

@@ -1,0 +1,79 @@
+"""New exports and fresh results while the server holds the file."""
+
+import logging
+import time
+
+import pytest
+
+import hubbub
+from hubbub.errors import HubbubError
+from hubbub.server import refresh
+from hubbub.server.listener import serving
+from hubbub.server.settings import Settings
+
+HEADER = "id,created_at,text\n"
+COUNT_TWEETS = "CALL define_entity('count', [(SELECT 'n' || count(*) FROM tweets)])"
+
+
+@pytest.fixture
+def inbox(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(refresh, "SETTLE_SECONDS", 0.05)
+    caplog.set_level(logging.INFO, "hubbub.server")
+    (tmp_path / "inbox").mkdir()
+    return tmp_path / "inbox"
+
+
+def deliver(path, text):
+    unfinished = path.with_name(path.name + ".part")
+    unfinished.write_text(text, encoding="utf-8")
+    unfinished.rename(path)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_exports_come_in_and_results_follow(serve, inbox, caplog):
+    server = serve("SELECT 1", watch=inbox, refresh=(COUNT_TWEETS,))
+    assert server.error("FROM tweets")[0] == 1146
+    (inbox / "download.csv.part").write_text(HEADER + "9,2013-03-01,half a tw")
+    deliver(inbox / "a broken.csv", "no,such\ncolumns,here\n")
+    deliver(inbox / "b [1].csv", HEADER + "1,2013-03-01,武汉 🚀\n")
+    wait_for(lambda: server.rows("SELECT keyword FROM entity_keywords") == [("n1",)])
+    assert server.rows("SELECT text FROM tweets") == [("武汉 🚀",)]
+    assert server.rows("SHOW TABLES LIKE 'tweets'")
+    assert "a broken.csv failed" in caplog.text
+
+    deliver(inbox / "b [1].csv", HEADER + "1,2013-03-01,武汉 🚀\n2,2013-03-02,more\n")
+    (inbox / "march").mkdir()
+    deliver(inbox / "march" / "c.csv", HEADER + "3,2013-03-03,nested\n")
+    wait_for(lambda: server.rows("SELECT keyword FROM entity_keywords") == [("n3",)])
+    assert "not allowed" in server.error(f"FROM '{inbox}/march/c.csv'")[1]
+
+
+def test_a_restart_does_not_bring_back_deleted_tweets(tmp_path, inbox, caplog):
+    deliver(inbox / "a.csv", HEADER + "1,2013-03-01,deleted later\n")
+    path = tmp_path / "talk.duckdb"
+    with hubbub.connect(path) as con:
+        con.execute("CALL import_tweets(?)", [str(inbox / "a.csv")]).fetchall()
+        con.execute("DELETE FROM tweets")
+    deliver(inbox / "b.csv", HEADER + "2,2013-03-02,new\n")
+    with serving(Settings(database=path, password="x", port=0, watch=inbox)):
+        wait_for(lambda: "b.csv: 1 imported" in caplog.text)
+    with hubbub.connect(path) as con:
+        assert con.execute("SELECT text FROM tweets").fetchall() == [("new",)]
+
+
+def test_statements_are_repeated_on_a_timer(serve, inbox):
+    tick = "CREATE TABLE IF NOT EXISTS ticks (n INT); INSERT INTO ticks VALUES (1)"
+    server = serve(refresh=(tick,), refresh_seconds=0.01)
+    wait_for(lambda: server.rows("SHOW TABLES LIKE 'ticks'"))
+    wait_for(lambda: server.value("SELECT count(*) FROM ticks") >= 2)
+
+
+def test_a_mistyped_statement_is_refused_at_start_up(serve):
+    with pytest.raises(HubbubError, match="--refresh"):
+        serve(refresh=("CALL discover_aspects('acme'",))
