@@ -126,10 +126,10 @@ def _append(
     if rounded or any(survey.nameless for survey in surveys.values()):
         query = template("importing/identify_by_content", stored=tweets.stored)
         session.execute(query, rounded_files=rounded)
-    if rounded or any(survey.other_ids for survey in surveys.values()):
+    if session.value(template("importing/ids_repeat", stored=tweets.stored)):
         query = template("importing/rename_namesakes", stored=tweets.stored)
         session.execute(query, rounded_files=rounded)
-    session.execute(template("importing/drop_duplicates", stored=tweets.stored))
+        session.execute(template("importing/drop_duplicates", stored=tweets.stored))
     new = dict(session.rows("importing/count_new"))
 
     session.stage("Storing")

@@ -37,7 +37,6 @@ class Survey(NamedTuple):
     shifted: int
     implausible: int
     nameless: int
-    other_ids: int
     long_ids: int
     ending_in_zeros: int
     floating: int

@@ -11,4 +11,4 @@ FROM read_csv(
     auto_detect = false,
     hive_partitioning = false
 )
-WHERE hubbub_trimmed(raw) IS NOT NULL
+WHERE CASE WHEN raw >= '!' THEN true ELSE trim(raw, e' \t') <> '' END

@@ -23,13 +23,18 @@ CREATE OR REPLACE TEMP MACRO hubbub_trimmed(value) AS CASE
 END;
 
 CREATE OR REPLACE TEMP MACRO hubbub_known(value) AS CASE
-    WHEN value NOT IN ('NA', 'N/A', 'n/a', '#N/A', 'NaN', 'nan', 'NaT', 'None', 'NULL', 'null')
+    WHEN strlen(value) > 4 THEN value
+    WHEN NOT list_contains(['NA', 'N/A', 'n/a', '#N/A', 'NaN', 'nan', 'NaT', 'None', 'NULL', 'null'], value)
         THEN value
+END;
+
+-- A cast alone would also accept 5.4E+17 and 1.5.
+CREATE OR REPLACE TEMP MACRO hubbub_whole_number(value) AS CASE
+    WHEN try_cast(value AS BIGINT)::VARCHAR = value THEN try_cast(value AS BIGINT)
 END;
 
 -- Ids come quoted against spreadsheets ('123', ="123") or formatted by them (123.0, 1,234).
 CREATE OR REPLACE TEMP MACRO hubbub_id(value) AS CASE
-    WHEN regexp_full_match(value, '\d+') THEN value
     WHEN regexp_full_match(value, '[\s''"=]*(\d+|\d{1,3}([, ]\d{3})+)(\.0+)?[\s''"]*')
         THEN regexp_replace(value, '\.0+|\D', '', 'g')
     ELSE hubbub_known(hubbub_trimmed(value))
@@ -65,9 +70,9 @@ CREATE OR REPLACE TEMP MACRO hubbub_in_utc(instant) AS make_timestamp(epoch_us(i
 
 -- The common spellings of a time without a zone: ISO 8601, bare digits, and Excel's count of days.
 CREATE OR REPLACE TEMP MACRO hubbub_local_time(written) AS CASE
+    WHEN strlen(written) > 19 AND (suffix(written, 'Z') OR NOT contains(written, '.')) THEN NULL
     WHEN regexp_full_match(written, '\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?')
         THEN try_cast(written AS TIMESTAMP)
-    WHEN strlen(written) > 19 THEN NULL
     WHEN regexp_full_match(written, '20\d{6}(\d{4}|\d{6})?')
         THEN try_strptime(rpad(written, 14, '0'), '%Y%m%d%H%M%S')
     WHEN regexp_full_match(written, '[345]\d{4}([.,]\d+)?')
@@ -76,15 +81,15 @@ END;
 
 -- The common spellings of an instant: ISO 8601, Twitter's, and seconds to nanoseconds since 1970.
 CREATE OR REPLACE TEMP MACRO hubbub_instant(written) AS CASE
+    WHEN strlen(written) = 25 AND (contains(written, ' -') OR contains(written, ' +'))
+        THEN hubbub_in_utc(try_strptime(written, '%Y-%m-%d %H:%M:%S %z'))
+    WHEN strlen(written) = 30 AND contains(written, ' +')
+        THEN hubbub_in_utc(try_strptime(written, '%a %b %d %H:%M:%S %z %Y'))
     WHEN regexp_full_match(
         written, '\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d(:?\d\d)?)'
     ) THEN hubbub_in_utc(try_cast(written AS TIMESTAMPTZ))
-    WHEN regexp_full_match(written, '\d{4}-\d\d-\d\d \d\d:\d\d:\d\d [+-]\d{4}')
-        THEN hubbub_in_utc(try_cast(written[:19] || written[21:] AS TIMESTAMPTZ))
     WHEN regexp_full_match(written, '[12]\d{9}(\d{3}){0,3}(\.\d+)?')
         THEN make_timestamp(rpad(replace(written, '.', ''), 16, '0')::BIGINT)
-    WHEN written LIKE '___ ___ __ __:__:__ _____ ____'
-        THEN hubbub_in_utc(try_strptime(written, '%a %b %d %H:%M:%S %z %Y'))
 END;
 
 CREATE OR REPLACE TEMP MACRO hubbub_clock_pattern() AS

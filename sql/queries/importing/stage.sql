@@ -7,6 +7,7 @@ WITH records AS (
 written AS (
     SELECT
         {id} AS id,
+        hubbub_whole_number(id) AS plain_number,
         {created_at} AS written_time,
         {text} AS text,
         {author} AS author,
@@ -19,10 +20,14 @@ written AS (
 
 tidied AS (
     SELECT * REPLACE (
-        hubbub_id(id) AS id,
+        CASE WHEN plain_number IS NULL THEN hubbub_id(id) ELSE id END AS id,
         hubbub_known(hubbub_trimmed(written_time)) AS written_time,
         hubbub_trimmed(text) AS text,
-        hubbub_id(retweet_of) AS retweet_of
+        CASE
+            WHEN retweet_of IS NULL OR retweet_of IN ('0', '-1', '0.0') THEN NULL
+            WHEN hubbub_whole_number(retweet_of) IS NOT NULL THEN retweet_of
+            WHEN NOT hubbub_has_exponent(retweet_of) THEN hubbub_id(retweet_of)
+        END AS retweet_of
     )
     FROM written
 ),
@@ -45,14 +50,14 @@ judged AS (
 SELECT
     $file,
     id,
-    CASE WHEN regexp_full_match(id, '\d+') THEN try_cast(id AS BIGINT) END,
+    CASE WHEN plain_number IS NULL THEN hubbub_whole_number(id) ELSE plain_number END,
     created_at,
     local_time IS NULL,
     CASE WHEN created_at IS NULL THEN written_time END,
     text,
     hubbub_trimmed(author),
     hubbub_known(hubbub_trimmed(lang)),
-    CASE WHEN retweet_of NOT IN ('0', '-1') AND NOT hubbub_has_exponent(retweet_of) THEN retweet_of END,
+    retweet_of,
     extra,
     reason,
     CASE WHEN reason IS NOT NULL THEN {record} END

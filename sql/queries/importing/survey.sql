@@ -20,7 +20,6 @@ SELECT
     count(*) FILTER (zone_offset <> 0) AS shifted,
     count(*) FILTER (created_at NOT BETWEEN '1970-01-01' AND '2200-01-01') AS implausible,
     count(*) FILTER (number IS NULL AND (id IS NULL OR hubbub_has_exponent(id))) AS nameless,
-    count(*) FILTER (hubbub_may_be_shared(id, number)) AS other_ids,
     count(*) FILTER (number >= 1_000_000_000_000_000) AS long_ids,
     -- Spreadsheets keep 15 digits, and floating-point numbers 53 bits, which print as 17 digits.
     count(*) FILTER (
