@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from hubbub.errors import HubbubError
 from hubbub.importing.options import YEARS, Options
@@ -30,6 +31,13 @@ FILLER = re.compile(
 WORD = re.compile(r"[^\W\d_]+")
 FORMATS = {"dmy": "%d/%m/%Y", "mdy": "%m/%d/%Y", "ymd": "%y/%m/%d"}
 FIRST_TWEET_YEAR = 2006
+
+
+class Example(NamedTuple):
+    """A time with some spelling, and the date inside the id of a tweet that has it."""
+
+    written: str
+    day_in_id: date | None
 
 
 @dataclass(frozen=True)
@@ -101,14 +109,14 @@ def _date(numbers: list[str], order: str, year: int) -> date | None:
 
 
 def settle_dates(
-    file: str, examples: Mapping[str, str], options: Options, *, month_first: bool
+    file: str, examples: Mapping[str, Example], options: Options, *, month_first: bool
 ) -> dict[str, tuple[date, Spelling]]:
-    """The date of each readable spelling in one file. `examples` gives a written time for each."""
+    """The date of each readable spelling in one file."""
     spellings = {key: found for key in examples if (found := read_spelling(key, options.year))}
     for key, spelling in spellings.items():
         if spelling.lacks_year and options.year is None:
             raise HubbubError(
-                f"{file} has times without a year, such as '{examples[key]}'. "
+                f"{file} has times without a year, such as '{examples[key].written}'. "
                 "Say which year, like year := 2020."
             )
     open_ones = {key: spelling for key, spelling in spellings.items() if spelling.is_open}
@@ -130,14 +138,23 @@ def _stated_order(date_format: str | None) -> str | None:
     )
 
 
-def _only_order(file: str, spellings: Mapping[str, Spelling], examples: Mapping[str, str]) -> str:
-    """The one order of day and month under which all of a file's dates exist."""
+def _only_order(
+    file: str, spellings: Mapping[str, Spelling], examples: Mapping[str, Example]
+) -> str:
+    """The one order of day and month under which all of a file's dates exist and fit its ids."""
     possible = [order for order in FORMATS if all(order in s.dates for s in spellings.values())]
+    in_ids = {key: day for key in spellings if (day := examples[key].day_in_id)}
+    confirmed = [
+        order
+        for order in possible
+        if all(abs((spellings[key].dates[order] - day).days) <= 1 for key, day in in_ids.items())
+    ]
+    possible = confirmed or possible
     for key, spelling in spellings.items():
         orders = possible or list(spelling.dates)
         if not possible or len({spelling.dates[order] for order in orders}) > 1:
             problem = (
-                f"'{examples[key]}' could be "
+                f"'{examples[key].written}' could be "
                 + " or ".join(f"{spelling.dates[order]:%d %B %Y}" for order in orders)
                 if possible
                 else "some dates have the day first, and others the month"

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import IO, NamedTuple
 
+from hubbub.errors import HubbubError
 from hubbub.importing.limits import MAX_ROW_CHARACTERS
-from hubbub.importing.mapping import DATE, LONG_ID, NoTweetsError, fields_named
+from hubbub.importing.mapping import DATE, LONG_ID, fields_named
 from hubbub.importing.options import Options
 
 SEPARATORS = ",\t;|"
@@ -65,7 +66,7 @@ def find_separator(lines: Sequence[str], options: Options) -> tuple[str, Header]
 def bounded_lines(name: str, stream: IO[str]) -> Iterator[str]:
     while line := stream.readline(MAX_ROW_CHARACTERS + 1):
         if len(line) > MAX_ROW_CHARACTERS:
-            raise NoTweetsError(
+            raise HubbubError(
                 f"{name} is not a table of tweets: "
                 f"it has a line of more than {MAX_ROW_CHARACTERS:,} characters."
             )

@@ -20,7 +20,9 @@ START = re.compile(
 )
 BETWEEN_RECORDS = re.compile(r"(?:[\s,;\[\]\ufeff\x1e]+|//[^\r\n]*|```\w*)*+")
 # Fields lie no deeper than this, but for those that a layout names.
-SAMPLE_DEPTH = 3
+SAMPLE_DEPTH = 5
+# An object with one of these is a tweet. Replies from servers have a `message` too.
+TEXT_KEYS = frozenset(USUAL["text"]) - {"message"}
 DECODER = json.JSONDecoder(strict=False)
 
 
@@ -103,26 +105,24 @@ def _contents(value: Any) -> list[Any] | None:
         return None
     if "columns" in value and isinstance(rows := value.get("data"), list):  # pandas, "split"
         return [dict(zip(value["columns"], row, strict=False)) for row in rows]
-    if isinstance(value.get("text"), str):
+    if any(isinstance(each, str) and plain(key) in TEXT_KEYS for key, each in value.items()):
         return None
+    parts = list(value.values())
+    is_grid = bool(parts) and all(isinstance(part, dict) for part in parts)
+    if is_grid and len(parts) > 1 and not any(key.isdigit() for key in value):
+        labels = parts[0].keys()
+        if all(part.keys() == labels for part in parts):  # pandas, "columns"
+            return [{key: column[row] for key, column in value.items()} for row in labels]
     for key in WRAPPERS:
-        if isinstance(inner := value.get(key), dict | list) and not _has_text(value):
-            records = inner if isinstance(inner, list) else [inner]
-            _expand_references(records, value)
-            return records
-    if value and all(isinstance(each, dict) for each in value.values()):
-        if any(plain(key) in USUAL["text"] for key in value):  # pandas, "columns"
-            labels = dict.fromkeys(label for column in value.values() for label in column)
-            return [{key: column.get(row) for key, column in value.items()} for row in labels]
-        if all(key.isdigit() for key in value):  # tweets filed under their ids or row numbers
-            return [each if "id" in each else {"id": key} | each for key, each in value.items()]
+        if isinstance(inner := value.get(key), dict):
+            beside = {k: v for k, v in value.items() if not isinstance(v, dict | list)}
+            inner = [beside | inner]
+        if isinstance(inner, list):
+            _expand_references(inner, value)
+            return inner
+    if is_grid and all(key.isdigit() for key in value):  # filed under their ids or row numbers
+        return [{"id": key} | each for key, each in value.items()]
     return None
-
-
-def _has_text(record: dict[str, Any]) -> bool:
-    return any(
-        isinstance(each, str) and plain(key) in USUAL["text"][:8] for key, each in record.items()
-    )
 
 
 def _expand_references(records: list[Any], page: dict[str, Any]) -> None:
@@ -177,7 +177,7 @@ def _complete_archive(file: ExportFile, tweets: Iterator[Any]) -> Iterator[Any]:
             tweet.setdefault("screen_name", owner)
             for text in notes.get(str(tweet.get("created_at"))[len("Mon Nov ") :], ()):
                 if re.split("[&<>]", text)[0][:20] in str(tweet.get("full_text")):
-                    tweet["extended_tweet"] = {"full_text": text}
+                    tweet["full_text"] = text
         yield tweet
 
 

@@ -29,8 +29,9 @@ DECOMPRESSORS: dict[bytes, Any] = {GZIP: gzip.open, b"BZh9": bz2.open, b"\xfd7zX
 ARCHIVE_POSTS = re.compile(r"(tweets?|community-tweet)(-part\d+)?\.js|outbox\.json")
 ARCHIVE_MARKERS = frozenset({"account.js", "manifest.js", "actor.json"})
 
-# The encodings that spreadsheets save Hubbub's languages in, without a byte-order mark.
-LEGACY_ENCODINGS = ["cp1252", "gb18030"]
+# What Windows saves text in, without a byte-order mark. A short text fits several, so those of
+# English and simplified Chinese have a head start (in charset-normalizer's measure of chaos).
+HANDICAPS = {"cp1252": 0, "gb18030": 0, "cp950": 0.1, "cp932": 0.1, "cp949": 0.1, "cp1251": 0.1}
 BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF16_LE: "utf-16",
@@ -113,13 +114,13 @@ def detect_encoding(file: ExportFile) -> str:
     text = sample.decode(errors="replace")
     if 5 * text.count("\ufffd") <= len(text) - len(text.encode("ascii", "ignore")):
         return "utf-8"
-    match = from_bytes(bytes(sample), cp_isolation=LEGACY_ENCODINGS, threshold=1.0).best()
-    if match is None:
+    matches = from_bytes(bytes(sample), cp_isolation=list(HANDICAPS), threshold=1.0)
+    if not matches:
         raise HubbubError(
-            f"{file.name} is not text in UTF-8, UTF-16, GB18030 or Windows-1252. "
-            "Name its encoding, like encoding := 'big5'."
+            f"{file.name} is not text in any of the usual encodings. "
+            "Name its encoding, like encoding := 'koi8-r'."
         )
-    return match.encoding
+    return min(matches, key=lambda m: m.chaos - m.coherence / 5 + HANDICAPS[m.encoding]).encoding
 
 
 def find_files(paths: Sequence[str]) -> list[ExportFile]:
@@ -139,8 +140,10 @@ def _expand(pattern: str) -> list[ExportFile]:
     path = Path(pattern).expanduser()
     if path.is_dir():
         files = _select(_walk(path))
-    elif path.exists():
+    elif path.is_file():
         files = [ExportFile(path.absolute())]
+    elif path.exists():
+        raise HubbubError(f"'{pattern}' is a pipe or a device. Save it to a file first.")
     else:
         matches = [Path(match) for match in sorted(glob.glob(str(path), recursive=True))]  # noqa: PTH207
         if not matches:

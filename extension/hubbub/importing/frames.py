@@ -34,7 +34,7 @@ def _as_arrow(frame: Any) -> pa.Table:
         table = pa.table(frame)
     except (pa.ArrowInvalid, pa.ArrowTypeError, OverflowError):
         # A pandas column may mix numbers and text, which Arrow's may not.
-        mixed = frame.select_dtypes("object").columns
+        mixed = [name for name, kind in frame.dtypes.items() if kind.name == "object"]
         table = pa.table(frame.astype(dict.fromkeys(mixed, "string")))
     if not table.num_columns:
         raise HubbubError("The data frame holds no tweets: it has no columns.")

@@ -20,19 +20,20 @@ NAMES: Mapping[str, str] = {
         date_time tweet_timestamp tweet_time tweet_date tweet_datetime created_time create_time
         publish_time publish_date published_at posted_at posted_time post_time post_date
         date_created creation_date created_utc date_utc utc_date time_utc timestamp timestamp_ms
-        created published posted date tweet_at time 微博发布时间 发布时间 發布時間 发表时间
+        created published posted date tweet_at created_at.$date time 微博发布时间 发布时间 發布時間 发表时间
         发博时间 创建时间 发布日期 日期 时间 時間 day
     """,
     "text": """
         full_text text_raw raw_content tweet_text text tweet tweet_content content original_tweet
         rendered_content status_text post_text post_content tweet_body message body tweets
-        embedded_text post status 微博正文 微博中文内容 微博内容 微博內容 正文 博文 博文内容 内容
+        embedded_text post 微博正文 微博中文内容 微博内容 微博內容 正文 博文 博文内容 内容
         內容 文本 推文
     """,
     "author": """
         user.screen_name screen_name author.username user.username author.handle author.screen_name
         from_user handle username author user user.nick_name nick_name author_name 用户昵称
-        发布人账号 用户名 用户名称 博主昵称 昵称 博主 发布者 作者 name author_id user_id 用户id
+        发布人账号 用户名 用户名称 博主昵称 昵称 博主 发布者 作者 name author.name user.name
+        author_id user_id 用户id
     """,
     "lang": "lang language tweet_language iso_language_code",
     "retweet_of": """
@@ -76,7 +77,7 @@ LAYOUTS = (
     Layout(
         "Weibo",
         markers="""
-            bid mblogid reposts_count attitudes_count publish_tool weibo_id weibo_url origin_weibo
+            mblogid reposts_count attitudes_count publish_tool weibo_id weibo_url origin_weibo
             微博id 微博正文 微博内容 微博內容 微博中文内容 微博发布时间 发布时间 發布時間 发布工具
             博文 正文 转发数 点赞数 用户昵称
         """,
@@ -85,7 +86,7 @@ LAYOUTS = (
     ),
     Layout(
         "Twitter API v1.1",
-        markers="user.screen_name extended_tweet.full_text retweeted_status.id_str "
+        markers="id_str user.screen_name extended_tweet.full_text retweeted_status.id_str "
         "display_text_range.0",
         templates={
             "text": (

@@ -9,6 +9,7 @@ from functools import lru_cache
 from hubbub.errors import HubbubError
 from hubbub.importing.layouts import CLOCK_NAMES, LAYOUTS, LINK_NAMES, NAMES
 from hubbub.importing.options import FIELDS, Options
+from hubbub.source import OPTIONAL
 
 SAMPLE_RECORDS = 500
 Sample = Mapping[str, Sequence[str]]  # each column's non-empty values in the first records
@@ -96,7 +97,7 @@ def map_fields(file: str, sample: Sample, options: Options, *, nested: bool) -> 
         if (given := options.columns.get(name)) is not None:
             column = given if given in sample else columns.get(plain(given))
             if column is None:
-                raise HubbubError(
+                raise NoTweetsError(
                     f"{file} has no column '{given}', which {name} := names. {_listing(sample)}"
                 )
             result.templates[name] = [(Part(column),)]
@@ -105,6 +106,8 @@ def map_fields(file: str, sample: Sample, options: Options, *, nested: bool) -> 
         if name == "id":
             found = _best_ids(found, sample)
             result.templates[name] += _ids_in_links(found, columns, sample)
+        if name == "text":  # In a list of users, `tweets` is a count.
+            found = [column for column in found if not _is_count(column, sample)]
         if name == "created_at":
             found = _best_times(found, sample)
             result.templates[name] += _dates_with_clocks(found, columns, sample)
@@ -112,8 +115,8 @@ def map_fields(file: str, sample: Sample, options: Options, *, nested: bool) -> 
             # A table has one column for each field; its namesakes are kept as other columns.
             filled = [column for column in found if sample[column]] or found
             found = [] if name != "id" and _is_simple(result.templates[name]) else filled[:1]
-        elif not found and not result.layouts:
-            found = [name] if name in ("author", "lang", "retweet_of") else []
+        elif name in OPTIONAL and not found and not any(c.startswith(name) for c in sample):
+            found = [name]
         result.templates[name] += [(Part(column),) for column in found]
     result.exact_ids = nested and bool(result.layouts)
     if not result.templates["text"]:
@@ -138,6 +141,10 @@ def guess_unnamed(sample: Sample) -> dict[str, str]:
     if any(words.values()):
         guesses["text"] = max(words, key=words.__getitem__)
     return guesses
+
+
+def _is_count(column: str, sample: Sample) -> bool:
+    return plain(column) != "text" and share(sample[column], str.isdigit) == 1
 
 
 def _is_simple(templates: Sequence[Template]) -> bool:

@@ -40,10 +40,10 @@ def import_files(
 ) -> Counts:
     """Unless `restricted` by DuckDB's settings for file access, only Python opens the files."""
     if restricted:
-        _check_access(session, paths)
+        check_access(session, paths)
     files = find_files(paths)
     if restricted:
-        _check_access(session, sorted({str(file.path) for file in files}))
+        check_access(session, sorted({str(file.path.resolve()) for file in files}))
     stager = _start(session, options)
     session.stage("Reading", total=len(files))
     inputs = []
@@ -59,7 +59,7 @@ def import_table(session: Session, name: str, table: pa.Table, options: Options)
     return _store(session, [Input(name, tables=[staged])], options)
 
 
-def _check_access(session: Session, paths: Sequence[str]) -> None:
+def check_access(session: Session, paths: Sequence[str]) -> None:
     """DuckDB itself says whether its settings let these be read, though Python may read them."""
     local = [path for path in paths if "://" not in path]
     try:
@@ -81,10 +81,11 @@ def _start(session: Session, options: Options) -> Stager:
 def _stage_file(stager: Stager, file: ExportFile, *, directly: bool) -> Input:
     if file.skipped:
         return Input(file.name, False, skipped="Its name does not end like an export's.")
+    before = stager.count
     try:
         return Input(file.name, file.required, stager.stage_file(file, directly=directly))
-    except NoTweetsError as refusal:
-        if file.required:
+    except HubbubError as refusal:
+        if file.required or stager.count > before:
             raise
         return Input(file.name, False, skipped=str(refusal))
 

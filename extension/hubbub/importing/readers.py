@@ -123,7 +123,7 @@ def _read_workbook(file: ExportFile, options: Options) -> Iterator[Records]:
         with file.open() as stream:
             workbook = CalamineWorkbook.from_filelike(io.BytesIO(stream.read()))
         for title in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(title)
+            sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
             if not sheet.height:
                 continue
             rows = ([_cell_text(cell) for cell in row] for row in sheet.iter_rows())

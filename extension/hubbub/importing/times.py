@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from hubbub.errors import HubbubError
 from hubbub.executor import Executor
-from hubbub.importing.dates import settle_dates
+from hubbub.importing.dates import Example, settle_dates
 from hubbub.importing.layouts import BEIJING
 from hubbub.importing.options import Options
 from hubbub.importing.staging import Staged
@@ -35,6 +35,7 @@ class Survey(NamedTuple):
     local: int
     confirmed: int
     shifted: int
+    contradicted: int
     implausible: int
     nameless: int
     long_ids: int
@@ -80,7 +81,11 @@ def settle_times(
     for zone, numbers in zones.items():
         executor.execute("importing/move_to_utc", timezone=zone, files=numbers)
     if any(each.timed < each.records or each.implausible for each in surveys.values()):
-        executor.execute("importing/times_from_ids")
+        executor.execute(
+            "importing/times_from_ids",
+            untimed=[number for number, each in surveys.items() if not each.timed],
+            agreeing=[n for n, each in surveys.items() if 2 * each.contradicted < each.timed],
+        )
         executor.execute("importing/reject_untimed")
     return surveys
 
@@ -91,9 +96,9 @@ def _survey(executor: Executor) -> dict[int, Survey]:
 
 def _read_dates(executor: Executor, files: Sequence[Staged], options: Options) -> dict[int, str]:
     """Read the times that staging could not. Returns examples of those in an unknown zone."""
-    examples: defaultdict[int, dict[str, str]] = defaultdict(dict)
-    for number, key, example in executor.rows("importing/spellings"):
-        examples[number][key] = example
+    examples: defaultdict[int, dict[str, Example]] = defaultdict(dict)
+    for number, key, *example in executor.rows("importing/spellings"):
+        examples[number][key] = Example(*example)
     dates, unknown_zones = [], {}
     for file in files:
         written = examples[file.number]
@@ -104,6 +109,6 @@ def _read_dates(executor: Executor, files: Sequence[Staged], options: Options) -
             row = (file.number, key, day, read.meridiem, read.offset_minutes)
             dates.append(dict(zip(DATES.names, row, strict=True)))
             if read.unknown_zone:
-                unknown_zones[file.number] = written[key]
+                unknown_zones[file.number] = written[key].written
     executor.execute("importing/read_dates", hubbub_dates=pa.Table.from_pylist(dates, DATES))
     return unknown_zones

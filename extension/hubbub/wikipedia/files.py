@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from hubbub.errors import HubbubError
-from hubbub.importing.pipeline import _check_access as check_access
+from hubbub.importing.pipeline import check_access
 from hubbub.session import Session
 from hubbub.wikipedia.dumps import Dump
 

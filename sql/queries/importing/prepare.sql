@@ -60,8 +60,15 @@ CREATE OR REPLACE TEMP MACRO hubbub_time_in_id(number) AS CASE
     WHEN number >= 10_000_000_000_000_000 THEN epoch_ms((number >> 22) + 1288834974657)
 END;
 
+-- Weibo's ids, since 2011, count seconds likewise. They are as long as Twitter's first, so their
+-- time serves only to confirm a written one.
+CREATE OR REPLACE TEMP MACRO hubbub_seconds_in_id(number) AS CASE
+    WHEN number >= 10_000_000_000_000_000 THEN epoch_ms(hubbub_time_in_id(number)) // 1000
+    WHEN number >= 3_000_000_000_000_000 THEN (number >> 22) + 515483463
+END;
+
 CREATE OR REPLACE TEMP MACRO hubbub_seconds_to_id(number, created_at) AS
-(epoch_ms(hubbub_time_in_id(number)) - epoch_ms(created_at)) / 1000;
+hubbub_seconds_in_id(number) - epoch_us(created_at) // 1_000_000;
 
 -- Time zones differ by whole quarters of an hour.
 CREATE OR REPLACE TEMP MACRO hubbub_zone_offset(seconds) AS round(seconds / 900) * 900;
@@ -90,6 +97,9 @@ CREATE OR REPLACE TEMP MACRO hubbub_instant(written) AS CASE
     ) THEN hubbub_in_utc(try_cast(written AS TIMESTAMPTZ))
     WHEN regexp_full_match(written, '[12]\d{9}(\d{3}){0,3}(\.\d+)?')
         THEN make_timestamp(rpad(replace(written, '.', ''), 16, '0')::BIGINT)
+    -- With Excel's five decimals, the time would be hours out.
+    WHEN regexp_full_match(written, '[12]\.\d{6,}[eE]\+?(0?9|12|15|18)')
+        THEN make_timestamp(round(split_part(lower(written), 'e', 1)::DOUBLE * 1e15)::BIGINT)
 END;
 
 CREATE OR REPLACE TEMP MACRO hubbub_clock_pattern() AS

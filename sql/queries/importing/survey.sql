@@ -3,8 +3,8 @@ WITH clues AS (
     SELECT
         *,
         rowid AS row,
-        CASE WHEN NOT is_utc THEN hubbub_seconds_to_id(number, created_at) END AS gap,
-        hubbub_zone_offset(gap) AS zone_offset
+        hubbub_seconds_to_id(number, created_at) AS gap,
+        CASE WHEN NOT is_utc THEN hubbub_zone_offset(gap) END AS zone_offset
     FROM hubbub_staged
 )
 
@@ -18,6 +18,7 @@ SELECT
     count(*) FILTER (NOT is_utc) AS local,
     count(*) FILTER (abs(gap - zone_offset) <= 61 AND abs(zone_offset) <= 14 * 3600) AS confirmed,
     count(*) FILTER (zone_offset <> 0) AS shifted,
+    count(*) FILTER (abs(gap) > 2 * 86400) AS contradicted,
     count(*) FILTER (created_at NOT BETWEEN '1970-01-01' AND '2200-01-01') AS implausible,
     count(*) FILTER (number IS NULL AND (id IS NULL OR hubbub_has_exponent(id))) AS nameless,
     count(*) FILTER (number >= 1_000_000_000_000_000) AS long_ids,
