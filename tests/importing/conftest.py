@@ -3,6 +3,8 @@ import json
 import duckdb
 import pytest
 
+import hubbub
+
 
 class Importer:
     """Writes files and imports them through SQL."""
@@ -42,6 +44,17 @@ class Importer:
         return [value for (value,) in self.rows(expression, table)]
 
 
+@pytest.fixture(scope="module")
+def shared_con():
+    with hubbub.connect() as con:
+        yield con
+
+
 @pytest.fixture
-def bring(con, tmp_path):
-    return Importer(con, tmp_path)
+def bring(shared_con, tmp_path):
+    """Imports into a database that is emptied between tests, which is quicker than a new one."""
+    yield Importer(shared_con, tmp_path)
+    shared_con.execute(
+        "DROP TABLE IF EXISTS tweets; RESET GLOBAL TimeZone; "
+        "DELETE FROM import_files; DELETE FROM import_rejects; DELETE FROM import_leftovers"
+    )

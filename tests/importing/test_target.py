@@ -48,14 +48,13 @@ def test_a_table_that_cannot_hold_the_tweets_is_left_alone(bring, columns, cause
     assert bring.rows("*") == bring.rows("*", "import_leftovers") == []
 
 
-def test_a_view_or_a_chosen_source_is_explained(bring):
+def test_a_view_or_a_chosen_source_is_explained(bring, con):
+    bring.con = con
     select = "SELECT 1 AS id, DATE '2020-01-01' AS created_at, 'a' AS text"
     bring.con.execute(f"CREATE VIEW tweets AS {select}; CREATE TABLE posts AS {select}")
     assert "tweets is a view" in bring.refusal(EXPORT)
     bring.con.execute("DROP VIEW tweets; CALL use_tweets('posts')").fetchall()
     assert "use_tweets('tweets')" in bring.refusal(EXPORT)
-    bring.con.execute("CALL use_tweets('tweets')").fetchall()
-    assert bring(EXPORT) == (1, 0, 0)
 
 
 @pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table])

@@ -148,6 +148,8 @@ def test_time_comes_from_a_twitter_id_but_from_no_other(bring):
     assert bring.rows() == [(str(ID), "2020-03-02 19:54:56", "a")]
 
 
-@pytest.mark.parametrize(("other", "counts"), [("2020-03-02", (2, 0, 0)), ("2022-01-01", (1, 0, 1))])
+@pytest.mark.parametrize(
+    ("other", "counts"), [("2020-03-02", (2, 0, 0)), ("2022-01-01", (1, 0, 1))]
+)
 def test_a_gap_is_filled_from_the_id_only_if_the_file_s_ids_hold_its_times(bring, other, counts):
     assert bring(f"id,date,text\n{ID},{other},a\n{ID + 2},,b") == counts

@@ -1,0 +1,123 @@
+"""Time `import_tweets` beside DuckDB's plain read of the same generated file into a table.
+
+    python -m benchmarks.speed.importing [--rows N]
+    python -m benchmarks.speed.importing --memory [--rows N]
+
+`--memory` imports files of ten times as many rows under a memory limit, and reports peak memory.
+"""
+
+import argparse
+import resource
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import duckdb
+
+import hubbub
+from hubbub import demo
+
+REPEATS = 3
+MEMORY_LIMIT_MB = 1000
+PLAIN = "id, created_at, text, author, lang"
+WIDE = """
+    id AS tweet_id, strftime(created_at, '%Y-%m-%d %H:%M:%S -0800') AS tweet_created, text,
+    author AS name, n % 50 AS likes, n % 7 AS replies, 'web' AS source, lang || n % 90 AS place
+"""
+FILES = {"plain.csv": PLAIN, "wide.csv": WIDE, "plain.jsonl": PLAIN}
+
+
+def write(path: Path, columns: str, rows: int) -> None:
+    """The demo's generated tweets, repeated under new ids."""
+    with duckdb.connect() as con:
+        con.register("generated", demo.generate())
+        con.execute("CREATE TABLE seed AS SELECT row_number() OVER () - 1 AS r, * FROM generated")
+        con.sql(f"""
+            SELECT {columns} FROM (
+                SELECT * REPLACE (1234567890123456789 + n * 1000003 AS id, text || ' ' || n AS text)
+                FROM range({rows}) AS numbers(n) JOIN seed ON r = n % (SELECT count(*) FROM seed)
+            )
+        """).create_view("export")
+        con.execute(f"COPY export TO '{path}'")
+
+
+def seconds(
+    connect: Callable[[str], duckdb.DuckDBPyConnection], database: str, query: str, path: Path
+) -> tuple[float, float]:
+    """Wall-clock and CPU time, including the checkpoint on closing."""
+    con = connect(database)
+    wall, cpu = time.perf_counter(), time.process_time()
+    con.execute(query, [str(path)]).fetchall()
+    con.close()
+    elapsed = time.perf_counter() - wall, time.process_time() - cpu
+    if database != ":memory:":
+        Path(database).unlink()
+    return elapsed
+
+
+def compare(folder: Path, rows: int) -> None:
+    print(
+        f"{rows:,} rows, best of {REPEATS}\nfile         database  plain s  import s  ratio  CPU ratio"
+    )
+    for name, columns in FILES.items():
+        write(path := folder / name, columns, rows)
+        plain = f"CREATE TABLE t AS FROM read_{'csv' if name.endswith('csv') else 'json'}(?)"
+        for kind, database in (("file", str(folder / "a.duckdb")), ("memory", ":memory:")):
+            runs = [
+                seconds(duckdb.connect, database, plain, path)
+                + seconds(hubbub.connect, database, "CALL import_tweets(?)", path)
+                for _ in range(REPEATS)
+            ]
+            read, read_cpu, imported, imported_cpu = map(min, zip(*runs, strict=True))
+            print(
+                f"{name:12} {kind:8} {read:8.2f} {imported:9.2f} {imported / read:6.1f} "
+                f"{imported_cpu / read_cpu:10.1f}"
+            )
+        path.unlink()
+
+
+def limited_import(path: Path) -> str:
+    with hubbub.connect(
+        path.with_name(f"{path.name}.duckdb"), memory_limit=f"{MEMORY_LIMIT_MB}MB"
+    ) as con:
+        before = peak_megabytes()
+        first, second = (con.execute("CALL import_tweets(?)", [str(path)]).fetchall() for _ in "12")
+    return (
+        f"{first[0]}, again {second[0]}; process peak {peak_megabytes():,} MB, {before} MB before"
+    )
+
+
+def peak_megabytes() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 // 1_000_000
+
+
+def measure_memory(folder: Path, rows: int) -> None:
+    print(f"{rows:,} rows, memory_limit = {MEMORY_LIMIT_MB:,} MB")
+    for name in ("plain.csv", "plain.jsonl"):
+        path = folder / name
+        # A process of its own for each step, so that the peak is the import's.
+        with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+            pool.submit(write, path, PLAIN, rows).result()
+            outcome = pool.submit(limited_import, path).result()
+        print(f"{name} ({path.stat().st_size // 1_000_000:,} MB): {outcome}")
+        path.unlink()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data_folder", nargs="?", help="not needed: the files are generated")
+    parser.add_argument("--rows", type=int, default=1_000_000)
+    parser.add_argument("--memory", action="store_true")
+    arguments = parser.parse_args()
+    with TemporaryDirectory() as folder:
+        if arguments.memory:
+            measure_memory(Path(folder), 10 * arguments.rows)
+        else:
+            compare(Path(folder), arguments.rows)
+
+
+if __name__ == "__main__":
+    main()
