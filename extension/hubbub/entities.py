@@ -3,11 +3,13 @@
 import json
 from dataclasses import dataclass
 
+from hubbub.arguments import within
 from hubbub.errors import HubbubError
 from hubbub.executor import Executor
 from hubbub_udfs.text.characters import fold_name
 
 EVERYTHING = "*"
+MAX_ENTITIES = 1_000
 MAX_KEYWORDS = 1_000
 MAX_KEYWORD_LENGTH = 200
 
@@ -49,3 +51,9 @@ def look_up(executor: Executor, name: str) -> Entity:
     rows = executor.rows("entities/definition", entity=name)
     keywords, exclude = rows[0] if rows else ([name], [])
     return Entity(name, tuple(keywords), tuple(exclude))
+
+
+def look_up_all(executor: Executor, names: str | list[str]) -> list[Entity]:
+    listed = [names] if isinstance(names, str) else names
+    within("The number of entities", len(listed), 1, MAX_ENTITIES)
+    return list(dict.fromkeys(look_up(executor, name) for name in listed))

@@ -9,6 +9,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from hubbub import source
 from hubbub.entities import Entity
 from hubbub.executor import template
 from hubbub.periods import Period
@@ -35,7 +36,7 @@ class Run:
 
     def __post_init__(self) -> None:
         self.session.require_writable()
-        self.id = self.session.value("runs/next_id")
+        self.id = next(self.session.run_ids)
 
     def store(self, table: str, period: Period, rows: pa.Table) -> None:
         """Append rows to a result table, adding the columns that every result has."""
@@ -44,6 +45,7 @@ class Run:
         self.session.execute(query, new_rows=rows, **labels)
 
     def finish(self) -> None:
+        source.publish(self.session)
         self.session.execute(
             "runs/record",
             run_id=self.id,

@@ -1,5 +1,6 @@
 """One call of a procedure: its connection, transaction, threads, progress and notes."""
 
+import itertools
 import logging
 import math
 import threading
@@ -54,6 +55,10 @@ class Session(Executor):
     @cached_property
     def threads(self) -> int:
         return int(self.value("core/setting", name="threads"))
+
+    @cached_property
+    def run_ids(self) -> Iterator[int]:
+        return itertools.count(self.value("runs/next_id"))
 
     def note(self, message: str) -> None:
         """Tell the user why an answer is partial. It is logged, and kept in `hubbub_runs`."""

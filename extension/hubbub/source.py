@@ -46,6 +46,15 @@ def column_types(executor: Executor, relation: str) -> dict[str, str]:
 
 def select(executor: Executor) -> str:
     """SQL that reads the source, or an error that says why there is none."""
+    return template("source/select", **_fragments(executor)).text
+
+
+def publish(executor: Executor) -> None:
+    """Point the drill-down views at the source. Unlike macros, they work without Hubbub."""
+    executor.execute(template("source/publish", **_fragments(executor)))
+
+
+def _fragments(executor: Executor) -> dict[str, str]:
     found = identify(executor)
     if found is None:
         raise HubbubError(
@@ -68,9 +77,7 @@ def select(executor: Executor) -> str:
     stamp, utc = _time_expressions(types["created_at"])
     optional = {name: f"t.{name}" if name in types else "NULL" for name in OPTIONAL}
     position = "rowid" if found.is_table and "rowid" not in types else "NULL"
-    return template(
-        "source/select", relation=relation, stamp=stamp, utc=utc, position=position, **optional
-    ).text
+    return {"relation": relation, "stamp": stamp, "utc": utc, "position": position, **optional}
 
 
 def select_nothing(error: str | None) -> str:

@@ -13,13 +13,16 @@ from hubbub.errors import HubbubError
 from hubbub.executor import literal
 from hubbub.periods import Period, local_day, parse
 from hubbub.session import Session
+from hubbub.wikipedia import knowledge
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text.corpus import Corpus, Lang, analyse
+from hubbub_udfs.text.translations import to_chinese, to_english
 
 BATCH_TWEETS = 16_384
 # A language's matches are next to none if the other's tweets match this many times as often.
 LOPSIDED = 20
 MIN_TWEETS_TO_MISS = 20
+MAX_SUGGESTIONS = 3
 
 LANG_CODES = {Lang.EN: "en", Lang.ZH: "zh"}
 LANG_NAMES = {Lang.EN: "English", Lang.ZH: "Chinese"}
@@ -40,9 +43,17 @@ class Tweets:
     def times(self) -> np.ndarray:
         return np.asarray(self.table["created_at"].to_numpy())
 
+    @cached_property
+    def ids(self) -> pa.Array:
+        return self.table["id"].combine_chunks()
+
     def rows_in(self, period: Period) -> Ints:
         bounds = np.array([period.start, period.end], self.times.dtype)
         return np.arange(*np.searchsorted(self.times, bounds))
+
+    def table_in(self, period: Period) -> pa.Table:
+        rows = self.rows_in(period)
+        return self.table.slice(rows[0] if len(rows) else 0, len(rows))
 
     def take(self, rows: Ints) -> "Tweets":
         return Tweets(self.table.take(rows), self.corpus.take(rows))
@@ -108,7 +119,11 @@ def explain(session: Session, entity: Entity, period: Period, counts: Sequence[i
 
 
 def _translations(session: Session, entity: Entity, lang: Lang) -> list[str]:
-    return []
+    """The entity's likely names in a language: from Wikipedia if imported, and the dictionary."""
+    translate = to_english if lang == Lang.EN else to_chinese
+    found = knowledge.other_names(session, entity.names, LANG_CODES[lang])
+    found += [other for name in entity.names for other in translate(name.strip("@#$*"))]
+    return [name for name in dict.fromkeys(found) if name not in entity.names][:MAX_SUGGESTIONS]
 
 
 def _definition(entity: Entity, more: Sequence[str]) -> str:

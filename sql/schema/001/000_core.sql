@@ -24,6 +24,10 @@ CREATE TABLE hubbub_internal.results (
     contents HUGEINT NOT NULL
 );
 
+-- The drill-down views' way to the tweets. Each run points it at the source that it read.
+CREATE VIEW hubbub_internal.tweet_texts AS
+SELECT NULL::VARCHAR AS tweet_id, NULL::TIMESTAMP AS created_at, NULL::VARCHAR AS text WHERE false;
+
 CREATE TABLE hubbub_runs (
     run_id BIGINT NOT NULL,
     "procedure" VARCHAR NOT NULL,

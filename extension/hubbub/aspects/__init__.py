@@ -1,0 +1,1 @@
+"""The stages of aspect discovery that touch the database."""

@@ -1,0 +1,63 @@
+"""How often phrases occur among a period's other tweets: one scan, for any number of entities."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from hubbub import fingerprints
+from hubbub.aspects.subjects import Subject
+from hubbub.periods import Period
+from hubbub.session import Session
+from hubbub.tweets import BATCH_TWEETS, in_batches
+from hubbub_udfs.aspects import spellings
+from hubbub_udfs.aspects.phrases import Phrases
+from hubbub_udfs.compiled import Ints
+from hubbub_udfs.text.corpus import Lang
+
+
+def count_among_others(
+    session: Session, period: Period, wanted: Sequence[tuple[Subject, Lang, Phrases]]
+) -> list[tuple[Ints, int]]:
+    """For each set of phrases: the other tweets that hold each, and their number in its script.
+
+    The scan counts among all tweets, so that it needs no entity's keywords, and each entity's own
+    are then subtracted.
+    """
+    everything = fingerprints.fingerprint(session, period).tweets
+    own = {subject: subject.tweets.rows_in(period) for subject, _, _ in wanted}
+    if all(len(rows) == everything for rows in own.values()):
+        return [(np.zeros(len(phrases), np.int64), 0) for _, _, phrases in wanted]
+
+    bases = np.cumsum([0, *(len(phrases) for _, _, phrases in wanted)]).tolist()
+    spelled = [phrases.all_spellings() for _, _, phrases in wanted]
+    index = spellings.index(
+        [text for texts, _ in spelled for text in texts],
+        np.concatenate(
+            [numbers + base for (_, numbers), base in zip(spelled, bases, strict=False)]
+        ),
+        bases[-1],
+    )
+    session.stage("Counting phrases in other tweets", everything + sum(map(len, own.values())))
+    batches = session.batches("aspects/background", BATCH_TWEETS, **period.bounds)
+    total = _count(session, index, batches)
+    others = {
+        subject: total - _count(session, index, in_batches(subject.tweets.table_in(period)))
+        for subject in own
+    }
+    return [
+        (others[subject][lang, base : base + len(phrases)], int(others[subject][lang, -1]))
+        for (subject, lang, phrases), base in zip(wanted, bases, strict=False)
+    ]
+
+
+def _count(
+    session: Session, index: spellings.Index, batches: Iterable[pa.Table | pa.RecordBatch]
+) -> Ints:
+    total = np.zeros((2, index.count + 1), np.int64)
+    texts = (batch["text"] for batch in batches)
+    for counts in session.map(partial(spellings.count_tweets, index), texts):
+        total += counts
+        session.advance(counts[:, -1].sum())
+    return total

@@ -1,0 +1,57 @@
+"""The analyst's corrections: phrases that are aspects, that are not, and that are one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hubbub.entities import Entity
+from hubbub.executor import Executor
+from hubbub_udfs.aspects.phrases import Spelling
+from hubbub_udfs.aspects.terms import Terms
+
+
+@dataclass(frozen=True)
+class Correction:
+    """Phrases that are one talking point, named by the first. `is_aspect` may be left open."""
+
+    phrases: tuple[str, ...]
+    is_aspect: bool | None = None
+
+    def name(self, lang: str) -> str:
+        """The first phrase that is written in the language's script, or else the first."""
+        fitting = (phrase for phrase in self.phrases if phrase.isascii() == (lang == "en"))
+        return next(fitting, self.phrases[0])
+
+
+@dataclass(frozen=True)
+class Request:
+    """A correction in a corpus's terms."""
+
+    correction: Correction
+    spellings: tuple[Spelling, ...]
+
+
+def stored(executor: Executor, entity: Entity) -> list[Correction]:
+    """Merges first, then labels from the oldest to the newest."""
+    rows = executor.rows("aspects/corrections", entity=entity.name)
+    return [Correction(tuple(phrases), is_aspect) for phrases, is_aspect in rows]
+
+
+def as_requests(corrections: Sequence[Correction], terms: Terms) -> list[Request]:
+    """Join corrections that mean the same phrase (bag, bags), where the later label wins."""
+    spelled = iter(terms.spell([phrase for each in corrections for phrase in each.phrases]))
+    requests: dict[int, Request] = {}
+    owners: dict[Spelling, int] = {}
+    for number, correction in enumerate(corrections):
+        spellings = [next(spelled) for _ in correction.phrases]
+        spellings = [spelling for spelling in spellings if spelling and min(spelling) >= 0]
+        earlier = sorted({owners[spelling] for spelling in spellings if spelling in owners})
+        parts = [*map(requests.pop, earlier), Request(correction, tuple(spellings))]
+        labels = [part.correction.is_aspect for part in parts]
+        joined = Correction(
+            tuple(dict.fromkeys(phrase for part in parts for phrase in part.correction.phrases)),
+            next((label for label in reversed(labels) if label is not None), None),
+        )
+        every = tuple(dict.fromkeys(spelling for part in parts for spelling in part.spellings))
+        requests[number] = Request(joined, every)
+        owners.update(dict.fromkeys(every, number))
+    return list(requests.values())

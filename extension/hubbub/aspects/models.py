@@ -1,0 +1,88 @@
+"""Fitting, storing and reading aspect models."""
+
+import numpy as np
+import pyarrow as pa
+
+from hubbub.aspects.candidates import Candidates
+from hubbub.aspects.presets import Preset
+from hubbub.entities import Entity
+from hubbub.executor import Executor
+from hubbub.periods import Period
+from hubbub.runs import Run
+from hubbub_udfs.aspects.mixture import Mixture, fit_mixture
+from hubbub_udfs.aspects.scoring import INDICATORS, Model, Scale, stack
+from hubbub_udfs.compiled import Bools, Floats
+
+_PAIRS = list(zip(*np.triu_indices(len(INDICATORS)), strict=True))
+_COVARIANCES = [f"covariance_{INDICATORS[i][0]}{INDICATORS[j][0]}" for i, j in _PAIRS]
+
+
+def fit(run: Run, found: Candidates, seed: int, labels: Bools, weights: Floats) -> Model:
+    """EM on the candidates' indicators. A label of weight 0 is unknown."""
+    preset, indicators = found.subject.preset, stack(found.columns)
+    scale, known = Scale.of(indicators), weights > 0
+    mixture = fit_mixture(
+        scale.apply(indicators)[known],
+        labels[known],
+        seed,
+        weights=weights[known],
+        max_components=preset.max_components,
+        floor=preset.covariance_floor,
+        l2=preset.l2,
+    )
+    run.converged = mixture.converged and run.converged is not False
+    run.iterations = max(mixture.iterations, run.iterations or 0)
+    return Model(mixture, scale)
+
+
+def offline_labels(found: Candidates) -> tuple[Bools, Floats]:
+    """Labels and their weights from the tweets alone: the analyst's, or else the vote."""
+    return np.asarray(found.columns["label"], np.bool_), np.ones(len(found))
+
+
+def for_period(run: Run, found: Candidates, trained: Mixture | None, seed: int) -> Model:
+    """The trained mixture on this period's scale; without one, a fit to this period alone."""
+    if trained:
+        return Model(trained, Scale.of(stack(found.columns)))
+    return fit(run, found, seed, *offline_labels(found))
+
+
+def trained(
+    executor: Executor, entity: Entity, preset: Preset
+) -> tuple[Mixture | None, str | None]:
+    """The entity's trained model for the method, and the period that it was trained on."""
+    rows = executor.table("aspects/trained_model", entity=entity.name, method=preset.name)
+    return (from_rows(rows).mixture, rows["period"][0].as_py()) if len(rows) else (None, None)
+
+
+def store(run: Run, period: Period, model: Model, **labels: str | bool) -> None:
+    """Add a row for each component. `labels` are `method`, `is_trained` and `trained_on`."""
+    mixture, count = model.mixture, len(model.mixture.weights)
+    columns = {
+        **{name: [value] * count for name, value in labels.items()},
+        "component": np.arange(1, count + 1),
+        "weight": mixture.weights,
+        "intercept": mixture.intercepts,
+        **{
+            name: mixture.covariances[:, i, j]
+            for name, (i, j) in zip(_COVARIANCES, _PAIRS, strict=True)
+        },
+    }
+    for i, name in enumerate(INDICATORS):
+        columns[f"mean_{name}"] = mixture.means[:, i]
+        columns[f"coefficient_{name}"] = mixture.coefficients[:, i]
+        columns[f"centre_{name}"] = np.full(count, model.scale.centres[i])
+        columns[f"spread_{name}"] = np.full(count, model.scale.spreads[i])
+    run.store("main.aspect_models", period, pa.table(columns))
+
+
+def from_rows(rows: pa.Table) -> Model:
+    def matrix(prefix: str) -> Floats:
+        return np.column_stack([rows[f"{prefix}_{name}"].to_numpy() for name in INDICATORS])
+
+    covariances = np.empty((len(rows), len(INDICATORS), len(INDICATORS)))
+    for name, (i, j) in zip(_COVARIANCES, _PAIRS, strict=True):
+        covariances[:, i, j] = covariances[:, j, i] = rows[name].to_numpy()
+    weights, intercepts = rows["weight"].to_numpy(), rows["intercept"].to_numpy()
+    mixture = Mixture(weights, matrix("mean"), covariances, matrix("coefficient"), intercepts)
+    return Model(mixture, Scale(matrix("centre")[0], matrix("spread")[0]))

@@ -1,0 +1,66 @@
+"""The two presets of the one aspect pipeline."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from hubbub.arguments import choose
+from hubbub_udfs.aspects import indicators, scoring, selection, terms
+from hubbub_udfs.aspects.phrases import Phrases
+from hubbub_udfs.compiled import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Preset:
+    name: str
+    max_cashtags: float
+    """Tweets with more are lists of tickers, and about none of them."""
+    pooling: terms.Pooling
+    least_groups: int
+    candidate_rule: str
+    uniqueness_rule: str
+    diversity: Callable[[Phrases], Ints]
+    burstiness: Callable[[Phrases], Ints]
+    max_components: int
+    covariance_floor: float
+    l2: float
+    score: Callable[[scoring.Columns, Floats], Floats]
+    select: Callable[[Phrases, Ints, Floats, Sequence[int]], Iterator[selection.Pick]]
+
+
+DEFAULT = Preset(
+    name="default",
+    max_cashtags=3,
+    pooling=terms.inflected,
+    least_groups=3,
+    candidate_rule="aspects/default_candidates",
+    uniqueness_rule="aspects/default_uniqueness",
+    diversity=indicators.voices,
+    burstiness=indicators.bursts_in_rank,
+    max_components=4,
+    covariance_floor=0.05,
+    l2=1.0,
+    score=scoring.by_weight_of_talk,
+    select=selection.distinct,
+)
+
+PAPER = Preset(
+    name="paper",
+    max_cashtags=float("inf"),
+    pooling=terms.singular,
+    least_groups=2,
+    candidate_rule="aspects/paper_candidates",
+    uniqueness_rule="aspects/paper_uniqueness",
+    diversity=indicators.farthest_points,
+    burstiness=indicators.bursts_on_clock,
+    max_components=6,  # The most that the paper reports.
+    covariance_floor=1e-3,  # Without one, a component shrinks onto the phrases that share a D.
+    l2=1e-3,
+    score=scoring.by_log_odds,
+    select=selection.top,
+)
+
+PRESETS = {preset.name: preset for preset in (DEFAULT, PAPER)}
+
+
+def preset_named(method: str) -> Preset:
+    return choose("method", method, PRESETS)

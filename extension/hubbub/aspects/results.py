@@ -1,0 +1,114 @@
+"""The rows of `aspects`, `aspect_tweets` and the trends, for ranked aspects."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from hubbub import periods
+from hubbub.aspects.candidates import Candidates, Part
+from hubbub.aspects.ranking import Aspect
+from hubbub.runs import Run
+from hubbub_udfs.aspects import evidence
+from hubbub_udfs.aspects.phrases import tweets_holding
+from hubbub_udfs.aspects.scoring import INDICATORS
+from hubbub_udfs.compiled import Ints
+from hubbub_udfs.text import sentiment
+
+TABLES = ("main.aspects", "main.aspect_tweets", "main.aspect_trends")
+
+
+def store(run: Run, found: Candidates, ranked: Sequence[Aspect]) -> None:
+    aspects: list[dict[str, Any]] = []
+    trends: list[dict[str, Any]] = []
+    evidences: list[pa.Table] = []
+    for part in found.parts:
+        own = {rank: aspect for rank, aspect in enumerate(ranked, start=1) if aspect.part is part}
+        if not own:
+            continue
+        stream = part.phrases.stream
+        moods = sentiment.labels(sentiment.adjust_to_corpus(sentiment.probabilities(stream.corpus)))
+        days = _days(found, part)
+        for rank, aspect in own.items():
+            aspects.append({"rank": rank, **_describe(found, aspect, moods, days)})
+            evidences.append(_evidence(found, aspect, moods, days))
+        trends += _trends(found, part, list(own.values()))
+    if aspects:
+        aspects.sort(key=lambda row: row["rank"])
+        tables = (
+            pa.Table.from_pylist(aspects),
+            pa.concat_tables(evidences),
+            pa.Table.from_pylist(trends),
+        )
+        for name, rows in zip(TABLES, tables, strict=True):
+            run.store(name, found.period, rows)
+
+
+def _describe(found: Candidates, aspect: Aspect, moods: Ints, days: Ints) -> dict[str, Any]:
+    part, table = aspect.part, found.subject.tweets.table
+    stream, tweets = part.phrases.stream, part.phrases.tally.tweets.row(aspect.phrase)
+    shares = np.bincount(moods[tweets], minlength=len(sentiment.LABELS)) / len(tweets)
+    mood = shares.argmax()
+    peak = tweets[evidence.peak(stream.times[tweets], days[tweets])]
+    example = evidence.example(stream, tweets, moods[tweets] == mood)
+    return {
+        "aspect": aspect.name,
+        "lang": part.code,
+        "score": aspect.score,
+        "probability": aspect.probability,
+        **{name: found.columns[name][aspect.row] for name in INDICATORS},
+        "tweets": len(tweets),
+        "share": len(tweets) / len(part.rows),
+        "sentiment": sentiment.LABELS[mood],
+        **dict(zip(sentiment.LABELS, shares, strict=True)),
+        "peak_at": table["created_at"][part.rows[peak]].as_py(),
+        "example": table["text"][part.rows[example]].as_py(),
+    }
+
+
+def _evidence(found: Candidates, aspect: Aspect, moods: Ints, days: Ints) -> pa.Table:
+    part = aspect.part
+    tweets = part.phrases.tally.tweets.row(aspect.phrase)
+    return pa.table(
+        {
+            "aspect": pa.repeat(aspect.name, len(tweets)),
+            "tweet_id": found.subject.tweets.ids.take(part.rows[tweets]),
+            "created_at": found.subject.tweets.times[part.rows[tweets]],
+            "day": days[tweets].astype("datetime64[D]"),
+            "sentiment": pa.array(sentiment.LABELS).take(moods[tweets]),
+        }
+    )
+
+
+def _trends(found: Candidates, part: Part, aspects: Sequence[Aspect]) -> list[dict[str, Any]]:
+    previous = found.period.previous()
+    rows = found.subject.rows(previous, part.lang)
+    spellings = [part.spellings(aspect.phrase) for aspect in aspects]
+    before = tweets_holding(found.subject.stream(rows), spellings).sizes.tolist()
+    now = part.phrases.tally.tweets.sizes[[aspect.phrase for aspect in aspects]].tolist()
+    return [
+        {
+            "aspect": aspect.name,
+            "lang": part.code,
+            "tweets": tweets,
+            "share": tweets / len(part.rows),
+            "previous_period": previous.text,
+            "previous_tweets": earlier,
+            "previous_share": earlier / len(rows) if len(rows) else None,
+            "trend": evidence.trend(tweets, len(part.rows), earlier, len(rows)),
+        }
+        for aspect, tweets, earlier in zip(aspects, now, before, strict=True)
+    ]
+
+
+def _days(found: Candidates, part: Part) -> Ints:
+    """Each tweet's day in the period's time zone, counted from 1970."""
+    times, zone = found.subject.tweets.times[part.rows], found.period.timezone
+    first, last = (periods.local_day(moment.item(), zone) for moment in times[[0, -1]])
+    days = (first + timedelta(days) for days in range((last - first).days + 1))
+    starts = np.array([periods.unit(day, "day", zone).start for day in days], times.dtype)
+    return np.asarray(
+        np.searchsorted(starts, times, "right") - 1 + np.datetime64(first).astype(int)
+    )

@@ -1,0 +1,1 @@
+SELECT text FROM hubbub_internal.tweets_between($start, $end)

@@ -1,0 +1,14 @@
+-- Which phrases are candidates. The counts are of groups of near-copies; see aspects/tally.py.
+SELECT phrase_id
+FROM phrases
+WHERE is_requested OR (
+    voices >= 3
+    -- A noun phrase in half its uses. Delayed counts for delay, if that is a noun at all.
+    AND as_noun + as_participle >= groups / 2
+    AND (as_noun >= 2 OR $lang = 'zh')
+    AND well_opened >= groups / 2
+    -- Not the entity's own name, and not only words like time, people or 视频.
+    AND with_name < groups / 2
+    AND name_words + plain_words + CAST(ends_in_number AS INTEGER) < words
+    AND letters >= 2
+)

@@ -1,0 +1,1 @@
+FROM main.aspect_models WHERE entity = $entity AND method = $method AND is_trained ORDER BY component

@@ -1,0 +1,51 @@
+CREATE OR REPLACE VIEW aspect_timeline AS
+SELECT
+    entity, period, grain, period_start, period_end, run_id, aspect, day,
+    count(*) AS tweets,
+    count(*) FILTER (sentiment = 'positive') AS positive,
+    count(*) FILTER (sentiment = 'neutral') AS neutral,
+    count(*) FILTER (sentiment = 'negative') AS negative
+FROM main.aspect_tweets
+GROUP BY ALL;
+COMMENT ON VIEW aspect_timeline IS 'An aspect on one day.';
+COMMENT ON COLUMN aspect_timeline.entity IS 'The entity, in lower case.';
+COMMENT ON COLUMN aspect_timeline.period IS 'The period; with a grain, the sub-period.';
+COMMENT ON COLUMN aspect_timeline.grain IS 'day, week, month, quarter, year or range.';
+COMMENT ON COLUMN aspect_timeline.period_start IS 'The period''s first day.';
+COMMENT ON COLUMN aspect_timeline.period_end IS 'The period''s last day.';
+COMMENT ON COLUMN aspect_timeline.run_id IS 'The run in hubbub_runs.';
+COMMENT ON COLUMN aspect_timeline.aspect IS 'The phrase, in its commonest spelling.';
+COMMENT ON COLUMN aspect_timeline.day IS 'The day, in the run''s time zone.';
+COMMENT ON COLUMN aspect_timeline.tweets IS 'Its tweets on that day.';
+COMMENT ON COLUMN aspect_timeline.positive IS 'How many of them are positive.';
+COMMENT ON COLUMN aspect_timeline.neutral IS 'How many of them are neutral.';
+COMMENT ON COLUMN aspect_timeline.negative IS 'How many of them are negative.';
+
+CREATE OR REPLACE VIEW aspect_corrections AS
+SELECT entity, phrases[1] AS aspect, unnest(phrases) AS phrase, is_aspect
+FROM hubbub_internal.corrections;
+COMMENT ON VIEW aspect_corrections IS 'What was said with label_aspect and merge_aspects, one phrase a row.';
+COMMENT ON COLUMN aspect_corrections.entity IS 'The entity, in lower case.';
+COMMENT ON COLUMN aspect_corrections.aspect IS 'The phrase that names a merge; for a label, the phrase itself.';
+COMMENT ON COLUMN aspect_corrections.phrase IS 'The phrase, in lower case.';
+COMMENT ON COLUMN aspect_corrections.is_aspect IS 'The label; NULL for a merge.';
+
+CREATE OR REPLACE VIEW aspect_tweet_texts AS
+SELECT evidence.*, texts.text
+FROM main.aspect_tweets AS evidence
+LEFT JOIN hubbub_internal.tweet_texts AS texts USING (tweet_id, created_at)
+-- One row for each, even where the source repeats an id.
+QUALIFY row_number() OVER (PARTITION BY entity, period, aspect, evidence.rowid ORDER BY texts.text) = 1;
+COMMENT ON VIEW aspect_tweet_texts IS 'aspect_tweets with each tweet''s text, to drill down into.';
+COMMENT ON COLUMN aspect_tweet_texts.entity IS 'The entity, in lower case.';
+COMMENT ON COLUMN aspect_tweet_texts.period IS 'The period; with a grain, the sub-period.';
+COMMENT ON COLUMN aspect_tweet_texts.grain IS 'day, week, month, quarter, year or range.';
+COMMENT ON COLUMN aspect_tweet_texts.period_start IS 'The period''s first day.';
+COMMENT ON COLUMN aspect_tweet_texts.period_end IS 'The period''s last day.';
+COMMENT ON COLUMN aspect_tweet_texts.run_id IS 'The run in hubbub_runs.';
+COMMENT ON COLUMN aspect_tweet_texts.aspect IS 'The phrase, in its commonest spelling.';
+COMMENT ON COLUMN aspect_tweet_texts.tweet_id IS 'The tweet''s id, as text.';
+COMMENT ON COLUMN aspect_tweet_texts.created_at IS 'The tweet''s time, in UTC.';
+COMMENT ON COLUMN aspect_tweet_texts.day IS 'Its day in the run''s time zone.';
+COMMENT ON COLUMN aspect_tweet_texts.sentiment IS 'positive, neutral or negative, given the mix of moods in the entity''s tweets.';
+COMMENT ON COLUMN aspect_tweet_texts.text IS 'The text, read from the source; NULL if the tweet is gone.';

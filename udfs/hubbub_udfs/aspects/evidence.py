@@ -1,0 +1,65 @@
+"""What is shown beside an aspect: its peak, a typical tweet, and its trend."""
+
+import math
+
+import numpy as np
+
+from hubbub_udfs.aspects import marks as mark
+from hubbub_udfs.aspects.phrases import Stream
+from hubbub_udfs.compiled import Bools, Ints
+from hubbub_udfs.text.corpus import Flag
+from hubbub_udfs.text.ragged import ranges
+
+HOUR = 3_600_000_000
+EXAMPLE_SAMPLE = 200
+# Tweets shorter than this many content words are scored as if padded to it.
+EXAMPLE_WORDS = 8
+# A trend needs both a change of this ratio and this many standard errors.
+TREND_RATIO = 1.25
+TREND_ERRORS = 2.0
+
+
+def peak(times: Ints, days: Ints) -> int:
+    """The index of the first tweet in the busiest hour of the busiest day."""
+    on_day = np.flatnonzero(days == _commonest(days))
+    hours = times[on_day] // HOUR
+    return int(on_day[np.argmax(hours == _commonest(hours))])
+
+
+def example(stream: Stream, tweets: Ints, is_typical_mood: Bools) -> int:
+    """A whole tweet, first of its group, whose words the aspect's other tweets share most."""
+    _, firsts = np.unique(stream.groups[tweets], return_index=True)
+    firsts = np.sort(firsts)[:: math.ceil(len(firsts) / EXAMPLE_SAMPLE)]
+    rows, offsets = tweets[firsts], stream.corpus.offsets
+    tokens = ranges(offsets[rows], offsets[rows + 1])
+    owner = np.repeat(np.arange(len(rows)), offsets[rows + 1] - offsets[rows])
+    marks, flags = stream.marks[tokens], stream.corpus.flags[tokens]
+
+    is_content = marks & (mark.BREAK | mark.STOP | mark.NAME) == 0
+    uses = np.unique(
+        stream.token_terms[tokens[is_content]].astype(np.int64) << 32 | owner[is_content]
+    )
+    _, term, tweets_with = np.unique(uses >> 32, return_inverse=True, return_counts=True)
+    shared = np.bincount(uses & 0xFFFFFFFF, np.log(tweets_with)[term], len(rows))
+    lengths = np.bincount(owner[marks & (mark.STOP | mark.NAME) == 0], minlength=len(rows))
+    typicality = shared / np.maximum(lengths, EXAMPLE_WORDS) ** 0.75
+    is_cut = np.bincount(owner[flags & Flag.CUT_OFF.value != 0], minlength=len(rows)) > 0
+    return int(rows[np.lexsort((-typicality.round(9), ~is_typical_mood[firsts], is_cut))[0]])
+
+
+def trend(tweets: int, total: int, tweets_before: int, total_before: int) -> str:
+    """Compare two shares by their ratio, and by a two-proportion z-test."""
+    if tweets_before == 0:
+        return "new"
+    share, before = tweets / total, tweets_before / total_before
+    pooled = (tweets + tweets_before) / (total + total_before)
+    error = math.sqrt(pooled * (1 - pooled) * (1 / total + 1 / total_before))
+    is_clear = abs(share - before) > TREND_ERRORS * error
+    if not is_clear or max(share, before) < TREND_RATIO * min(share, before):
+        return "steady"
+    return "rising" if share > before else "falling"
+
+
+def _commonest(values: Ints) -> int:
+    distinct, counts = np.unique(values, return_counts=True)
+    return int(distinct[counts.argmax()])

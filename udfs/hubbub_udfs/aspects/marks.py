@@ -1,0 +1,96 @@
+"""What each token can be in a phrase, as one bit mask."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from hubbub_udfs.compiled import Bools, Ints
+from hubbub_udfs.text.corpus import Corpus, Flag, Tag, Vocabulary
+
+(
+    NOUN,
+    PROPER,
+    ADJECTIVE,
+    PARTICIPLE,
+    NUMBER,
+    HASHTAG,
+    HAN,
+    LINK,
+    NAME,  # the entity's name, or a word of it in its place
+    NAME_PART,  # a word of the name, wherever it stands
+    BREAK,  # not a word of the text's prose
+    STOP,  # no phrase that we find starts or ends with it
+    DIVIDER,  # nor holds it
+    GENERIC,
+    OPINION,
+    JOINED,  # a phrase may run from the token before into this one
+) = (1 << bit for bit in range(16))
+
+# On VADER's scale of -4 to 4, weaker words are mostly not opinions (share, number, want).
+MIN_VALENCE = 1.3
+# A word that begins a handle is the entity's name if it has this many letters (@acmeair: acme).
+MIN_NAME_PREFIX = 4
+
+_BREAKING = Flag.PUNCTUATION | Flag.LINK | Flag.MENTION | Flag.CASHTAG | Flag.EMOJI
+_OF_FLAG = {
+    _BREAKING | Flag.CUT_OFF | Flag.BOILERPLATE: BREAK,
+    Flag.NUMBER: NUMBER,
+    Flag.HASHTAG: HASHTAG,
+    Flag.HAN: HAN,
+    Flag.LINK: LINK,
+    Flag.NAME: NAME,
+}
+_OF_TAG = {Tag.NOUN: NOUN, Tag.PROPN: NOUN | PROPER, Tag.ADJ: ADJECTIVE}
+# The only function word that phrases hold: state of emergency.
+_LINKING_WORD = "of"
+
+
+def word_marks(vocabulary: Vocabulary, names: Sequence[str]) -> Ints:
+    """The marks that a word has wherever it stands: uint16[words]."""
+    words = vocabulary.words
+
+    def having(chosen: Bools | list[bool], mark: int) -> Ints:
+        return np.asarray(chosen, np.uint16) * np.uint16(mark)
+
+    is_linking = np.array([word == _LINKING_WORD for word in words], np.bool_)
+    name_words = _name_words(names)
+    name_parts = name_words | _name_words([part for name in names for part in name.split()])
+    return (
+        having(vocabulary.is_stop, STOP)
+        | having(vocabulary.is_stop & ~is_linking, DIVIDER)
+        | having(vocabulary.is_generic, GENERIC)
+        | having(np.abs(vocabulary.valence) >= MIN_VALENCE, OPINION)
+        | having([word.endswith("ed") for word in words], PARTICIPLE)
+        | having([word in name_words for word in words], NAME)
+        | having([word in name_parts for word in words], NAME_PART)
+    )
+
+
+def token_marks(corpus: Corpus, of_word: Ints) -> Ints:
+    """uint16[tokens], given the `word_marks` of the corpus's vocabulary."""
+    all_flags = np.arange(2 * max(Flag), dtype=np.uint16)
+    of_flags = np.zeros(len(all_flags), np.uint16)
+    for flags, mark in _OF_FLAG.items():
+        of_flags[all_flags & flags.value != 0] |= mark
+    of_tag = np.array([_OF_TAG.get(tag, 0) for tag in Tag], np.uint16)
+    marks: Ints = of_word[corpus.words] | of_flags[corpus.flags] | of_tag[corpus.tags]
+    # Chinese has no ending that makes a noun of a verb: 隔离 is both isolate and isolation.
+    marks[(corpus.tags == Tag.VERB) & (marks & HAN != 0)] |= PARTICIPLE
+
+    # Neighbouring hashtags are a list, not a phrase, except for the words of a Weibo #topic#.
+    is_tag = marks & (HASHTAG | HAN) == HASHTAG
+    is_spaced_han = (marks & HAN != 0) & (corpus.flags & Flag.SPACE_BEFORE.value != 0)
+    is_joined = np.zeros(len(marks) + 1, np.bool_)
+    is_joined[1:-1] = ((marks[1:] | marks[:-1]) & BREAK == 0) & ~(is_tag[1:] & is_tag[:-1])
+    is_joined[corpus.offsets] = False
+    marks |= (is_joined[:-1] & ~is_spaced_han) * np.uint16(JOINED)
+    return marks
+
+
+def _name_words(names: Sequence[str]) -> set[str]:
+    """The one-word spellings of an entity's names, with or without their signs and spaces."""
+    bare = {re.sub(r"^[@$#]|[\s_*]", "", name) for name in names}
+    handles = {name[1:] for name in names if name.startswith("@")}
+    starts = {handle[:end] for handle in handles for end in range(MIN_NAME_PREFIX, len(handle))}
+    return starts | bare | {f"{word}s" for word in bare}

@@ -1,0 +1,172 @@
+"""From an entity's tweets in one language to its phrases, and how each is used."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from hubbub_udfs.aspects import marks as mark
+from hubbub_udfs.aspects import spans as find
+from hubbub_udfs.aspects.spans import Spans
+from hubbub_udfs.aspects.tally import COUNTS, Lists, Tally, tally
+from hubbub_udfs.aspects.terms import Terms
+from hubbub_udfs.compiled import Bools, Floats, Ints
+from hubbub_udfs.text.corpus import Corpus
+from hubbub_udfs.text.duplicates import group_tweets
+
+Spelling = tuple[int, ...]
+
+# Chinese has no spaces, not even next to a Latin word.
+_SPACE_BY_HAN = re.compile(r"(?<=[\u3400-\u9fff]) | (?=[\u3400-\u9fff])")
+
+
+@dataclass(frozen=True, eq=False)
+class Stream:
+    """An entity's tweets in one language and period, in order of time."""
+
+    corpus: Corpus
+    terms: Terms
+    word_marks: Ints
+    times: Ints
+    """Microseconds since 1970."""
+    authors: Ints
+    """A number for each tweet's author; -1 if unknown."""
+
+    @cached_property
+    def token_terms(self) -> Ints:
+        return self.terms.of_word[self.corpus.words]
+
+    @cached_property
+    def marks(self) -> Ints:
+        return mark.token_marks(self.corpus, self.word_marks)
+
+    @cached_property
+    def leaders(self) -> Ints:
+        """The row of the first tweet in each tweet's group of near-copies."""
+        return group_tweets(self.corpus)
+
+    @cached_property
+    def is_leader(self) -> Bools:
+        return np.asarray(self.leaders == np.arange(len(self.leaders)))
+
+    @cached_property
+    def groups(self) -> Ints:
+        """Each tweet's group, numbered in order of time."""
+        return (np.cumsum(self.is_leader) - 1)[self.leaders]
+
+    @cached_property
+    def leader_words(self) -> int:
+        """The length of all that was said, near-copies aside."""
+        is_word = self.marks & mark.BREAK == 0
+        return int(is_word[np.repeat(self.is_leader, np.diff(self.corpus.offsets))].sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Phrases:
+    """Phrases with the tweets and groups that hold them. The first `requested` were asked for."""
+
+    stream: Stream
+    spans: Spans
+    tally: Tally
+    requested: int
+
+    def __len__(self) -> int:
+        return len(self.tally.counts)
+
+    @cached_property
+    def words(self) -> Ints:
+        """The words of each phrase's fittest spelling: [phrases, longest], padded with -1."""
+        votes = np.where(self.tally.spellings < 0, -1, self.tally.votes)
+        return self._words_of(self.tally.spellings[np.arange(len(self)), votes.argmax(axis=1)])
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return self._spell(self.words)
+
+    @cached_property
+    def term_table(self) -> Ints:
+        return np.where(self.words >= 0, self.stream.terms.of_word[self.words], -1)
+
+    @cached_property
+    def group_counts(self) -> Ints:
+        return self.tally.groups.sizes
+
+    def terms(self, phrase: int) -> Spelling:
+        return tuple(term for term in self.term_table[phrase].tolist() if term >= 0)
+
+    def all_spellings(self) -> tuple[list[str], Ints]:
+        """Every way that the phrases are written, and the phrase of each."""
+        phrases, slots = np.nonzero(self.tally.spellings >= 0)
+        return self._spell(self._words_of(self.tally.spellings[phrases, slots])), phrases
+
+    def take(self, rows: Ints) -> "Phrases":
+        """Some of the phrases, given in ascending order."""
+        counts, tweets, groups, spellings, votes = self.tally
+        part = Tally(
+            counts[rows], tweets.take(rows), groups.take(rows), spellings[rows], votes[rows]
+        )
+        return Phrases(self.stream, self.spans, part, int((rows < self.requested).sum()))
+
+    def columns(self) -> dict[str, Ints | Floats | Bools]:
+        """The facts that SQL's rules choose candidates by."""
+        vocabulary, is_word = self.stream.corpus.vocabulary, self.words >= 0
+        marks = self.stream.word_marks[self.words]
+        last = self.spans.last[self.tally.spellings[:, 0]]
+        vocabulary_lengths = np.fromiter(map(len, vocabulary.words), np.int32, len(vocabulary))
+        return {
+            "phrase_id": np.arange(len(self)),
+            "is_requested": np.arange(len(self)) < self.requested,
+            "words": is_word.sum(axis=1),
+            "letters": vocabulary_lengths[self.words].sum(axis=1, where=is_word),
+            "plain_words": (marks & (mark.GENERIC | mark.STOP) != 0).sum(axis=1, where=is_word),
+            "name_words": (marks & mark.NAME_PART != 0).sum(axis=1, where=is_word),
+            "ends_in_number": self.stream.marks[last] & mark.NUMBER != 0,
+            "rarest": vocabulary.frequency[self.words].min(axis=1, where=is_word, initial=1),
+            "tweets": self.tally.tweets.sizes,
+            "groups": self.group_counts,
+            **dict(zip(COUNTS, np.ascontiguousarray(self.tally.counts.T), strict=True)),
+        }
+
+    def _words_of(self, spans: Ints) -> Ints:
+        first, last = self.spans.first[spans, None], self.spans.last[spans, None]
+        tokens = first + np.arange((last - first).max(initial=0) + 1)
+        return np.where(tokens <= last, self.stream.corpus.words[np.minimum(tokens, last)], -1)
+
+    def _spell(self, words: Ints) -> list[str]:
+        spelled = np.array([*self.stream.corpus.vocabulary.words, ""], object)[words]
+        lines = "\n".join([" ".join(row).rstrip() for row in spelled.tolist()])
+        if not lines.isascii():
+            lines = _SPACE_BY_HAN.sub("", lines)
+        return lines.split("\n") if len(words) else []
+
+
+def find_phrases(
+    stream: Stream, requested: Sequence[Sequence[Spelling]], least: int
+) -> tuple[Phrases, Ints]:
+    """The phrases in `least` groups or more, after the requested ones that occur at all.
+
+    Also returns which of the requested those are.
+    """
+    corpus, terms = stream.corpus, stream.token_terms
+    asked = find.requested(terms, stream.marks, requested)
+    spans = Spans.concatenate([asked, find.frequent(terms, stream.marks, least)])
+    counted = tally(
+        spans, corpus.offsets, corpus.words, stream.marks, stream.groups, stream.authors
+    )
+    is_asked = np.arange(spans.count) < asked.count
+    kept = counted.groups.sizes >= np.where(is_asked, 1, least)
+    if len(asked.first):  # A phrase that was asked for is not also found under its own name.
+        places = spans.first.astype(np.int64) << 32 | spans.last
+        kept &= is_asked | ~np.isin(places[counted.spellings[:, 0]], places[: len(asked.first)])
+    phrases = Phrases(stream, spans, counted, asked.count).take(np.flatnonzero(kept))
+    return phrases, np.flatnonzero(kept[: asked.count])
+
+
+def tweets_holding(stream: Stream, phrases: Sequence[Sequence[Spelling]]) -> Lists:
+    """The tweets that hold each phrase."""
+    spans = find.requested(stream.token_terms, stream.marks, phrases)
+    tweets = np.searchsorted(stream.corpus.offsets, spans.first, "right") - 1
+    phrase, tweets = np.divmod(np.unique(spans.phrase.astype(np.int64) << 32 | tweets), 1 << 32)
+    return Lists(np.searchsorted(phrase, np.arange(len(phrases) + 1)), tweets)

@@ -1,0 +1,87 @@
+"""From indicators to the probability of being an aspect, and from that to a score."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from hubbub_udfs.aspects import mixture
+from hubbub_udfs.aspects.mixture import Mixture
+from hubbub_udfs.compiled import Floats
+
+INDICATORS = ("diversity", "uniqueness", "burstiness")
+
+Columns = Mapping[str, np.ndarray]
+
+BURST_BONUS = 0.15
+SEVERAL_WORDS_BONUS = 1.5
+# A rare word of a few letters is mostly an abbreviation: of the entity, an airport, a time zone.
+ABBREVIATION_LETTERS = 3
+ABBREVIATION_FREQUENCY = 2e-5
+ABBREVIATION_PENALTY = 0.5
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Standardises (ln D, U, ln B) by one period's candidates, so a model suits any period."""
+
+    centres: Floats
+    spreads: Floats
+
+    @staticmethod
+    def of(indicators: Floats) -> "Scale":
+        logged = _logged(indicators)
+        spreads = logged.std(axis=0)
+        return Scale(logged.mean(axis=0), np.where(spreads > 1e-9, spreads, 1))
+
+    def apply(self, indicators: Floats) -> Floats:
+        return (_logged(indicators) - self.centres) / self.spreads
+
+
+@dataclass(frozen=True)
+class Model:
+    """A mixture, with the scale of the period that it is applied to."""
+
+    mixture: Mixture
+    scale: Scale
+
+    def log_odds(self, indicators: Floats) -> Floats:
+        """For rows of (D, U, B)."""
+        return mixture.log_odds(self.mixture, self.scale.apply(indicators))
+
+
+def stack(columns: Columns) -> Floats:
+    return np.column_stack([columns[name] for name in INDICATORS]).astype(np.float64)
+
+
+def probability(log_odds: Floats) -> Floats:
+    return np.asarray(np.exp(-np.logaddexp(0, -log_odds)))
+
+
+def by_log_odds(columns: Columns, log_odds: Floats) -> Floats:
+    """As published, except that log-odds still rank where probabilities round to 1."""
+    return log_odds
+
+
+def by_weight_of_talk(columns: Columns, log_odds: Floats) -> Floats:
+    """The probability, times how much is said, how particular it is, and how it reads."""
+    diversity, uniqueness, burstiness = stack(columns).T
+    is_abbreviation = (
+        (columns["lang"] == "en")
+        & (columns["letters"] <= ABBREVIATION_LETTERS)
+        & (columns["rarest"] < ABBREVIATION_FREQUENCY)
+    )
+    return np.asarray(
+        probability(log_odds)
+        * np.sqrt(diversity)
+        * uniqueness
+        * (1 + BURST_BONUS * np.log(np.maximum(burstiness, 1)))
+        * np.where(columns["words"] > 1, SEVERAL_WORDS_BONUS, 1)
+        * np.where(is_abbreviation, ABBREVIATION_PENALTY, 1)
+    )
+
+
+def _logged(indicators: Floats) -> Floats:
+    diversity, uniqueness, burstiness = indicators.T
+    logs = np.log(np.maximum([diversity, burstiness], 1))
+    return np.column_stack([logs[0], uniqueness, logs[1]])

@@ -1,0 +1,104 @@
+"""Choosing the top phrases of one language so that each says something of its own."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from hubbub_udfs.aspects.phrases import Phrases
+from hubbub_udfs.compiled import Floats, Ints
+
+# A phrase gives way to a longer one that has this share of its groups.
+EXTENSION_SHARE = 0.5
+# Two phrases in so many of the same groups (Jaccard) are one talking point.
+SAME_TALK = 0.4
+# Part of a chosen phrase is a fragment if this share of its groups hold that phrase.
+FRAGMENT_SHARE = 0.25
+PHRASES_PER_STEM = 2
+
+
+class Pick(NamedTuple):
+    phrase: int
+    score: float
+
+
+def top(phrases: Phrases, ranked: Ints, scores: Floats, given: Sequence[int]) -> Iterator[Pick]:
+    """As published: simply in order. The `given` phrases are in the result already."""
+    return (Pick(phrase, scores[phrase]) for phrase in ranked.tolist() if phrase not in given)
+
+
+def distinct(
+    phrases: Phrases, ranked: Ints, scores: Floats, given: Sequence[int]
+) -> Iterator[Pick]:
+    """In order, completing fragments and skipping what an earlier phrase has said."""
+    chosen = [_Phrase(phrases, phrase) for phrase in given]
+    stems = Counter(stem for phrase in chosen for stem in set(phrase.stems))
+    is_met = np.zeros(len(phrases.stream.groups), np.bool_)
+    for number in ranked.tolist():
+        phrase = _Phrase(phrases, _extend(phrases, number))
+        if any(stems[stem] >= PHRASES_PER_STEM for stem in phrase.stems):
+            continue
+        is_met[phrase.groups] = True
+        repeats = any(phrase.repeats(other, is_met) for other in chosen)
+        is_met[phrase.groups] = False
+        if not repeats:
+            chosen.append(phrase)
+            stems.update(set(phrase.stems))
+            yield Pick(phrase.number, scores[number])
+
+
+class _Phrase:
+    def __init__(self, phrases: Phrases, number: int) -> None:
+        self.number = number
+        self.text = phrases.texts[number]
+        self.groups = phrases.tally.groups.row(number)
+        vocabulary, words = phrases.stream.corpus.vocabulary, phrases.words[number]
+        words = words[words >= 0]
+        self.stems = tuple(vocabulary.stems[words[~vocabulary.is_stop[words]]].tolist())
+
+    @cached_property
+    def initials(self) -> set[str]:
+        words = self.text.split()
+        kept = [word for word in words if word != "of"]
+        return {"".join(word[0] for word in some) for some in (words, kept)} if words[1:] else set()
+
+    def is_spelling_of(self, other: "_Phrase") -> bool:
+        """Another inflection, spacing or order of the same words, or their initials."""
+        return (
+            sorted(self.stems) == sorted(other.stems)
+            or _run_together(self.text) == _run_together(other.text)
+            or self.text in other.initials
+        )
+
+    def is_part_of(self, other: "_Phrase") -> bool:
+        is_within = not self.text.isascii() and self.text in other.text
+        return is_within or set(self.stems) <= set(other.stems)
+
+    def repeats(self, other: "_Phrase", is_own_group: np.ndarray) -> bool:
+        if self.is_spelling_of(other):
+            return True
+        own, others = len(self.groups), len(other.groups)
+        is_part = self.is_part_of(other)
+        if not is_part and min(own, others) < SAME_TALK * max(own, others):
+            return False
+        shared = int(np.count_nonzero(is_own_group[other.groups]))
+        is_fragment = is_part and shared >= FRAGMENT_SHARE * own
+        return is_fragment or shared >= SAME_TALK * (own + others - shared)
+
+
+def _run_together(text: str) -> str:
+    return text.replace(" ", "").replace("-", "").removesuffix("s")
+
+
+def _extend(phrases: Phrases, phrase: int) -> int:
+    """The longest phrase that holds this one in enough of its groups; else the phrase itself."""
+    if phrase < phrases.requested:
+        return phrase
+    sizes, terms = phrases.group_counts, phrases.term_table
+    own = terms[phrase][terms[phrase] >= 0]
+    rivals = np.flatnonzero((sizes >= EXTENSION_SHARE * sizes[phrase]) & (sizes <= sizes[phrase]))
+    windows = np.lib.stride_tricks.sliding_window_view(terms[rivals], len(own), axis=1)
+    holders = rivals[(windows == own).all(axis=2).any(axis=1)].tolist()
+    return int(min(holders, key=lambda i: (-(terms[i] >= 0).sum(), -sizes[i], phrases.texts[i])))

@@ -1,0 +1,68 @@
+"""Terms: the words that count as one when phrases are compared."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from hubbub_udfs.compiled import Ints
+from hubbub_udfs.text.corpus import Flag, Vocabulary, analyse
+
+Pooling = Callable[[str, str], str]
+"""From a word and its Snowball stem to its term."""
+
+# What Snowball strips from an inflection, or from the noun for a verb's action. Its other endings
+# join strangers: customs and customers, organs and organic.
+_ENDINGS = re.compile(r"(.?(ed|ing)|e|y|ie|ies|d|l?(at)?ion|ate|ated|ating|ment)?s?")
+_PLURAL = re.compile(r"(?<=..)ies$|(?<=[sxz])es$|(?<=[cs]h)es$|(?<=..[^sui])s$")
+
+
+def singular(word: str, stem: str) -> str:
+    """The paper's pooling: a plural goes with its singular."""
+    if word.endswith("s") and word != stem:
+        word = _PLURAL.sub("y" if word.endswith("ies") else "", word)
+    return word.removesuffix("e") if word.endswith(("se", "xe", "ze", "he")) else word
+
+
+def inflected(word: str, stem: str) -> str:
+    """Delay, delays and delayed are one term, and so are cancelled and cancellation."""
+    if word == stem:
+        return word
+    shared = len(stem) if word.startswith(stem) else len(stem) - 1
+    return stem if _ENDINGS.fullmatch(word, shared) else word.removesuffix("s")
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The terms of a vocabulary."""
+
+    of_word: Ints
+    numbers: dict[str, int]
+    pooling: Pooling
+
+    @staticmethod
+    def of(vocabulary: Vocabulary, pooling: Pooling) -> "Terms":
+        numbers: dict[str, int] = {}
+        of_word = [numbers.setdefault(term, len(numbers)) for term in _pool(vocabulary, pooling)]
+        return Terms(np.array(of_word, np.int32), numbers, pooling)
+
+    def spell(self, phrases: Sequence[str]) -> list[tuple[int, ...]]:
+        """The terms of phrases that someone typed; -1 for a word that the vocabulary lacks."""
+        if not phrases:
+            return []
+        corpus = analyse(pa.array(phrases, pa.string()))
+        pooled = _pool(corpus.vocabulary, self.pooling)
+        terms = np.array([self.numbers.get(term, -1) for term in pooled], np.int32)[corpus.words]
+        is_word = corpus.flags & Flag.PUNCTUATION.value == 0
+        spans = map(slice, corpus.offsets[:-1], corpus.offsets[1:])
+        return [tuple(terms[span][is_word[span]].tolist()) for span in spans]
+
+
+def _pool(vocabulary: Vocabulary, pooling: Pooling) -> list[str]:
+    stems = map(vocabulary.stem_words.__getitem__, vocabulary.stems.tolist())
+    terms = list(map(pooling, vocabulary.words, stems))
+    for stop in np.flatnonzero(vocabulary.is_stop).tolist():
+        terms[stop] = f" {vocabulary.words[stop]}"  # Cans do not go with can, nor wills with will.
+    return terms
