@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.viewpoints.fit import usual_rates
 from hubbub_udfs.viewpoints.memory import Memory
 from hubbub_udfs.viewpoints.spherical import combine, cosines, directions, unit_rows
 from hubbub_udfs.viewpoints.vectors import translate, word_vectors
 
 TOP_WORDS = 40
-LEAST_SIMILARITY = 0.4
-LEAST_TWEETS = 3.0
+LEAST_SIMILARITY = 0.47  # unrelated streams reached 0.35, and wrong pairs within one subject 0.46
+LEAST_TWEETS = 3.0  # remembered and present; fewer say too little to be matched
 
 
 class Side(NamedTuple):
@@ -23,7 +24,11 @@ class Side(NamedTuple):
 
 
 def dictionary_similarity(english: Side, chinese: Side) -> Floats:
-    """[English slots, Chinese slots]: how far their telling words translate each other."""
+    """[English slots, Chinese slots]: how far their telling words translate each other.
+
+    It is the mean of two cosines: of the very words, which few pairs share by chance, and of their
+    vectors, which lets synonyms count.
+    """
     stems, weights = _telling_words(english.memory)
     words, chinese_weights = _telling_words(chinese.memory)
     rows, translated, shares = translate(words)
@@ -42,9 +47,7 @@ def dictionary_similarity(english: Side, chinese: Side) -> Floats:
     )
     first, second = unit_rows(np.sqrt(weights.T)), unit_rows(np.sqrt(in_english.T))
     literal: Floats = np.einsum("et,ct->ec", first, second[:, : len(stems)])
-    _ = cosines(_meanings(stems, weights), _meanings(words, chinese_weights))
-
-    return literal
+    return (literal + cosines(_meanings(stems, weights), _meanings(words, chinese_weights))) / 2
 
 
 def mutual_best(similarity: Floats) -> list[tuple[int, int]]:
@@ -61,7 +64,9 @@ def _telling_words(memory: Memory) -> tuple[list[str], Floats]:
     """Each viewpoint's top terms by p·log(p / p_corpus), and those weights: [terms, k]."""
     counts = memory.word_counts().sum(axis=2)
     shares = counts / np.maximum(counts.sum(axis=0), 1)
-    usual = counts.sum(axis=1) / max(counts.sum(), 1) * 0.7 + memory.frequency * 0.3
+    usual = usual_rates(
+        counts.sum(axis=1) / max(counts.sum(), 1), memory.frequency, len(memory.ids)
+    )
     weights = shares * np.log(np.maximum(shares / usual[:, None], 1))
     weights *= memory.tweets >= LEAST_TWEETS
     if len(weights) > TOP_WORDS:

@@ -18,8 +18,9 @@ from hubbub_udfs.viewpoints.topics import fill_topics
 
 DECAY = 0.7  # of the memory survives a period...
 TWEETS_TO_FORGET = 500  # ...but a period of n tweets displaces at most n / 500 of it
-CONCENTRATION = 12.0  # of the von Mises-Fisher factor that ties a tweet to its viewpoint's centre
-ROUNDS = 3
+CONCENTRATION = 14.0  # of the von Mises-Fisher factor that ties a tweet to its viewpoint's centre
+STORY_ODDS = 1e4  # keep a new story's tweets from drifting back to large, familiar viewpoints
+ROUNDS = 2
 SWEEPS = 2  # in each round, after which the centres move
 LEAST_TWEETS_TO_JUDGE = 5
 LEAST_LIKENESS = 0.3  # to its own past, for a viewpoint to keep its id
@@ -40,7 +41,7 @@ def fit(
     size = max(capacity(len(posts) + tweets.sum(), viewpoints), len(tweets))
     size = min(viewpoints, size + len(stories))
     check()
-    start = choose_start(embedding, tweets, stories, size, random)
+    start = choose_start(embedding, stories, size, random)
     slots = _sample(posts, embedding.points, start, _inherit(words, start.origins), random, check)
 
     origins = np.where(_strayed(embedding.points, slots, start.anchors), -1, start.origins)
@@ -80,10 +81,14 @@ def _sample(
         offsets_of(np.bincount(owners, minlength=len(posts))), terms, posts.entities
     )
     slots = start.slots.astype(np.int32)
+    for slot, members in start.stories.items():
+        slots[members] = slot
     counts = pooled.count(tweets, slots, carried)
     for round_ in range(ROUNDS + 1):
         check()
         affinity = np.exp(CONCENTRATION * cosines(points, centres_of(points, slots, start.anchors)))
+        for slot, members in start.stories.items():
+            affinity[members, slot] *= STORY_ODDS
         draws = len(posts) if round_ < ROUNDS else 0  # the last round takes the likeliest
         for _ in range(SWEEPS):
             pooled.sweep(tweets, affinity, random.random(draws), slots, counts)

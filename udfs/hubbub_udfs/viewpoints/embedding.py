@@ -9,7 +9,7 @@ from hubbub_udfs.viewpoints.posts import Posts
 from hubbub_udfs.viewpoints.spherical import combine, directions, unit_rows
 from hubbub_udfs.viewpoints.vectors import word_vectors
 
-LEAST_FREQUENCY = 1e-6  # a word missing from general text is taken to be this rare
+LEAST_FREQUENCY = 1e-5  # no word counts as rarer than this in general text, or names would rule
 LEAST_KEYNESS = 0.1
 CONTEXT = 4.0  # how far a word moves towards the tweets it occurs in
 CONTEXT_PRIOR = 10.0  # uses before its context counts in half

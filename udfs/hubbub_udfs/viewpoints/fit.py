@@ -27,6 +27,13 @@ class Fit:
     topics: dict[int, Topics]  # for each slot in use
 
 
+def usual_rates(in_stream: Floats, in_general: Floats, viewpoints: int) -> Floats:
+    """What a viewpoint's word rates are compared with. A lone viewpoint is the whole stream, so
+    the fewer there are, the less the stream counts."""
+    rates: Floats = in_stream * (1 - 0.8 / viewpoints) + in_general
+    return rates
+
+
 def capacity(tweets: float, viewpoints: int) -> int:
     """How many viewpoints so many distinct tweets support: 4 for 30, 8 for 100, 20 for 450."""
     return max(1, min(viewpoints, round(tweets**0.6 / 2)))

@@ -44,11 +44,15 @@ def cosines(points: Ints, centres: Ints) -> Floats:
     return result
 
 
-def centres_of(points: Ints, labels: Ints, anchors: Floats) -> Ints:
-    """The direction of each cluster's points, added to its anchor (float[k, d], in points)."""
+def sums_of(points: Ints, labels: Ints, anchors: Floats) -> Floats:
+    """Each cluster's points, as unit vectors, added to its anchor: float32[k, d]."""
     sums = np.ascontiguousarray(anchors * UNIT, np.float32)
     _add_points(points, labels.astype(np.int32), sums)
-    return directions(sums)
+    return sums / np.float32(UNIT)
+
+
+def centres_of(points: Ints, labels: Ints, anchors: Floats) -> Ints:
+    return directions(sums_of(points, labels, anchors))
 
 
 def add_centres(points: Ints, centres: Ints, count: int, random: np.random.Generator) -> Ints:

@@ -1,10 +1,10 @@
-"""Where the default sampler starts: old viewpoints, new stories, and room for more."""
+"""Where the default sampler starts: old viewpoints, new stories, and challengers for their room."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.viewpoints.embedding import Embedding
 from hubbub_udfs.viewpoints.spherical import (
     UNIT,
@@ -13,71 +13,83 @@ from hubbub_udfs.viewpoints.spherical import (
     cluster,
     cosines,
     directions,
+    sums_of,
 )
 
 SAMPLE = 4_000  # tweets are enough to place the centres
-ROUNDS = 10
+ROUNDS = 8
 COLD_STARTS = 4
 SAME = 0.8  # centres with a higher cosine say the same thing
 STORY_ANCHOR = 3.0  # times its own tweets, so that a story is not dragged off by its neighbours
-STORY_SHARE = 0.25  # of the viewpoints, at most, are new stories in any one period
+CHALLENGERS = 0.2  # of the viewpoints: so many more clusters compete for their places
+CHALLENGER_WORTH = 0.7  # a cluster fitted to one period flatters itself
+LEAST_CHALLENGER = 5  # tweets
 
 
 class Start(NamedTuple):
     slots: Ints  # of each tweet
     anchors: Floats  # [k, d]
     origins: Ints  # each slot's slot in the memory, or -1
+    stories: dict[int, Ints]  # the tweets that a new story's slot was made for
 
 
 def choose_start(
-    embedding: Embedding,
-    carried_tweets: Floats,
-    stories: list[Ints],
-    size: int,
-    random: np.random.Generator,
+    embedding: Embedding, stories: list[Ints], size: int, random: np.random.Generator
 ) -> Start:
-    """Cluster the tweets into at most `size` viewpoints, which keep the old ones where they can."""
+    """Cluster the tweets into at most `size` viewpoints, keeping the old ones that earn it.
+
+    Up to a quarter of the places go to new stories, however small those are beside the rest.
+    """
     points, old = embedding
-    told = _story_anchors(points, stories, old)[: max(1, round(STORY_SHARE * size))]
-    origins = _heaviest(embedding, carried_tweets, size - len(told))
-    known = np.concatenate([old[origins], told])
-    sample = points[np.sort(random.permutation(len(points))[:SAMPLE])]
-    added = min(size - len(known), len(points))
+    told = np.zeros((len(stories), points.shape[1]), np.float32)
+    for row, members in enumerate(stories):
+        told[row] = points[members].sum(axis=0) * (STORY_ANCHOR / UNIT)
+    is_untold = _unlike(directions(np.concatenate([old, told])), len(old))[len(old) :]
+    untold = np.flatnonzero(is_untold)[: (size + 2) // 4]
+    known = np.concatenate([old, told[untold]])
+    added = min(max(size - len(known), 0) + round(CHALLENGERS * size), len(points))
     anchors = np.concatenate([known, np.zeros((added, points.shape[1]), np.float32)])
+    slots = cosines(points, _place_centres(points, anchors, added, random)).argmax(axis=1)
+
+    worths = np.full(len(anchors), CHALLENGER_WORTH)
+    worths[np.bincount(slots, minlength=len(anchors)) < LEAST_CHALLENGER] = 1e-3
+    worths[: len(old)], worths[len(old) : len(known)] = 1, 1e3
+    sums = sums_of(points, slots, anchors)
+    kept = _survivors(sums, worths, _unlike(directions(sums), len(old)), size)
+    slots = cluster(points, directions(sums[kept]), anchors[kept], rounds=2)
+    members_of = dict(enumerate((stories[story] for story in untold), len(old)))
+    placed = {slot: members_of[was] for slot, was in enumerate(kept.tolist()) if was in members_of}
+    return Start(slots, anchors[kept], np.where(kept < len(old), kept, -1), placed)
+
+
+def _place_centres(points: Ints, anchors: Floats, added: int, random: np.random.Generator) -> Ints:
+    """k-means on a sample, from the anchors and `added` seeds; the best of several if all are."""
+    sample = points[np.sort(random.permutation(len(points))[:SAMPLE])]
     scaled = anchors * (len(sample) / len(points))
+    known = directions(anchors[: len(anchors) - added])
     candidates = []
     for _ in range(1 if len(known) else COLD_STARTS):
-        seeds = add_centres(sample, directions(known), added, random)
+        seeds = add_centres(sample, known, added, random)
         candidates.append(centres_of(sample, cluster(sample, seeds, scaled, ROUNDS), scaled))
-    centres = max(candidates, key=lambda centres: cosines(sample, centres).max(axis=1).sum())
-    kept = _unlike(centres, protected=len(origins))
-    slots = cluster(points, centres[kept], anchors[kept], rounds=2)
-    return Start(slots, anchors[kept], np.append(origins, np.full(size, -1))[kept])
+    return max(candidates, key=lambda centres: cosines(sample, centres).max(axis=1).sum())
 
 
-def _story_anchors(points: Ints, stories: list[Ints], old: Floats) -> Floats:
-    """The anchor of each story that no old viewpoint already tells."""
-    sums = np.zeros((len(stories), points.shape[1]), np.float32)
-    for row, members in enumerate(stories):
-        sums[row] = points[members].sum(axis=0) * (STORY_ANCHOR / UNIT)
-    kept = _unlike(directions(np.concatenate([old, sums])), protected=len(old))
-    return sums[kept[len(old) :] - len(old)]
-
-
-def _heaviest(embedding: Embedding, carried_tweets: Floats, count: int) -> Ints:
-    """The `count` old viewpoints with most tweets, remembered and present, in their old order."""
-    if len(carried_tweets) <= count:
-        return np.arange(len(carried_tweets))
-    nearest = cosines(embedding.points, directions(embedding.anchors)).argmax(axis=1)
-    weights = carried_tweets + np.bincount(nearest, minlength=len(carried_tweets))
-    return np.sort(np.argsort(-weights, kind="stable")[:count])
-
-
-def _unlike(centres: Ints, protected: int) -> Ints:
+def _unlike(centres: Ints, protected: int) -> Bools:
     """The first `protected` centres, and each later one that repeats none before it."""
     alike = cosines(centres, centres) > SAME
-    kept = list(range(protected))
+    kept = np.arange(len(centres)) < protected
     for slot in range(protected, len(centres)):
-        if not alike[slot, kept].any():
-            kept.append(slot)
-    return np.array(kept, int)
+        kept[slot] = not alike[slot, kept].any()
+    return kept
+
+
+def _survivors(sums: Floats, worths: Floats, candidates: Bools, size: int) -> Ints:
+    """Drop the clusters that would be missed least: the light, and those with a close neighbour."""
+    kept = np.flatnonzero(candidates)
+    distances = 1 - cosines(directions(sums), directions(sums))
+    np.fill_diagonal(distances, np.inf)
+    weights = worths * np.linalg.norm(sums, axis=1)
+    while len(kept) > size:
+        losses = weights[kept] * distances[np.ix_(kept, kept)].min(axis=1)
+        kept = np.delete(kept, losses.argmin())
+    return kept

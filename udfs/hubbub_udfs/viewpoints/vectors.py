@@ -8,7 +8,7 @@ import numpy as np
 import Stemmer
 
 from hubbub_udfs.compiled import Floats, Ints
-from hubbub_udfs.text.glosses import glosses
+from hubbub_udfs.text.glosses import glosses_by_part
 from hubbub_udfs.text.hashing import MIXER, hash_words
 from hubbub_udfs.text.lexicons import word_list
 from hubbub_udfs.viewpoints.spherical import combine, unit_rows
@@ -55,9 +55,10 @@ def translate(words: list[str]) -> tuple[Ints, list[str], Floats]:
 def _english_stems(word: str) -> list[tuple[str, float]]:
     stop_words = word_list("stop_words")
     weighted: list[tuple[str, float]] = []
-    for rank, sense in enumerate(glosses(word)[:SENSES], 1):
-        parts = [part for part in re.findall("[a-z]+", sense.lower()) if part not in stop_words]
-        weighted += [(part, 1 / (rank * len(parts))) for part in parts]
+    for senses in glosses_by_part(word):
+        for rank, sense in enumerate(senses[:SENSES], 1):
+            parts = [part for part in re.findall("[a-z]+", sense.lower()) if part not in stop_words]
+            weighted += [(part, 1 / (rank * len(parts))) for part in parts]
     total = sum(weight for _, weight in weighted)
     stemmer = Stemmer.Stemmer("english", 0)
     return [(stemmer.stemWord(part), weight / total) for part, weight in weighted]

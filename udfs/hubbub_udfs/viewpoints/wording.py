@@ -3,14 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.text.corpus import Tag
-from hubbub_udfs.text.glosses import glosses
-from hubbub_udfs.viewpoints.fit import Fit, Topics
+from hubbub_udfs.text.glosses import glosses_by_part
+from hubbub_udfs.viewpoints.fit import Fit, Topics, usual_rates
 from hubbub_udfs.viewpoints.pooled import tally
 from hubbub_udfs.viewpoints.posts import Posts
 
@@ -24,6 +25,7 @@ USES_READ = 100  # of a word, to find its phrase
 OTHER_THAN_NOUN = 0.6
 GENERIC = 0.5
 WORDS_A_TWEET = 15
+LEAST_LOG_LIFT = 0.3  # a word that every viewpoint uses must stand out by more than chance
 GLOSS_WORDS = 3
 NO_WORDS = "(no content words)"
 
@@ -70,15 +72,13 @@ def listed(phrases: Iterable[str]) -> str:
     return re.sub(r"(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])", "", ", ".join(phrases))
 
 
+@lru_cache(maxsize=1 << 14)
 def _gloss(word: str) -> str:
-    if word.isascii():
-        return word
-    senses = [re.sub("^to (be )?|^an? |,.*", "", sense) for sense in glosses(word)]
-    if not senses:  # Many a compound is two dictionary words.
-        cuts = [
-            cut for cut in range(2, len(word) - 1) if glosses(word[:cut]) and glosses(word[cut:])
-        ]
-        return f"{_gloss(word[: cuts[0]])} {_gloss(word[cuts[0] :])}" if cuts else word
+    return word if word.isascii() else " ".join(map(_short_sense, glosses_by_part(word))) or word
+
+
+def _short_sense(senses: list[str]) -> str:
+    senses = [re.sub("^to (be )?|^an? |,.*", "", sense) for sense in senses]
     name = re.match(r"[A-Z]\S*(?: [A-Z]\S*)*", senses[0])
     if name and len(senses[0].split()) > GLOSS_WORDS:
         return name.group()
@@ -98,10 +98,12 @@ def _term_scores(posts: Posts, fit: Fit) -> Floats:
     size = int(terms.max(initial=-1)) + 1
     now = tally(fit.slots[owners], terms, (len(fit.ids), size))
     pooled = fit.counts[:size].sum(axis=2).T
-    usual = pooled.sum(axis=0) / fit.tweets.sum() / 2 + WORDS_A_TWEET * posts.frequency[:size]
+    usual = usual_rates(
+        pooled.sum(axis=0) / fit.tweets.sum(), WORDS_A_TWEET * posts.frequency[:size], len(fit.ids)
+    )
     slots, terms = np.nonzero(now)
     lift = pooled[slots, terms] / fit.tweets[slots] / usual[terms]
-    now[slots, terms] *= np.maximum(np.log(lift), 0.01)
+    now[slots, terms] *= np.maximum(np.log(lift) - LEAST_LOG_LIFT, 0.01)
     return now
 
 
@@ -160,10 +162,11 @@ class _Phrases:
         key = slot * self._posts.size + term
         first, last = self._keys.searchsorted([key, key + 1]).tolist()
         starts = self._order[first : last : (last - first) // USES_READ + 1]
-        least = max(2, share * len(starts))
+        usual = share * len(starts)
         terms = [term]
         while len(terms) < PHRASE_WORDS:
             sides = self._before[starts], self._after[starts + len(terms) - 1]
+            least = max(usual, 2 * len(terms))
             options = [
                 (uses, side, neighbour)
                 for side, neighbours in enumerate(sides)
