@@ -51,7 +51,7 @@ def cell_of(character: str) -> int:
     typed, character = character, plain_form(character)
     kind = next((kind for pattern, kind in KINDS if pattern.match(character)), table.MARK)
     if kind == table.SPACE:
-        return kind | ord(" ")
+        return kind | ord(" ") | (table.LINE_BREAK if typed in "\n\r\u2028\u2029" else 0)
     if kind == table.HAN:
         return kind | ord(simplify(simplify(character)))
     if kind == table.MARK and character != typed:

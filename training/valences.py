@@ -19,6 +19,25 @@ FACES = {
     2.0: "心 爱你 赞 good 哈哈 嘻嘻 太开心 鼓掌 加油 鲜花 可爱 亲亲 耶 好喜欢 抱抱 威武",
     -2.0: "泪 悲伤 伤心 失望 怒 怒骂 抓狂 吐 衰 哼 委屈 可怜 鄙视 黑线 白眼 生病 蜡烛 拜拜 汗 弱",
 }
+# Everyday opinion words have so many senses that the mean of their glosses says little.
+EVERYDAY_WORDS = {
+    2.5: """
+        棒 赞 爱 很棒 太棒了 完美 优秀 精彩 给力 超赞 点赞 幸福 开心 高兴 快乐
+        喜欢 感动 厉害 伟大 漂亮 可爱 惊喜 致敬 好评
+    """,
+    1.5: """
+        好 很好 不错 好看 好用 好吃 好听 满意 支持 加油 感谢 谢谢 温暖 舒服 方便
+        划算 实惠 靠谱 值得 推荐 期待 放心 顺利 流畅 贴心 平安 美 帅
+    """,
+    -1.5: """
+        差 坏 贵 慢 累 烦 坑 糟 丑 难受 难看 难吃 难用 不好 不行
+        不满 无语 担心 害怕 可惜 无聊 麻烦 郁闷 心疼 后悔 故障 卡顿 投诉 离谱 敷衍
+    """,
+    -2.5: """
+        烂 恨 滚 垃圾 失望 糟糕 恶心 讨厌 愤怒 生气 气死 难过 伤心 痛苦 绝望
+        可怕 可恶 无耻 骗子 坑爹 差劲 差评 崩溃 恶劣
+    """,
+}
 EMOJI = {
     3.0: "😍🥰😘😻🤩🥳❤♥♡💕💖💗💓💞💘💝💙💚💛💜🧡🤍😁😄😃😀😊☺",
     2.0: "🙂😆😇😋😎😉😌😚😙😺😸🤗👍👏🙌👌💪💯🎉🎊🎁🏆🥇🌟✨🌹💐🥂✌🤝🫶",
@@ -34,10 +53,9 @@ def gloss_valence(gloss: str, english: dict[str, float]) -> float | None:
     words = FILLERS.sub("", gloss).split()
     if not 1 <= len(words) <= 2:
         return None
-    valence = max((english.get(word, 0.0) for word in words), key=abs)
     if words[0] in NEGATIONS:
         return -english.get(words[-1], 0.0) if len(words) == 2 else 0.0
-    return valence / len(words)
+    return statistics.fmean(english.get(word, 0.0) for word in words)
 
 
 def chinese_valences(english: dict[str, float]) -> dict[str, float]:
@@ -56,6 +74,7 @@ def chinese_valences(english: dict[str, float]) -> dict[str, float]:
 def main() -> None:
     english = read_valences(package_file("vaderSentiment", "vader_lexicon.txt"))
     valences = chinese_valences(english)
+    valences |= {word: value for value, words in EVERYDAY_WORDS.items() for word in words.split()}
     valences |= {emoji: value for value, emojis in EMOJI.items() for emoji in emojis}
     valences |= {f"[{face}]": value for value, faces in FACES.items() for face in faces.split()}
     lines = [

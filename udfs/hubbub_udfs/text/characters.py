@@ -30,6 +30,7 @@ END = 1 << 28
 ALPHANUMERIC = LETTER | DIGIT
 # A mark that was not typed in ASCII, such as a Chinese comma. It ends a link.
 RESTYLED = 1 << 29
+LINE_BREAK = 1 << 30
 
 DROPPED = 0
 END_CELL = END | ord("\n")

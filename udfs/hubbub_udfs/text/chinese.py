@@ -12,6 +12,7 @@ from hubbub_udfs.text.kinds import Flag, Tag
 from hubbub_udfs.text.ragged import ranges
 from hubbub_udfs.text.tokenizer import Spans
 
+SPACING = np.uint16(Flag.SPACE_BEFORE | Flag.NEW_LINE)
 # jieba's tags (those of the People's Daily corpus), by their longest listed prefix. Idioms (i) and
 # set phrases (l) mostly serve as predicates and as terms.
 UNIVERSAL_TAGS = {
@@ -51,7 +52,7 @@ def segment(folded: Folded, spans: Spans, names: tuple[Ints, Ints]) -> Spans:
 
     # A run is adjacent characters with the same flags, and no keyword's edge between them.
     continues = np.zeros(len(flags), np.bool_)
-    continues[1:] = is_han[1:] & (flags[1:] == flags[:-1] & ~np.uint16(Flag.SPACE_BEFORE))
+    continues[1:] = is_han[1:] & (flags[1:] == flags[:-1] & ~SPACING)
     continues[1:] &= spans.starts[1:] == spans.ends[:-1]
     continues &= ~name_edges[spans.starts]
     free = np.flatnonzero(is_han & ~in_name[spans.starts])
@@ -62,7 +63,7 @@ def segment(folded: Folded, spans: Spans, names: tuple[Ints, Ints]) -> Spans:
     lasts = np.append(firsts[1:], len(flags)) - 1
     flags = flags[firsts] | is_cut_off[lasts]
     faces = np.flatnonzero(joined[spans.starts[lasts]])
-    flags[faces] = flags[faces] & Flag.SPACE_BEFORE.value | Flag.EMOJI.value
+    flags[faces] = flags[faces] & SPACING | Flag.EMOJI.value
     offsets = np.searchsorted(firsts, spans.offsets)
     return Spans(offsets, spans.starts[firsts], spans.ends[lasts], flags)
 

@@ -42,6 +42,7 @@ class Flag(IntFlag):
     BOILERPLATE = 1 << 11
     NAME = 1 << 12  # part of an entity's keyword
     SPACE_BEFORE = 1 << 13
+    NEW_LINE = 1 << 14  # that space holds a line break, which no phrase should cross
 
 
 class Lang(IntEnum):

@@ -20,11 +20,14 @@ CODES = {
 # ISO 639 reserves qaa to qtz for private use; X gives them to tweets of only tags or media.
 LANGUAGE_CODE = re.compile(r"(?!q[a-t][a-z])[a-z]{2,3}")
 
-# Evidence is in quarters of a nat. A tweet is foreign when its words are e^6 times likelier so.
+# Evidence is in quarters of a nat. No one word reaches this much.
 FOREIGN_BELOW = -24
+# Each word is compared with whichever language uses it most, which understates English.
+ENGLISH_ADVANTAGE = 2
 # Letters from Greek onwards are not Latin, but for the block of Vietnamese.
 FIRST_NON_LATIN, VIETNAMESE_BLOCK = 0x370, 0x1E
-FIRST_HIRAGANA, LAST_HIRAGANA = 0x3041, 0x309F
+FIRST_KANA, LAST_KANA = 0x3041, 0x30FF
+FIRST_HANGUL, LAST_HANGUL = 0xAC00, 0xD7A3
 NOT_PROSE = int(
     Flag.MENTION
     | Flag.CASHTAG
@@ -82,14 +85,16 @@ def _detect(
             code = cells[starts[at]] & CODE
             if flags[at] & HAN:
                 han_letters += length
-            elif FIRST_HIRAGANA <= code <= LAST_HIRAGANA:
+            elif FIRST_KANA <= code <= LAST_KANA:
                 kana_letters += length
             elif code >= FIRST_NON_LATIN and code >> 8 != VIETNAMESE_BLOCK:
-                other_letters += length if length > 2 else 0  # shorter ones draw faces: (ಠ_ಠ)
+                # A stray letter or two draws a face, as in (ʘдʘ), but Korean words are that short.
+                other_letters += length if length > 2 or FIRST_HANGUL <= code <= LAST_HANGUL else 0
             elif not flags[at] & HASHTAG:
                 latin_words += 1
                 # Names are foreign in any language, so a capitalised word counts half.
-                english += evidence[words[at]] >> (flags[at] & CAPITALISED)
+                weight = evidence[words[at]] >> (flags[at] & CAPITALISED)
+                english += weight * ENGLISH_ADVANTAGE if weight > 0 else weight
         if kana_letters + other_letters > 2 + 2 * latin_words and (
             4 * kana_letters + other_letters > han_letters
         ):

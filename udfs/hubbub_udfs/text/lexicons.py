@@ -18,6 +18,8 @@ from hubbub_udfs.text.characters import DATA
 
 # wordfreq lists words in bins: bin i holds those of frequency 10 ** (-i / 100).
 FREQUENCY_BINS = 701
+# The sum of the counts in jieba's dictionary.
+JIEBA_TOTAL_COUNT = 60_101_967
 FIRST_HAN, AFTER_HAN = "\u3400", "\ua000"
 
 
@@ -61,7 +63,7 @@ def frequencies(words: list[str]) -> Floats:
     frequency = _look_up(_english_frequencies(), words)
     chinese = [index for index, word in enumerate(words) if FIRST_HAN <= word < AFTER_HAN]
     if chinese:
-        frequency[chinese] = _look_up(_chinese_frequencies(), [words[index] for index in chinese])
+        frequency[chinese] = _chinese_frequencies([words[index] for index in chinese])
     return frequency
 
 
@@ -85,12 +87,11 @@ def _english_frequencies() -> dict[str, float]:
     return frequency
 
 
-@cache
-def _chinese_frequencies() -> dict[str, float]:
-    """From jieba's dictionary, of which wordfreq ships a copy: lines of word, count and tag."""
-    fields = package_file("wordfreq", "data/jieba_zh_orig.txt").read_text("utf-8").split()
-    counts = np.array(fields[1::3], np.float64)
-    return dict(zip(fields[::3], (counts / counts.sum()).tolist(), strict=True))
+def _chinese_frequencies(words: list[str]) -> Floats:
+    """jieba suggests a word's count in its dictionary, or what its parts imply if that is more."""
+    import rjieba
+
+    return np.fromiter(map(rjieba.suggest_freq, words), np.float64) / JIEBA_TOTAL_COUNT
 
 
 def read_valences(path: Path) -> dict[str, float]:

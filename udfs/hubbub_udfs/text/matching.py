@@ -23,7 +23,7 @@ from hubbub_udfs.text.characters import (
     fold_name,
 )
 from hubbub_udfs.text.folding import Folded, Texts, fold_slices
-from hubbub_udfs.text.scanning import code_at, is_kind
+from hubbub_udfs.text.scanning import ASCII_END, code_at, is_kind
 
 FIRST_ACCENT, LAST_ACCENT = 0x300, 0x36F
 LATIN_END = 0x250
@@ -124,7 +124,7 @@ def _find(
     for at in range(1, len(cells) - 1):
         first, second = code_at(cells, at), code_at(cells, at + 1)
         pair = (first & PAIR_MASK) << PAIR_BITS | second & PAIR_MASK
-        is_accented = 0x7F < first | second < 0x400
+        is_accented = (ASCII_END < first <= LAST_ACCENT) | (ASCII_END < second <= LAST_ACCENT)
         if not (may_start[np.uint64(pair)] | is_accented) or at < resume:
             continue
         in_tag = _is_in_tag(cells, at)
@@ -146,6 +146,8 @@ def _find(
             ends[found] = end
             found += 1
             resume = end
+        else:
+            resume = word_end
     return found
 
 

@@ -38,6 +38,7 @@ def _find_phrases(corpus: Corpus) -> tuple[Ints, Ints]:
     continues[1:-1] = (is_adjective[:-1] & is_adjective[1:]) | (is_adjective | is_noun)[
         :-1
     ] & is_noun[1:]
+    continues[:-1] &= corpus.flags & Flag.NEW_LINE.value == 0
     continues[corpus.offsets] = False
     links = np.setdiff1d(np.flatnonzero(is_hashtag[:-1] & is_hashtag[1:]) + 1, corpus.offsets)
     continues[links - 1] = continues[links] = continues[links + 1] = False

@@ -22,7 +22,7 @@ LINK_WORD = "http"
 CAPITALISED, UPPER, HASHTAG, MENTION, CASHTAG, LINK, NUMBER, EMOJI, PUNCTUATION, HAN, CUT_OFF = (
     int(flag) for flag in Flag if flag <= Flag.CUT_OFF
 )
-SPACE_BEFORE = int(Flag.SPACE_BEFORE)
+SPACE_BEFORE, NEW_LINE = int(Flag.SPACE_BEFORE), int(Flag.NEW_LINE)
 REGIONAL_A, REGIONAL_Z = ord("🇦"), ord("🇿")
 # Three dots end many a whole thought, so they mark a cut only in a text near the old limit of 140.
 MIN_TRUNCATED_LENGTH = 125
@@ -82,13 +82,13 @@ def _find_spans(
     size = 0
     for row in range(len(bounds) - 1):
         at = bounds[row]
-        while not is_kind(cells, at, END):
+        while True:
             spacing = 0
-            if is_kind(cells, at, SPACE):
+            while is_kind(cells, at, SPACE):
+                spacing |= SPACE_BEFORE | NEW_LINE * is_kind(cells, at, characters.LINE_BREAK)
                 at += 1
-                if is_kind(cells, at, SPACE | END):
-                    continue
-                spacing = SPACE_BEFORE
+            if is_kind(cells, at, END):
+                break
             if is_kind(cells, at, ALPHANUMERIC):
                 end, flag = _read_word(cells, at)
             elif is_kind(cells, at, characters.HAN):

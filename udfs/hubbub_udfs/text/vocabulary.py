@@ -44,7 +44,7 @@ class Vocabulary:
 
     @cached_property
     def frequency(self) -> Floats:
-        """Each word's share of general text in its language; 0 if rarer than about 1e-7."""
+        """Each word's share of general text in its language; at or near 0 below 1e-7."""
         return lexicons.frequencies(self.words)
 
     @cached_property
