@@ -14,14 +14,15 @@ import numpy as np
 
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.text import tagger
+from hubbub_udfs.text.annotation import intern_words, settled_tags, word_traits
 from hubbub_udfs.text.characters import DATA
+from hubbub_udfs.text.given_tokens import split_tokens
 from hubbub_udfs.text.kinds import Tag
 from hubbub_udfs.text.tagger import FEATURES, LEARNED_TAGS, UNTAGGED, case_style, find_features
-from hubbub_udfs.text.tagging import annotate_tokens
 from training import treebanks
 from training.treebanks import Sentence
 
-# The first values tried; the development tweets gave no reason to change them.
+# Checked on the development tweets.
 TWEET_REPEATS = 4
 EPOCHS = 6
 MARGIN = 20
@@ -87,9 +88,11 @@ def _learn(
 
 def train(sentences: list[Sentence]) -> Ints:
     """The averaged weights, scaled to fit a byte."""
-    spans, annotated, heads = annotate_tokens(*treebanks.to_arrays(sentences))
+    cells, spans, heads = split_tokens(*treebanks.to_arrays(sentences))
+    words = intern_words(cells, spans)
+    inputs = spans.offsets, words.numbers, spans.flags, word_traits(cells, spans, words)
     gold = np.array([sum(1 << tag for tag in tags) for s in sentences for _, tags in s])
-    allowed = np.zeros(len(annotated.words), np.int64)
+    allowed = np.zeros(len(words.numbers), np.int64)
     allowed[heads[heads >= 0]] = gold[heads >= 0]
 
     weights = np.zeros((1 << tagger.WEIGHT_BITS, LEARNED_TAGS))
@@ -98,9 +101,8 @@ def train(sentences: list[Sentence]) -> Ints:
     clock = 0
     for _ in range(EPOCHS):
         order = shuffler.permutation(len(sentences))
-        inputs = spans.offsets, annotated.words, spans.flags, annotated.traits
         clock = _learn(
-            order, *inputs, annotated.tags.copy(), allowed, weights, timed_updates, clock
+            order, *inputs, settled_tags(spans, words), allowed, weights, timed_updates, clock
         )
     averaged = weights - timed_updates / clock
     return np.asarray(np.round(averaged * 127 / np.abs(averaged).max()), np.int8).ravel()

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from hubbub_udfs.text.corpus import Lang, Tag, analyse
-from hubbub_udfs.text.tagging import tag_tokens
+from hubbub_udfs.text.given_tokens import tag_tokens
 from training.treebanks import ark_tweets, to_arrays
 
 # ARK's tags for mentions, links, hashtags, emoticons and retweet marks.

@@ -30,7 +30,7 @@ def test_pos_tags_gives_one_tag_for_each_token(con):
 @pytest.mark.parametrize(
     ("text", "phrases"),
     [
-        ("@a The battery life is great but I hate the tiny screen", ["battery life", "tiny screen"]),
+        ("@a The battery life is good but I hate the tiny screen", ["battery life", "tiny screen"]),
         ("I hate this noisy engine #cars #trucks", ["noisy engine", "cars", "trucks"]),
         ("I need a charger\nbatteries are dead", ["charger", "batteries"]),
         ("我喜歡這個手機屏幕[心]O网页链接", ["手机屏幕"]),

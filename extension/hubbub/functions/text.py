@@ -6,9 +6,9 @@ from hubbub.functions import Udf
 
 
 def pos_tags(token_lists: pa.ChunkedArray) -> pa.Array:
+    from hubbub_udfs.text.given_tokens import tag_tokens
     from hubbub_udfs.text.kinds import Tag
     from hubbub_udfs.text.ragged import offsets_of
-    from hubbub_udfs.text.tagging import tag_tokens
 
     lists = token_lists.combine_chunks()
     tokens = lists.flatten()

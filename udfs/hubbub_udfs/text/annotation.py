@@ -1,4 +1,4 @@
-"""From folded text to words that are ready for the tagger. Training takes this same path."""
+"""From folded text to flagged, numbered and tagged words. Training takes this same path."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -23,12 +23,12 @@ CREDITS = ["rt", "mt", "via", "ht", "cc"]
 SYMBOL_TAGS = {"&": Tag.CCONJ, **dict.fromkeys("$£€¥%+=", Tag.SYM)}
 
 
-class Annotated(NamedTuple):
+class Words(NamedTuple):
     vocabulary: Vocabulary
-    words: Ints  # for each token
-    tags: Ints  # for each token; UNTAGGED where the tagger must decide
-    traits: Ints  # for each distinct word
-    evidence: Ints  # for each distinct word
+    numbers: Ints  # each token's word
+    firsts: Ints  # each word's first token
+    classes: Ints  # each word's class for the tagger
+    evidence: Ints  # each word's evidence for English
 
 
 def split_words(folded: Folded, keywords: Sequence[str] = ()) -> Spans:
@@ -41,28 +41,42 @@ def split_words(folded: Folded, keywords: Sequence[str] = ()) -> Spans:
     return spans
 
 
-def annotate(cells: Ints, spans: Spans) -> Annotated:
-    """Intern the words, flag retweet marks, and give every tag that needs no context."""
+def intern_words(cells: Ints, spans: Spans) -> Words:
+    """Number the distinct words and look them up. Also flags retweet marks."""
     hashes = hash_tokens(cells, spans)
-    words, firsts = intern(hashes)
+    numbers, firsts = intern(hashes)
     vocabulary = Vocabulary(_spell(cells, spans, firsts), hashes[firsts])
-    _flag_credits(spans, words, vocabulary.hashes)
+    _flag_credits(spans, numbers, vocabulary.hashes)
+    return Words(vocabulary, numbers, firsts, *lexicons.word_facts(vocabulary.hashes))
 
-    classes, evidence = lexicons.word_facts(vocabulary.hashes)
-    starts = spans.starts[firsts]
-    # Every link is one word, so its traits must not depend on which link came first.
-    ends = np.where(vocabulary.hashes == _hash_of(LINK_WORD), starts, spans.ends[firsts])
-    traits = tagger.word_traits(cells, starts, ends, vocabulary.hashes, classes)
 
-    word_tags = np.full(len(vocabulary), tagger.UNTAGGED, np.uint8)
-    han = np.flatnonzero(cells[starts] & HAN)
-    word_tags[han] = [chinese.tag_of(vocabulary.words[word]) for word in han.tolist()]
+def tag_words(cells: Ints, spans: Spans, words: Words) -> Ints:
+    """Each token's `Tag`."""
+    tags = settled_tags(spans, words)
+    tagger.tag(spans.offsets, words.numbers, spans.flags, word_traits(cells, spans, words), tags)
+    return tags
+
+
+def settled_tags(spans: Spans, words: Words) -> Ints:
+    """The tags that rules and jieba's dictionary give; UNTAGGED where the tagger must decide."""
+    vocabulary = words.vocabulary
+    listed = np.full(len(vocabulary), tagger.UNTAGGED, np.uint8)
+    han = np.flatnonzero(spans.flags[words.firsts] & Flag.HAN.value)
+    listed[han] = [chinese.tag_of(vocabulary.words[word]) for word in han.tolist()]
     for symbol, tag in SYMBOL_TAGS.items():
-        word_tags[vocabulary.hashes == _hash_of(symbol)] = tag
-    tags = tagger.tags_by_rule(spans.flags, word_tags[words])
+        listed[vocabulary.hashes == _hash_of(symbol)] = tag
+    tags = tagger.tags_by_rule(spans.flags, listed[words.numbers])
     if len(han):
-        _tag_verbal_nouns(spans, hashes, tags)
-    return Annotated(vocabulary, words, tags, traits, evidence)
+        _tag_verbal_nouns(spans, vocabulary.hashes[words.numbers], tags)
+    return tags
+
+
+def word_traits(cells: Ints, spans: Spans, words: Words) -> Ints:
+    hashes = words.vocabulary.hashes
+    starts = spans.starts[words.firsts]
+    # Every link is one word, so its traits must not depend on which link came first.
+    ends = np.where(hashes == _hash_of(LINK_WORD), starts, spans.ends[words.firsts])
+    return tagger.word_traits(cells, starts, ends, hashes, words.classes)
 
 
 @cache

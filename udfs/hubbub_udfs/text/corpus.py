@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from hubbub_udfs.compiled import Ints
-from hubbub_udfs.text import language, tagger
-from hubbub_udfs.text.annotation import annotate, split_words
+from hubbub_udfs.text import language
+from hubbub_udfs.text.annotation import intern_words, split_words, tag_words
 from hubbub_udfs.text.folding import Folded, Texts, fold_slices
 from hubbub_udfs.text.hashing import intern
 from hubbub_udfs.text.kinds import Flag, Lang, Tag
@@ -77,7 +77,7 @@ def analyse(
     """Tokenize and tag texts, and flag an entity's `keywords` in them.
 
     A text's code in `langs` settles its language. Without one, its script and words do. A caller
-    that never reads `tags` saves a third of the time with `tagged=False`, which leaves them unset.
+    that never reads `tags` saves time with `tagged=False`, which makes them all X.
     """
     slices = fold_slices(texts, SLICE_BYTES)
     corpus = Corpus.concatenate([_analyse_slice(folded, keywords, tagged) for folded in slices])
@@ -89,8 +89,11 @@ def analyse(
 
 def _analyse_slice(folded: Folded, keywords: Sequence[str], tagged: bool) -> Corpus:
     spans = split_words(folded, keywords)
-    tokens = annotate(folded.cells, spans)
-    if tagged:
-        tagger.tag(spans.offsets, tokens.words, spans.flags, tokens.traits, tokens.tags)
-    lang = language.detect(folded.cells, folded.has_han, spans, tokens.words, tokens.evidence)
-    return Corpus(spans.offsets, tokens.words, tokens.tags, spans.flags, lang, tokens.vocabulary)
+    words = intern_words(folded.cells, spans)
+    tags = (
+        tag_words(folded.cells, spans, words)
+        if tagged
+        else np.full(len(words.numbers), Tag.X, np.uint8)
+    )
+    lang = language.detect(folded.cells, folded.has_han, spans, words.numbers, words.evidence)
+    return Corpus(spans.offsets, words.numbers, tags, spans.flags, lang, words.vocabulary)

@@ -79,7 +79,7 @@ def _detect(
     for text in range(len(lang)):
         english = latin_words = han_letters = kana_letters = other_letters = 0
         for at in range(offsets[text], offsets[text + 1]):
-            if flags[at] & NOT_PROSE:
+            if flags[at] & NOT_PROSE or flags[at] & (HASHTAG | HAN) == HASHTAG:
                 continue
             length = ends[at] - starts[at]
             code = cells[starts[at]] & CODE
@@ -90,13 +90,18 @@ def _detect(
             elif code >= FIRST_NON_LATIN and code >> 8 != VIETNAMESE_BLOCK:
                 # A stray letter or two draws a face, as in (ʘдʘ), but Korean words are that short.
                 other_letters += length if length > 2 or FIRST_HANGUL <= code <= LAST_HANGUL else 0
-            elif not flags[at] & HASHTAG:
+            else:
                 latin_words += 1
                 # Names are foreign in any language, so a capitalised word counts half.
                 weight = evidence[words[at]] >> (flags[at] & CAPITALISED)
                 english += weight * ENGLISH_ADVANTAGE if weight > 0 else weight
-        if kana_letters + other_letters > 2 + 2 * latin_words and (
-            4 * kana_letters + other_letters > han_letters
+        foreign_letters = kana_letters + other_letters
+        # Japanese mixes kana with Han characters, and Chinese borrows the odd の.
+        outweighs_han = 4 * kana_letters + other_letters > han_letters
+        if (
+            foreign_letters > 2
+            and outweighs_han
+            and foreign_letters + han_letters > 3 * latin_words
         ):
             lang[text] = OTHER
         elif has_han[text] and han_letters >= latin_words:

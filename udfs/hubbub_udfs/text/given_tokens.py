@@ -4,8 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from hubbub_udfs.compiled import Ints
-from hubbub_udfs.text import tagger
-from hubbub_udfs.text.annotation import Annotated, annotate, split_words
+from hubbub_udfs.text.annotation import intern_words, split_words, tag_words
 from hubbub_udfs.text.folding import fold
 from hubbub_udfs.text.kinds import Flag, Tag
 from hubbub_udfs.text.tokenizer import Spans
@@ -13,13 +12,13 @@ from hubbub_udfs.text.tokenizer import Spans
 
 def tag_tokens(tokens: pa.Array, offsets: Ints) -> Ints:
     """Each token's `Tag`, where sentence i is `offsets[i]:offsets[i + 1]`. A blank token is X."""
-    spans, annotated, heads = annotate_tokens(tokens, offsets)
-    tagger.tag(spans.offsets, annotated.words, spans.flags, annotated.traits, annotated.tags)
-    return np.append(annotated.tags, np.uint8(Tag.X))[heads]
+    cells, spans, heads = split_tokens(tokens, offsets)
+    tags = tag_words(cells, spans, intern_words(cells, spans))
+    return np.append(tags, np.uint8(Tag.X))[heads]
 
 
-def annotate_tokens(tokens: pa.Array, offsets: Ints) -> tuple[Spans, Annotated, Ints]:
-    """Annotate each token's words as the tokenizer finds them, with a row for each sentence.
+def split_tokens(tokens: pa.Array, offsets: Ints) -> tuple[Ints, Spans, Ints]:
+    """The tokens' cells, and their words as the tokenizer finds them, in a row for each sentence.
 
     Also gives each token's head, the word that speaks for it, or -1 if it has none. That is its
     first word in English (Ann in Ann's) and its last in Chinese, passing over punctuation.
@@ -32,5 +31,4 @@ def annotate_tokens(tokens: pa.Array, offsets: Ints) -> tuple[Spans, Annotated, 
     heads = np.where(starts < stops, starts, -1)
     heads[first < stop] = words[np.where(folded.has_han, stop - 1, first)[first < stop]]
 
-    spans = spans._replace(offsets=spans.offsets[offsets])
-    return spans, annotate(folded.cells, spans), heads
+    return folded.cells, spans._replace(offsets=spans.offsets[offsets]), heads
