@@ -55,7 +55,7 @@ def count_among_others(
 def _count(
     session: Session, index: spellings.Index, batches: Iterable[pa.Table | pa.RecordBatch]
 ) -> Ints:
-    total = np.zeros((2, index.count + 1), np.int64)
+    total = np.zeros((2, index.size + 1), np.int64)
     texts = (batch["text"] for batch in batches)
     for counts in session.map(partial(spellings.count_tweets, index), texts):
         total += counts

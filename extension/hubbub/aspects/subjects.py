@@ -44,7 +44,7 @@ class Subject:
     def rows(self, period: Period, lang: Lang) -> Ints:
         """The tweets that are analysed."""
         rows = self.tweets.rows_in(period)
-        return rows[(self.tweets.corpus.lang[rows] == lang) & ~self._is_ticker_list[rows]]
+        return rows.compress((self.tweets.corpus.lang[rows] == lang) & ~self._is_ticker_list[rows])
 
     def stream(self, rows: Ints) -> Stream:
         corpus = self.tweets.corpus

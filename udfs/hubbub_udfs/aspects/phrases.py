@@ -155,13 +155,13 @@ def find_phrases(
     counted = tally(
         spans, corpus.offsets, corpus.words, stream.marks, stream.groups, stream.authors
     )
-    is_asked = np.arange(spans.count) < asked.count
+    is_asked = np.arange(spans.size) < asked.size
     kept = counted.groups.sizes >= np.where(is_asked, 1, least)
     if len(asked.first):  # A phrase that was asked for is not also found under its own name.
         places = spans.first.astype(np.int64) << 32 | spans.last
         kept &= is_asked | ~np.isin(places[counted.spellings[:, 0]], places[: len(asked.first)])
-    phrases = Phrases(stream, spans, counted, asked.count).take(np.flatnonzero(kept))
-    return phrases, np.flatnonzero(kept[: asked.count])
+    phrases = Phrases(stream, spans, counted, asked.size).take(np.flatnonzero(kept))
+    return phrases, np.flatnonzero(kept[: asked.size])
 
 
 def tweets_holding(stream: Stream, phrases: Sequence[Sequence[Spelling]]) -> Lists:

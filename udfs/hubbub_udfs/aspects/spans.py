@@ -14,17 +14,17 @@ MAX_WORDS = 4
 
 
 class Spans(NamedTuple):
-    """Uses of `count` phrases, each the tokens `first` to `last`. A phrase's are in text order."""
+    """Uses of `size` phrases, each the tokens `first` to `last`. A phrase's are in text order."""
 
     phrase: Ints
     first: Ints
     last: Ints
-    count: int
+    size: int
 
     @staticmethod
     def concatenate(parts: Sequence["Spans"]) -> "Spans":
         """Number each part's phrases after those of the part before."""
-        bases = np.cumsum([0, *(part.count for part in parts)]).tolist()
+        bases = np.cumsum([0, *(part.size for part in parts)]).tolist()
         return Spans(
             np.concatenate([part.phrase + base for part, base in zip(parts, bases, strict=False)]),
             np.concatenate([part.first for part in parts]),

@@ -26,7 +26,7 @@ class Index(NamedTuple):
     newest: Ints  # int32[slots], the last spelling that ends here
     earlier: Ints  # int32[spellings], the one before it that ends in the same slot
     phrases: Ints  # int32[spellings]
-    count: int
+    size: int
 
 
 def index(spellings: Sequence[str], phrases: Ints, count: int) -> Index:
@@ -49,8 +49,8 @@ def count_tweets(built: Index, texts: Texts) -> Ints:
     hold each phrase. The last column counts the texts themselves.
     """
     tokens = tokenize(texts)
-    counts = np.zeros((2, built.count + 1), np.int32)
-    met = np.full(built.count, -1, np.int32)
+    counts = np.zeros((2, built.size + 1), np.int32)
+    met = np.full(built.size, -1, np.int32)
     _count(tokens.offsets, tokens.hashes.view(np.int64), tokens.flags, *built[:4], met, counts)
     return counts
 

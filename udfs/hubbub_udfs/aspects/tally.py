@@ -90,16 +90,16 @@ def tally(
     has_link = np.zeros(len(groups), np.int32)
     has_link[tweet_of[marks & LINK != 0]] = 1
     about = np.column_stack([groups, authors, has_link, offsets[:-1], offsets[1:]]).astype(np.int32)
-    bounds = offsets_of(np.bincount(spans.phrase, minlength=spans.count))
+    bounds = offsets_of(np.bincount(spans.phrase, minlength=spans.size))
     order = np.empty(len(spans.phrase), np.int32)
     _order_by_phrase(spans.phrase.astype(np.int32, copy=False), bounds[:-1].copy(), order)
 
     result = Tally(
-        np.zeros((spans.count, len(COUNTS)), np.int32),
+        np.zeros((spans.size, len(COUNTS)), np.int32),
         Lists(np.zeros_like(bounds), np.empty_like(order)),
         Lists(np.zeros_like(bounds), np.empty_like(order)),
-        np.full((spans.count, MAX_SPELLINGS), -1, np.int32),
-        np.zeros((spans.count, MAX_SPELLINGS), np.int32),
+        np.full((spans.size, MAX_SPELLINGS), -1, np.int32),
+        np.zeros((spans.size, MAX_SPELLINGS), np.int32),
     )
     # Each holds the last phrase that met it, so nothing is cleared between phrases.
     met_groups = np.full(len(groups), -1, np.int32)
@@ -144,7 +144,7 @@ def _is_new(key: int, phrase: int, met: Ints, size: int) -> bool:
 def _count_grammar(marks: Ints, first: int, last: int, start: int, end: int, counts: Ints) -> bool:
     """Count one use in the tweet of tokens `start` to `end`, and tell if it ends in a noun."""
     head = marks[last - 1] if marks[last] & NUMBER and last > first else marks[last]
-    is_noun = head & NOUN != 0
+    is_noun: bool = head & NOUN != 0
     counts[AS_NOUN] += is_noun
     counts[AS_PARTICIPLE] += marks[last] & (NOUN | PARTICIPLE) == PARTICIPLE
     counts[AS_PROPER_NOUN] += head & PROPER != 0
@@ -195,14 +195,14 @@ def _tally(
             size *= 2
         for place in range(bounds[phrase], bounds[phrase + 1]):
             span = order[place]
-            first, last = np.int64(firsts[span]), np.int64(lasts[span])
-            tweet = np.int64(tweet_of[last])
+            first, last = firsts[span], lasts[span]
+            tweet = tweet_of[last]
             if tweet == previous:
                 continue
             tweets[tweet_count] = previous = tweet
             tweet_count += 1
             group, author = about[tweet, 0], about[tweet, 1]
-            start, end = np.int64(about[tweet, 3]), np.int64(about[tweet, 4])
+            start, end = about[tweet, 3], about[tweet, 4]
             if met_groups[group] == phrase:
                 continue
             met_groups[group] = phrase
