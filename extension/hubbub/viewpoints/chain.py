@@ -20,10 +20,11 @@ from hubbub.errors import HubbubError
 from hubbub.periods import Period
 from hubbub.session import Session
 from hubbub.viewpoints.tables import LINKS, RESULTS, SUMMARY_TABLES, Writer
+from hubbub.wikipedia import knowledge
 from hubbub_udfs.viewpoints.day import Day, Reading, read
 from hubbub_udfs.viewpoints.discovery import discover
 from hubbub_udfs.viewpoints.fit import MOST_VIEWPOINTS
-from hubbub_udfs.viewpoints.presets import PRESETS
+from hubbub_udfs.viewpoints.presets import PRESETS, presets_with_wikipedia
 from hubbub_udfs.viewpoints.state import State
 
 DEFAULT_VIEWPOINTS = 20
@@ -70,7 +71,10 @@ class Chain:
         """Without `viewpoints`, a stored chain keeps its size. `others` are only recorded."""
         if viewpoints is not None:
             arguments.within("viewpoints", viewpoints, 1, MOST_VIEWPOINTS)
-        self.preset = arguments.choose("method", method, PRESETS)
+        self._wikipedia = knowledge.fingerprint(session)
+        linking = partial(knowledge.link, session), partial(knowledge.similarities, session)
+        presets = PRESETS if self._wikipedia is None else presets_with_wikipedia(*linking)
+        self.preset = arguments.choose("method", method, presets)
         self.entity = entities.look_up(session, entity)
         self.period = fingerprints.resolve(session, period, timezone).widened(grain)
         self.requested = self.period.split(grain)
@@ -148,7 +152,7 @@ class Chain:
         """The signature of each period in which the source has tweets."""
         periods = self._periods(last_day)
         fingerprints.fingerprint(self._session, _span(periods))  # One scan serves them all.
-        signatures, before = {}, runs.signature(self._settings)
+        signatures, before = {}, runs.signature(self._settings, self._wikipedia)
         for period in periods:
             found = fingerprints.fingerprint(self._session, period)
             if found.tweets:
@@ -197,13 +201,13 @@ class Chain:
         self, signatures: dict[Period, str], state: State
     ) -> Iterator[tuple[Period, Callable[[], Day]]]:
         session, writer, done = self._session, Writer(self.run, self._viewpoints), 0
+        # Linking to Wikipedia runs SQL, which only the session's own thread may do.
+        each = session.map if self._wikipedia is None else map
         for block in self._blocks(list(signatures)):
             tables, days = self._fetch(block), {}
             session.stage("Sampling viewpoints", len(signatures))
             session.advance(done)
-            for period, reading in zip(
-                block, session.map(self._read, tables.values()), strict=True
-            ):
+            for period, reading in zip(block, each(self._read, tables.values()), strict=True):
                 found = None
                 if len(reading.corpus):
                     seed = self._seed, period.first_day.toordinal()

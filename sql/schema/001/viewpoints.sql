@@ -33,9 +33,9 @@ COMMENT ON COLUMN viewpoints.keywords IS 'Its most telling words in this period,
 COMMENT ON COLUMN viewpoints.focus IS 'The name or hashtag most particular to it; NULL if none is used twice.';
 COMMENT ON COLUMN viewpoints.tweets IS 'Its tweets, retweets included.';
 COMMENT ON COLUMN viewpoints.share IS 'Of the entity''s analysed tweets in this period and language.';
-COMMENT ON COLUMN viewpoints.positive IS 'The estimated share of its tweets that are positive.';
-COMMENT ON COLUMN viewpoints.neutral IS 'The estimated share that are neutral.';
-COMMENT ON COLUMN viewpoints.negative IS 'The estimated share that are negative.';
+COMMENT ON COLUMN viewpoints.positive IS 'The share of its tweets that are positive.';
+COMMENT ON COLUMN viewpoints.neutral IS 'The share that are neutral.';
+COMMENT ON COLUMN viewpoints.negative IS 'The share that are negative.';
 COMMENT ON COLUMN viewpoints.is_new IS 'Whether this is the viewpoint''s first period.';
 COMMENT ON COLUMN viewpoints.label_en IS 'The label in English: a Chinese one word for word, by dictionary.';
 COMMENT ON COLUMN viewpoints.keywords_en IS 'The keywords in English.';

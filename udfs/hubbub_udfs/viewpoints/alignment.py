@@ -23,11 +23,11 @@ class Side(NamedTuple):
     entity_shares: Floats  # the paper's θ for that entity
 
 
-def dictionary_similarity(english: Side, chinese: Side) -> Floats:
+def dictionary_similarity(english: Side, chinese: Side, _before: Floats) -> Floats:
     """[English slots, Chinese slots]: how far their telling words translate each other.
 
     It is the mean of two cosines: of the very words, which few pairs share by chance, and of their
-    vectors, which lets synonyms count.
+    vectors, which lets synonyms count. The memories already pool the periods so far.
     """
     stems, weights = _telling_words(english.memory)
     words, chinese_weights = _telling_words(chinese.memory)

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hubbub_udfs.compiled import Ints
+from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.text.corpus import Lang
-from hubbub_udfs.text.sentiment import LABELS
+from hubbub_udfs.text.sentiment import LABELS, labels
 from hubbub_udfs.viewpoints.alignment import Side
 from hubbub_udfs.viewpoints.day import Day, Reading
 from hubbub_udfs.viewpoints.fit import NEWBORN, Fit
@@ -15,7 +15,6 @@ from hubbub_udfs.viewpoints.memory import Memory, remember
 from hubbub_udfs.viewpoints.pooled import tally
 from hubbub_udfs.viewpoints.posts import Posts, read_posts
 from hubbub_udfs.viewpoints.presets import Preset
-from hubbub_udfs.viewpoints.spherical import combine
 from hubbub_udfs.viewpoints.state import State
 from hubbub_udfs.viewpoints.wording import in_english, listed, topic_keywords, word_viewpoints
 
@@ -61,14 +60,17 @@ def discover(
         sides.append(_side(posts, fit, memories[lang]))
         viewpoint_rows += _viewpoint_rows(reading, rows, slots, posts, fit, ids)
         topic_rows += _topic_rows(posts, fit, ids)
-    pairs = _align(preset, sides[0], sides[1], tweet_ids) if len(sides) == 2 else []
-    day = Day.of(reading, State(tuple(memories), next_id, tweet_ids, pairs))
+    similarity, pairs = _carry_similarity(before, memories), []
+    if len(sides) == 2:
+        similarity = preset.similarity(sides[0], sides[1], similarity)
+        pairs = _present_pairs(preset.pair(similarity), similarity, memories, tweet_ids)
+    day = Day.of(reading, State(tuple(memories), next_id, tweet_ids, pairs, similarity))
     return Discovery(day, viewpoint_rows, topic_rows)
 
 
 def _read(reading: Reading, rows: Ints, memory: Memory) -> Posts:
     entities = [reading.entity_names[row] for row in rows.tolist()]
-    return read_posts(reading.corpus.take(rows), reading.sentiments[rows], entities, memory)
+    return read_posts(reading.corpus.take(rows), labels(reading.sentiments[rows]), entities, memory)
 
 
 def _name_newborns(ids: Ints, tweets: Ints, next_id: int) -> Ints:
@@ -89,21 +91,25 @@ def _side(posts: Posts, fit: Fit, memory: Memory) -> Side:
     return Side(memory, names, counts.max(axis=1) / tweets)
 
 
-def _align(
-    preset: Preset, english: Side, chinese: Side, present: Ints
+def _carry_similarity(before: State, memories: list[Memory]) -> Floats:
+    """The last period's similarities in the new slots, with 0 for the newborn."""
+    padded = np.pad(before.similarity, (0, 1))
+    slots = []
+    for old, new in zip(before.memories, memories, strict=True):
+        slot_of = {viewpoint: slot for slot, viewpoint in enumerate(old.ids.tolist())}
+        slots.append(np.array([slot_of.get(viewpoint, -1) for viewpoint in new.ids.tolist()], int))
+    return padded.take(slots[0], axis=0).take(slots[1], axis=1)
+
+
+def _present_pairs(
+    slots: list[tuple[int, int]], similarity: Floats, memories: list[Memory], present: Ints
 ) -> list[tuple[int, int, float]]:
-    """Aligned viewpoints that both have tweets in this period."""
-    similarity = preset.similarity(english, chinese)
-    pairs = [
-        (
-            int(english.memory.ids[row]),
-            int(chinese.memory.ids[column]),
-            float(similarity[row, column]),
-        )
-        for row, column in preset.pair(similarity)
-    ]
+    """The aligned viewpoints that both have tweets in this period."""
+    english, chinese = (memory.ids.tolist() for memory in memories)
     return sorted(
-        (en, zh, round(alike, 4)) for en, zh, alike in pairs if en in present and zh in present
+        (english[row], chinese[column], round(float(similarity[row, column]), 4))
+        for row, column in slots
+        if english[row] in present and chinese[column] in present
     )
 
 
@@ -112,7 +118,7 @@ def _viewpoint_rows(
 ) -> Iterator[Row]:
     """Here retweets count, as do their sentiments."""
     tweets = np.bincount(slots).tolist()
-    moods = combine(slots, rows, np.ones(len(rows)), reading.sentiments, len(ids))
+    moods = tally(slots, labels(reading.sentiments[rows]), (len(ids), len(LABELS)))
     for slot, wording in word_viewpoints(posts, fit).items():
         yield {
             "viewpoint_id": int(ids[slot]),

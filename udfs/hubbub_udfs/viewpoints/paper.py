@@ -16,6 +16,8 @@ ALPHA = 50.0  # shared among the viewpoints, section 5.4
 BETA = 0.5  # section 5.4
 TOPICS = 3  # the paper gives no number
 SWEEPS = 40
+SPREAD = 0
+SP2 = 0
 FLOOR = 0.02  # without it, a word unused in the last period could never be drawn
 LEXICON_DOUBT = 0.01  # times the floor, for a sentiment that the opinion lexicon denies a word
 
@@ -46,11 +48,12 @@ def fit(
 
     # The first draw is made beside the last period's words, so that each viewpoint starts where it
     # left off. The prior itself weighs half a word, and could not keep an id on its subject.
-    counts = vttm.empty_counts(prior + before, tweet_prior + ALPHA, len(posts.entity_names))
+    scaffold = before + floor * (SPREAD if not old else SP2)
+    counts = vttm.empty_counts(prior + scaffold, tweet_prior + len(posts), len(posts.entity_names))
     vttm.sweep(tweets, slots, cells, counts, random)
-    counts.words[:] -= before
-    counts.totals[:] -= before.sum(axis=0)
-    counts.tweets[:] -= ALPHA
+    counts.words[:] -= scaffold
+    counts.totals[:] -= scaffold.sum(axis=0)
+    counts.tweets[:] -= len(posts)
     for _ in range(SWEEPS):
         check()
         vttm.sweep(tweets, slots, cells, counts, random)

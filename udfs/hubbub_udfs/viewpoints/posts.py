@@ -32,7 +32,7 @@ class Posts:
     """Content words as terms (stems). The terms of the memory are listed too, used or not."""
 
     corpus: Corpus
-    sentiments: Floats  # float32[n, 3]
+    sentiments: Ints  # of each tweet: 0 negative, 1 neutral, 2 positive
     entities: Ints  # int32[n], indices into entity_names
     entity_names: list[str]  # the first is '', for no entity
     tokens: Ints  # each content word's place in the corpus
@@ -69,7 +69,7 @@ class Posts:
         return links
 
 
-def read_posts(corpus: Corpus, sentiments: Floats, entities: list[str], memory: Memory) -> Posts:
+def read_posts(corpus: Corpus, sentiments: Ints, entities: list[str], memory: Memory) -> Posts:
     """Reduce a corpus of distinct tweets, given each one's sentiment and entity ('' for none)."""
     vocabulary = corpus.vocabulary
     tokens = np.flatnonzero(is_content(corpus))

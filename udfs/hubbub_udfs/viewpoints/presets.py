@@ -1,13 +1,14 @@
 """The stages of viewpoint discovery, and the two choices of them that Hubbub ships."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from hubbub_udfs.compiled import Floats
 from hubbub_udfs.text.corpus import Corpus
-from hubbub_udfs.viewpoints import default, paper
+from hubbub_udfs.viewpoints import clva, default, paper
 from hubbub_udfs.viewpoints.alignment import Side, dictionary_similarity, mutual_best
 from hubbub_udfs.viewpoints.entities import most_specific_names
 from hubbub_udfs.viewpoints.fit import Fit
@@ -20,8 +21,8 @@ class Preset:
     entities: Callable[[Corpus], list[str]]
     """Each distinct tweet's entity, or ''."""
     fit: Callable[[Posts, Memory, int, np.random.Generator, Callable[[], None]], Fit]
-    similarity: Callable[[Side, Side], Floats]
-    """Of each English viewpoint to each Chinese one."""
+    similarity: Callable[[Side, Side, Floats], Floats]
+    """Of each English viewpoint to each Chinese one, given that matrix of the period before."""
     pair: Callable[[Floats], list[tuple[int, int]]]
     """The aligned rows and columns of that matrix."""
     caveat: str | None = None
@@ -38,3 +39,23 @@ PAPER = Preset(
     "viewpoints are aligned through the CC-CEDICT dictionary instead of the paper's eqs. 3-6.",
 )
 PRESETS = {"default": DEFAULT, "paper": PAPER}
+
+
+def presets_with_wikipedia(
+    link: Callable[[Corpus], list[str | None]], compare: clva.ArticleSimilarity
+) -> dict[str, Preset]:
+    """The same presets, given each tweet's article by `link` and eq. 4 by `compare`."""
+
+    def articles(corpus: Corpus) -> list[str]:
+        return [title or "" for title in link(corpus)]
+
+    def articles_or_names(corpus: Corpus) -> list[str]:
+        both = zip(link(corpus), most_specific_names(corpus), strict=True)
+        return [title or name for title, name in both]
+
+    return {
+        "default": replace(DEFAULT, entities=articles_or_names),
+        "paper": Preset(
+            articles, paper.fit, partial(clva.entity_similarity, compare), clva.walk_pairs
+        ),
+    }

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from hubbub_udfs.compiled import Ints
+from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.viewpoints.memory import Memory
 
 
@@ -18,11 +18,13 @@ class State:
     next_id: int = 1
     viewpoints: Ints = field(default_factory=lambda: np.zeros(0, np.int64))  # of each tweet
     pairs: list[tuple[int, int, float]] = field(default_factory=list)
+    similarity: Floats = field(default_factory=lambda: np.zeros((0, 0)))  # between the memories
 
     def to_bytes(self) -> bytes:
         """A compressed Arrow stream of one row."""
         values: dict[str, Any] = {"next_id": self.next_id, "viewpoints": self.viewpoints}
         values["pairs"] = np.array(self.pairs, np.float64).ravel()
+        values["similarity"] = self.similarity.ravel()
         for lang, memory in enumerate(self.memories):
             values |= {f"{name}_{lang}": value for name, value in vars(memory).items()}
         row = pa.record_batch({name: pa.array([value]) for name, value in values.items()})
@@ -42,7 +44,8 @@ class State:
         pairs = [
             (int(en), int(zh), alike) for en, zh, alike in values["pairs"].reshape(-1, 3).tolist()
         ]
-        return State(memories, values["next_id"], values["viewpoints"], pairs)
+        similarity = values["similarity"].reshape([len(memory.ids) for memory in memories])
+        return State(memories, values["next_id"], values["viewpoints"], pairs, similarity)
 
 
 def _unpack(value: pa.Scalar) -> Any:

@@ -11,8 +11,9 @@ from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text.ragged import offsets_of
 from hubbub_udfs.viewpoints import vttm
 from hubbub_udfs.viewpoints.fit import Topics
+from hubbub_udfs.viewpoints.pooled import tally
 from hubbub_udfs.viewpoints.posts import Posts
-from hubbub_udfs.viewpoints.spherical import add_centres, cluster, combine, directions
+from hubbub_udfs.viewpoints.spherical import add_centres, cluster, directions
 
 TOPICS = 3
 SAMPLE = 500  # tweets of a viewpoint are enough for its topics
@@ -53,13 +54,8 @@ def _sample(
     terms, rows = np.unique(posts.terms[tokens], return_inverse=True)
     owners = np.searchsorted(tweets, posts.owners[tokens])
     topics = int(leanings.max()) + 1
-    seeds = combine(
-        rows * topics + leanings[owners],
-        tweets[owners],
-        np.ones(len(rows)),
-        posts.sentiments,
-        len(terms) * topics,
-    ).reshape(len(terms), 1, topics * vttm.SENTIMENTS)
+    lent = (leanings * vttm.SENTIMENTS + posts.sentiments[tweets])[owners]
+    seeds = tally(rows, lent, (len(terms), topics * vttm.SENTIMENTS))[:, None]
     counts = vttm.empty_counts(seeds.astype(np.float64) + WORD_PRIOR, np.ones(1), entities=1)
     counts.sentiments[:] += counts.totals
     counts.topics[:] += counts.totals.reshape(topics, vttm.SENTIMENTS).sum(axis=1)

@@ -1,0 +1,21 @@
+CREATE OR REPLACE VIEW viewpoint_tweet_texts AS
+SELECT assigned.*, viewpoints.lang, viewpoints.label, texts.text
+FROM main.tweet_viewpoints AS assigned
+JOIN main.viewpoints USING (entity, period, viewpoint_id)
+LEFT JOIN hubbub_internal.tweet_texts AS texts USING (tweet_id, created_at)
+-- One row for each, even where the source repeats an id.
+QUALIFY row_number() OVER (PARTITION BY entity, period, viewpoint_id, assigned.rowid ORDER BY texts.text) = 1;
+COMMENT ON VIEW viewpoint_tweet_texts IS 'tweet_viewpoints with each tweet''s text and its viewpoint''s label, to drill down into.';
+COMMENT ON COLUMN viewpoint_tweet_texts.entity IS 'The entity, in lower case.';
+COMMENT ON COLUMN viewpoint_tweet_texts.period IS 'The day, week or other period.';
+COMMENT ON COLUMN viewpoint_tweet_texts.grain IS 'day, week, month, quarter, year or range.';
+COMMENT ON COLUMN viewpoint_tweet_texts.period_start IS 'The period''s first day.';
+COMMENT ON COLUMN viewpoint_tweet_texts.period_end IS 'The period''s last day.';
+COMMENT ON COLUMN viewpoint_tweet_texts.run_id IS 'The run that sampled the period; see hubbub_runs.';
+COMMENT ON COLUMN viewpoint_tweet_texts.tweet_id IS 'The tweet''s id, as text.';
+COMMENT ON COLUMN viewpoint_tweet_texts.viewpoint_id IS 'Its viewpoint; see viewpoints.';
+COMMENT ON COLUMN viewpoint_tweet_texts.created_at IS 'When it was posted, in UTC.';
+COMMENT ON COLUMN viewpoint_tweet_texts.sentiment IS 'positive, neutral or negative, allowing for the period''s own mix of the three.';
+COMMENT ON COLUMN viewpoint_tweet_texts.lang IS 'en or zh.';
+COMMENT ON COLUMN viewpoint_tweet_texts.label IS 'The viewpoint''s label in this period.';
+COMMENT ON COLUMN viewpoint_tweet_texts.text IS 'The text, read from the source; NULL if the tweet is gone.';
