@@ -1,10 +1,9 @@
-"""Train the sentiment weights: python -m training.sentiment DATA_FOLDER [--validate]
+"""Train the sentiment weights: python -m training.sentiment DATA_FOLDER
 
-With --validate nothing is written, and a fifth of the training rows is held out and scored. The
-settings below were chosen that way.
+The settings were chosen, and the probabilities are calibrated, on a fifth of the training split.
 """
 
-import argparse
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,26 +20,25 @@ from hubbub_udfs.text.characters import DATA
 from hubbub_udfs.text.corpus import Corpus, analyse
 from hubbub_udfs.text.sentiment import LABELS, NEUTRAL, POSITIVE, WEIGHT_STEP, Weights
 from hubbub_udfs.text.sentiment_features import BUCKET_BITS, KINDS, MEASURES, features
+from training.opinions import generated_examples
 
-
-class Settings(NamedTuple):
-    # The prior standard deviation of the weight of a word, a pair, a negated word and a piece.
-    spreads: tuple[float, float, float, float]
-
-
-SETTINGS = {"en": Settings((0.2, 0.12, 0.1, 0.1)), "zh": Settings((0.2, 0.1, 0.1, 0.15))}
+# The prior standard deviation of the weight of a word, a pair, a negated word and a piece.
+SPREADS = {"en": (0.2, 0.12, 0.1, 0.1), "zh": (0.25, 0.12, 0.12, 0.18)}
 MEASURE_SPREAD = 0.3
-# How much a weibo from the two-class set counts.
+# How much a weibo from the two-class set counts, and a generated text.
 POLARITY_WEIGHT = 0.3
+GENERATED_WEIGHT = 0.4
 
 
 class Examples(NamedTuple):
     corpus: Corpus
     allowed: Bools  # [n, 3], the classes that a text's label permits
     weights: Floats
+    is_three_class: Bools
 
     def take(self, rows: Ints) -> "Examples":
-        return Examples(self.corpus.take(rows), self.allowed[rows], self.weights[rows])
+        columns = self.allowed[rows], self.weights[rows], self.is_three_class[rows]
+        return Examples(self.corpus.take(rows), *columns)
 
 
 def read_examples(folder: Path, language: str) -> Examples:
@@ -61,7 +59,13 @@ def read_examples(folder: Path, language: str) -> Examples:
         texts += extra["text"].to_pylist()
         allowed = np.concatenate((allowed, loose))
         weights = np.concatenate((weights, POLARITY_WEIGHT * balance))
-    return Examples(analyse(pa.array(texts)), allowed, weights)
+    generated, classes = zip(*generated_examples(language), strict=True)
+    texts += generated
+    allowed = np.concatenate((allowed, classes))
+    weights = np.concatenate((weights, np.full(len(generated), GENERATED_WEIGHT)))
+    return Examples(
+        analyse(pa.array(texts), tagged=False), allowed, weights, np.arange(len(texts)) < len(table)
+    )
 
 
 def one_hot(names: pa.ChunkedArray) -> Bools:
@@ -71,18 +75,18 @@ def one_hot(names: pa.ChunkedArray) -> Bools:
 def design_matrix(corpus: Corpus) -> sparse.csr_array:
     """A column for each bucket, then the measures, then the intercept."""
     blocks = []
-    for offsets, buckets, measures in features(corpus):
+    for offsets, buckets, values, measures in features(corpus):
         shape = len(measures), 1 << BUCKET_BITS
-        hashed = sparse.csr_array((np.ones(len(buckets)), buckets, offsets), shape)
+        hashed = sparse.csr_array((np.repeat(values, np.diff(offsets)), buckets, offsets), shape)
         blocks.append(sparse.hstack((hashed, measures, np.ones((len(measures), 1)))))
     return sparse.vstack(blocks, format="csr")
 
 
-def train(examples: Examples, settings: Settings) -> Weights:
+def train(examples: Examples, kind_spreads: tuple[float, ...]) -> Floats:
     """Penalised multinomial logistic regression, on the features seen at least twice."""
     matrix = design_matrix(examples.corpus)
     spreads = np.concatenate(
-        (np.tile(settings.spreads, (1 << BUCKET_BITS) // KINDS), [MEASURE_SPREAD] * (MEASURES + 1))
+        (np.tile(kind_spreads, (1 << BUCKET_BITS) // KINDS), [MEASURE_SPREAD] * (MEASURES + 1))
     )
     kept = np.flatnonzero(np.bincount(matrix.indices, minlength=len(spreads)) >= 2)
     matrix = matrix[:, kept] @ sparse.diags_array(spreads[kept])
@@ -98,36 +102,52 @@ def train(examples: Examples, settings: Settings) -> Weights:
     fitted = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-6})
     weights = np.zeros((len(spreads), 3))
     weights[kept] = fitted.x.reshape(-1, 3) * spreads[kept, None]
+    return weights
+
+
+def pack(weights: Floats) -> Weights:
     steps = np.round(weights[: 1 << BUCKET_BITS] / WEIGHT_STEP).clip(-127, 127).astype(np.int8)
     return Weights(steps, weights[1 << BUCKET_BITS : -1], weights[-1])
 
 
-def validation_rows(examples: Examples) -> Bools:
-    """Every fifth block of rows. Neighbouring rows share a topic, so blocks keep topics apart."""
+def held_out_rows(examples: Examples) -> Bools:
+    """Every fifth block of three-class rows. Neighbours share a topic, and so stay together."""
     blocks = np.arange(len(examples.weights)) // 500
-    return np.asarray(
-        (blocks % 5 == 0) & (examples.allowed.sum(axis=1) == 1) & (examples.weights > 0.5)
-    )
+    return np.asarray((blocks % 5 == 0) & examples.is_three_class)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--validate", action="store_true")
-    arguments = parser.parse_args()
-    for language, settings in SETTINGS.items():
-        examples = read_examples(arguments.folder, language)
-        if arguments.validate:
-            held_out = validation_rows(examples)
-            weights = train(examples.take(np.flatnonzero(~held_out)), settings)
-            check = examples.take(np.flatnonzero(held_out))
-            guesses = sentiment.labels(sentiment.score(check.corpus, weights))
-            recall = recall_score(check.allowed.argmax(axis=1), guesses, average="macro")
-            print(f"{language}: macro-recall {recall:.3f} on {len(guesses)} held-out texts")
-        else:
-            weights = train(examples, settings)
-            np.savez_compressed(DATA / f"sentiment_{language}.npz", **weights._asdict())
+def calibration(chances: Floats, examples: Examples) -> tuple[float, Floats]:
+    """The scale and shift of the logits that best fit held-out texts (Alexandari et al. 2020).
+
+    On a new topic the model knows fewer words, and would otherwise lean towards neutral.
+    """
+    truth = examples.allowed.argmax(axis=1)
+    balance = 1 / np.bincount(truth)[truth]
+
+    def loss(values: Floats) -> float:
+        logits = values[0] * np.log(chances.astype(np.float64)) + values[1:]
+        return float(-balance @ special.log_softmax(logits, axis=1)[examples.allowed])
+
+    values = optimize.minimize(loss, [1.0, 0, 0, 0]).x
+    return float(values[0]), values[1:]
+
+
+def main(folder: Path) -> None:
+    for language, spreads in SPREADS.items():
+        examples = read_examples(folder, language)
+        held_out = held_out_rows(examples)
+        check = examples.take(np.flatnonzero(held_out))
+        trial = pack(train(examples.take(np.flatnonzero(~held_out)), spreads))
+        chances = sentiment.score(check.corpus, trial)
+        truth = check.allowed.argmax(axis=1)
+        recall = recall_score(truth, sentiment.labels(chances), average="macro")
+        print(f"{language}: macro-recall {recall:.3f} on {len(truth):,} held-out texts")
+
+        scale, shift = calibration(chances, check)
+        weights = train(examples, spreads) * scale
+        weights[-1] += shift
+        np.savez_compressed(DATA / f"sentiment_{language}.npz", **pack(weights)._asdict())
 
 
 if __name__ == "__main__":
-    main()
+    main(Path(sys.argv[1]))

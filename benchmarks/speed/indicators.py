@@ -1,4 +1,4 @@
-"""The SQL functions beside their peers, on one thread: python -m benchmarks.speed.indicators DATA"""
+"""SQL functions beside their peers, on one thread: python -m benchmarks.speed.indicators DATA"""
 
 import sys
 import time
@@ -36,7 +36,9 @@ def main(folder: Path) -> None:
             con.create_function(f"peer_{function}", peer, [VARCHAR], VARCHAR)
             ours = rate(con, f"max({function}(text))", "posts")
             theirs = rate(con, f"max(peer_{function}(text))", "few")
-            print(f"{function:11}{ours:12,.0f}/s  {ours / theirs:.0f} times {name} ({theirs:,.0f}/s)")
+            print(
+                f"{function:11}{ours:12,.0f}/s  {ours / theirs:.0f} times {name} ({theirs:,.0f}/s)"
+            )
         for function, column in (("diversity", "text"), ("burstiness", "created_at")):
             print(f"{function:11}{rate(con, f'{function}(list({column}))', 'posts'):12,.0f}/s")
 

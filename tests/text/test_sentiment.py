@@ -44,14 +44,14 @@ def test_a_score_does_not_depend_on_the_batch():
 
 def test_scores_match_a_plain_sum_of_weights():
     corpus, weights = analyse(pa.array(["not a HAPPY day :("])), shipped_weights("en")
-    [(_, buckets, measures)] = features(corpus)
-    logits = weights.buckets[buckets].sum(axis=0) * WEIGHT_STEP + measures @ weights.measures
+    [(_, buckets, values, measures)] = features(corpus)
+    logits = weights.buckets[buckets].sum(axis=0) * WEIGHT_STEP * values + measures @ weights.measures
     expected = softmax(logits + weights.intercepts, axis=1)
     np.testing.assert_allclose(probabilities(corpus), expected, rtol=1e-5)
 
 
 def test_features_count_once_and_negation_stops_at_punctuation():
-    [(_, buckets, _)] = features(analyse(pa.array(["not good, good"])))
+    [(_, buckets, _, _)] = features(analyse(pa.array(["not good, good"])))
     counts = np.bincount(buckets % KINDS)
     assert counts[[WORD, PAIR, NEGATED, PIECE]].tolist() == [3, 5, 1, 5]
 
@@ -59,10 +59,12 @@ def test_features_count_once_and_negation_stops_at_punctuation():
 def test_names_and_numbers_carry_no_opinion():
     chances = chances_of(["@happy gate 12", "@awful gate 99"])
     assert chances[0].tolist() == chances[1].tolist()
+    named = chances_of(["I went to Lovely today", "I went to Awful today"], ["lovely", "awful"])
+    assert named[0].tolist() == named[1].tolist()
 
 
 def test_odd_texts_get_probabilities():
-    chances = chances_of(["", None, ":(", "awful " * 50_000, "x" * 100_000, "差" * 20_000])
+    chances = chances_of(["", None, "😡", "awful " * 50_000, "x" * 100_000, "差" * 20_000])
     np.testing.assert_allclose(chances.sum(axis=1), 1, rtol=1e-5)
     assert [LABELS[label] for label in labels(chances)[:4]] == [*["neutral"] * 2, *["negative"] * 2]
     assert adjust_to_corpus(chances_of([])).shape == (0, 3)
@@ -98,6 +100,6 @@ def test_each_language_has_its_own_mix():
 
 
 def test_word_polarity():
-    vocabulary = analyse(pa.array(["awful table wonderful the 气"])).vocabulary
+    vocabulary = analyse(pa.array(["awful table wonderful the 糟糕"])).vocabulary
     found = dict(zip(vocabulary.words, word_polarity(vocabulary).tolist(), strict=True))
-    assert [found[word] for word in ("awful", "table", "wonderful", "the")] == [0, 1, 2, 1]
+    assert [found[word] for word in ("awful", "table", "wonderful", "the", "糟糕")] == [0, 1, 2, 1, 0]

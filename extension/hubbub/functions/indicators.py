@@ -60,7 +60,7 @@ def _simhashes(texts: pa.Array | pa.ChunkedArray) -> "Ints":
     from hubbub_udfs.text.corpus import analyse
     from hubbub_udfs.text.duplicates import simhashes
 
-    return simhashes(analyse(texts))
+    return simhashes(analyse(texts, tagged=False))
 
 
 def _flatten(lists: pa.ChunkedArray) -> tuple["Ints", pa.Array, "Ints"]:

@@ -11,7 +11,7 @@ def sentiment(texts: pa.ChunkedArray) -> pa.Array:
     from hubbub_udfs.text.corpus import analyse
     from hubbub_udfs.text.sentiment import LABELS, labels, probabilities
 
-    names = pa.array(LABELS).take(labels(probabilities(analyse(texts))))
+    names = pa.array(LABELS).take(labels(probabilities(analyse(texts, tagged=False))))
     return pc.if_else(texts.is_valid(), names, None)
 
 
@@ -19,7 +19,7 @@ def sentiment_score(texts: pa.ChunkedArray) -> pa.Array:
     from hubbub_udfs.text.corpus import analyse
     from hubbub_udfs.text.sentiment import NEGATIVE, POSITIVE, probabilities
 
-    chances = probabilities(analyse(texts)).astype(np.float64)
+    chances = probabilities(analyse(texts, tagged=False)).astype(np.float64)
     scores = pa.array(chances[:, POSITIVE] - chances[:, NEGATIVE])
     return pc.if_else(texts.is_valid(), scores, None)
 

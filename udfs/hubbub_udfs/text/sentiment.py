@@ -47,9 +47,9 @@ def probabilities(corpus: Corpus) -> Floats:
 def score(corpus: Corpus, weights: Weights) -> Floats:
     """Multinomial logistic regression on a corpus of one language."""
     parts = []
-    for offsets, buckets, measures in features(corpus):
-        logits = np.zeros((len(measures), 3))
-        _add_weights(offsets, buckets, measures, weights.buckets, weights.measures, logits)
+    for found in features(corpus):
+        logits = np.zeros((len(found.values), 3))
+        _add_weights(*found, weights.buckets, weights.measures, logits)
         parts.append(logits + weights.intercepts)
     logits = np.concatenate(parts).T.copy()
     odds = np.exp(logits - logits.max(axis=0))
@@ -114,6 +114,7 @@ def _class_mix(chances: Floats) -> Floats:
 def _add_weights(
     offsets: Ints,
     buckets: Ints,
+    values: Floats,
     measures: Floats,
     bucket_weights: Ints,
     measure_weights: Floats,
@@ -125,9 +126,9 @@ def _add_weights(
             negative += bucket_weights[buckets[at], NEGATIVE]
             neutral += bucket_weights[buckets[at], NEUTRAL]
             positive += bucket_weights[buckets[at], POSITIVE]
-        logits[tweet, NEGATIVE] = negative * WEIGHT_STEP
-        logits[tweet, NEUTRAL] = neutral * WEIGHT_STEP
-        logits[tweet, POSITIVE] = positive * WEIGHT_STEP
+        logits[tweet, NEGATIVE] = negative * WEIGHT_STEP * values[tweet]
+        logits[tweet, NEUTRAL] = neutral * WEIGHT_STEP * values[tweet]
+        logits[tweet, POSITIVE] = positive * WEIGHT_STEP * values[tweet]
         for measure in range(len(measure_weights)):
             for label in range(3):
                 logits[tweet, label] += measures[tweet, measure] * measure_weights[measure, label]

@@ -17,6 +17,8 @@ WORD, PAIR, NEGATED, PIECE = range(KINDS := 4)
 TOTALS, STRONGEST, LAST, NEGATIONS, SHOUTS, MEASURES = 0, 4, 8, 10, 11, 12
 # A negation reaches this many words ahead, or up to punctuation.
 NEGATION_REACH = 4
+# In a tweet with about this many features each has the value 1; with fewer, each counts for more.
+USUAL_FEATURES = 100
 _SLICE_TWEETS = 4096
 
 # Who or how much is spoken of carries no opinion, even if the entity is called Best Buy.
@@ -33,6 +35,7 @@ class Features(NamedTuple):
 
     offsets: Ints
     buckets: Ints
+    values: Floats  # [tweets], the value of each of a tweet's hashed features
     measures: Floats  # [tweets, MEASURES]
 
 
@@ -62,7 +65,8 @@ def features(corpus: Corpus) -> Iterator[Features]:
         # Square roots keep a long text from counting as many times more heartfelt.
         for damped in (measures[:, TOTALS:STRONGEST], measures[:, NEGATIONS:]):
             np.sqrt(damped, out=damped)
-        yield Features(offsets, buckets[: offsets[-1]], measures)
+        values = np.sqrt(USUAL_FEATURES / (np.diff(offsets) + USUAL_FEATURES / 10))
+        yield Features(offsets, buckets[: offsets[-1]], values, measures)
 
 
 @step
