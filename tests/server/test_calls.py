@@ -99,3 +99,30 @@ def test_call_time_is_bounded(serve, gate):
     server = serve(call_seconds=0.2)
     assert server.error("CALL define_entity('e', ['e'])")[0] == 3024
     assert defined(server, "e") == 0
+
+
+def test_callproc(server):
+    with server.connect().cursor() as cursor:
+        cursor.callproc("entity_tweets", ["火箭", "2013"])
+        assert [row[0] for row in cursor.fetchall()] == ["2"]
+        cursor.execute("SET @a = %s, @B := %s, @c = %s", ["it's \\", -1.5, None])
+        cursor.execute("SELECT @a, 1-@b, @c, @unset")
+        assert cursor.fetchall() == (("it's \\", 2.5, None, None),)
+
+
+def test_a_procedures_notes_arrive_as_warnings(server, monkeypatch):
+    run = define_entity.run
+
+    @functools.wraps(run)
+    def noting(session, **arguments):
+        session.note("Only part of it: 武汉's")
+        return run(session, **arguments)
+
+    monkeypatch.setattr(define_entity, "run", noting)
+    client = server.connect()
+    with client.cursor() as cursor:
+        cursor.execute("CALL define_entity('g', ['g'])")
+        assert cursor.warning_count == 1
+        assert client.show_warnings() == (("Warning", 1642, "Only part of it: 武汉's"),)
+        cursor.execute("SELECT 1")
+        assert client.show_warnings() == ()

@@ -53,6 +53,7 @@ def serve(
     """
     if not find_spec("mysql_mimic"):
         raise HubbubError("The server is not installed. Run: pip install 'hubbub[server]'")
+    from hubbub.cli.database import open_database
     from hubbub.server.listener import serving
 
     chosen_password = os.environ.get("HUBBUB_PASSWORD")
@@ -74,7 +75,7 @@ def serve(
     _show_log()
     sys.setswitchinterval(SWITCH_SECONDS)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with serving(settings) as listener, suppress(KeyboardInterrupt):
+    with open_database(str(database)), serving(settings) as listener, suppress(KeyboardInterrupt):
         password = "from HUBBUB_PASSWORD" if chosen_password else settings.password
         print(
             f"Serving {database} to MySQL clients. Ctrl-C stops it.",

@@ -4,6 +4,7 @@ import logging
 import re
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import duckdb
@@ -55,7 +56,8 @@ class ServedDatabase:
 
     def interrupt(self, cursor: duckdb.DuckDBPyConnection, connection_id: int) -> None:
         cursor.interrupt()
-        with self._root_lock:
+        # Callers ask again until the statement ends, and must survive a shortage of memory.
+        with self._root_lock, suppress(duckdb.Error, MemoryError):
             hubbub.cancel(self._root, connection_id)
 
     def schema_called(self, name: str) -> str:

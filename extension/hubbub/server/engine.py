@@ -1,9 +1,11 @@
 """Run one client's queries: checked, read-only, timed and stoppable."""
 
+import logging
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from logging.handlers import BufferingHandler
 
 import duckdb
 
@@ -18,12 +20,16 @@ from hubbub.server.tokens import Tokens
 # DuckDB's vector size.
 BATCH_ROWS = 2048
 LOCK_POLL_SECONDS = 0.05
+# MySQL counts warnings in two bytes.
+MOST_NOTES = 2**16
 
 
 class Engine:
     def __init__(self, database: ServedDatabase) -> None:
         self.database = database
         self.schema = "main"
+        # Why the latest analysis gave a partial answer.
+        self.notes: list[str] = []
         self._cursor, self._connection_id = database.cursor()
         # Guards the fields below, which the watchdog and KILL read from other threads.
         self._lock = threading.Lock()
@@ -103,10 +109,16 @@ class Engine:
         """Wait here rather than inside the procedure, where it would hold a DuckDB thread."""
         while not self.database.analysis_lock.acquire(timeout=LOCK_POLL_SECONDS):
             self._raise_if_stopped()
+        # Only one analysis runs at a time, so whatever is logged now is about this one.
+        log, listener = logging.getLogger("hubbub"), BufferingHandler(MOST_NOTES)
+        listener.setLevel(logging.WARNING)
+        log.addHandler(listener)
         try:
             yield
         finally:
+            log.removeHandler(listener)
             self.database.analysis_lock.release()
+            self.notes = [note.getMessage() for note in listener.buffer if note.name == log.name]
 
     def _raise_if_stopped(self) -> None:
         if self._stopped:

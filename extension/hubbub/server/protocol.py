@@ -4,6 +4,7 @@ import io
 import logging
 import struct
 from collections.abc import Sequence
+from functools import partial
 from itertools import count
 
 from mysql_mimic import packets
@@ -158,10 +159,9 @@ class Conversation:
         self._wire.write([packets.make_ok(self._capabilities, self._status(more))])
 
     def _end(self, more: bool = False) -> None:
-        if self._wants_eof:
-            self._wire.write([packets.make_eof(self._capabilities, self._status(more))])
-        else:
-            self._wire.write([packets.make_ok(self._capabilities, self._status(more), eof=True)])
+        make = packets.make_eof if self._wants_eof else partial(packets.make_ok, eof=True)
+        warnings = len(self._session.engine.notes)
+        self._wire.write([make(self._capabilities, self._status(more), warnings=warnings)])
 
 
 def _integer(data: bytes) -> int:

@@ -30,6 +30,8 @@ CHANGES = frozenset(
 PROCESS_COLUMNS = ("Id", "User", "Host", "db", "Command", "Time", "State", "Info")
 # MySQL's own cut-off in SHOW PROCESSLIST.
 INFO_CHARACTERS = 100
+# MySQL's code for a warning that a stored procedure raises.
+UNHANDLED_WARNING = 1642
 
 
 class Session:
@@ -61,6 +63,8 @@ class Session:
     def run(self, tokens: Tokens) -> AbstractContextManager[Result | None]:
         self.statement, self.since = tokens, time.monotonic()
         first, *rest = tokens
+        if first.key != "SHOW":
+            self.engine.notes = []
         match first.key:
             case "SHOW":
                 return self._query(self._show(Show(rest)))
@@ -104,7 +108,7 @@ class Session:
         out: list[Token] = []
         for token in tokens:
             if token.kind is Kind.VARIABLE:
-                token = literal(self.variables.get(token.value))._replace(source=token.source)
+                token = self.variables.token(token.value)._replace(source=token.source)
             elif token.key == ")" and len(out) > 1 and out[-1].key == "(" and out[-2].key in facts:
                 name = out[-2]
                 del out[-2:]
@@ -119,6 +123,9 @@ class Session:
             values = sorted(self.variables.values.items())
             rows = [(name, "" if value is None else str(value)) for name, value in values]
             return show.of_rows(("Variable_name", "Value"), rows)
+        if show.kind == "WARNINGS" and self.engine.notes:
+            notes = [("Warning", UNHANDLED_WARNING, note) for note in self.engine.notes]
+            return show.of_rows(("Level", "Code", "Message"), notes)
         if show.kind == "PROCESSLIST":
             return show.of_rows(PROCESS_COLUMNS, map(Session.process, list(self._peers.values())))
         name = show.schema or self.database_name

@@ -28,10 +28,6 @@ class Settings:
     refresh_seconds: float = 300
 
     def __post_init__(self) -> None:
-        if not self.database.is_file():
-            raise HubbubError(
-                f"There is no database {self.database}. Make one with hubbub import or hubbub demo."
-            )
         if not self.password:
             raise HubbubError("The password is empty. Set HUBBUB_PASSWORD.")
         if self.watch and not self.watch.is_dir():

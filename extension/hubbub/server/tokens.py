@@ -49,7 +49,7 @@ TOKEN = re.compile(
     | [xX]'         (?P<hex>(?:[0-9a-fA-F]{2})*+) '
     | (?P<prefix>   (?i:_binary\s*|_utf8(?:mb[34])?\s*|n|e) )? '(?P<string>(?:[^'\\]++|\\.|'')*+)'
     | (?P<name>     `(?:[^`]++|``)*+` | "(?:[^"\\]++|\\.|"")*+" )
-    | @@            (?i:(?:session|local)\.)? (?P<variable>[\w.]+)
+    | (?:@@(?i:(?:session|local)\.)? | (?=@[\w`])) (?P<variable>@?[\w.]+ | @`[^`]*`)
     | (?P<word>     \w[\w$]* )
     | (?P<unclosed> ['"`] | /\* )
     | (?P<symbol>   <=> | <-> | := | . )
@@ -102,6 +102,8 @@ def _decode(match: re.Match[str]) -> tuple[Kind, str]:
             return Kind.NAME, text[1:-1].replace("``", "`")
         case "name":
             return Kind.NAME, re.sub(r'["\\](["\\])', r"\1", text[1:-1])
+        case "variable":
+            return Kind.VARIABLE, text.replace("`", "")
         case "unclosed":
             excerpt = match.string[match.start() : match.start() + 40]
             raise ClientError(Code.SYNTAX, f"A quote or comment is never closed: {excerpt}")

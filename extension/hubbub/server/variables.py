@@ -5,7 +5,7 @@ import re
 from mysql_mimic.variables import SYSTEM_VARIABLES
 
 from hubbub.server.errors import ClientError, Code
-from hubbub.server.tokens import Kind, Token, Tokens, comma_separated
+from hubbub.server.tokens import Kind, Token, Tokens, comma_separated, literal
 from hubbub.server.wire import MAX_PACKET_BYTES
 
 Value = str | int | None
@@ -42,6 +42,7 @@ DEFAULTS: dict[str, Value] = {
 # These take effect. Setting any other is accepted, as drivers need, and changes nothing.
 EFFECTIVE = frozenset({"autocommit", "max_execution_time", "sql_select_limit"})
 SWITCH = {"ON": 1, "TRUE": 1, "OFF": 0, "FALSE": 0}
+CONSTANT = re.compile(r"NULL|TRUE|FALSE|-?[0-9.]+(E[-+]?[0-9]+)?")
 UTF8 = re.compile(r"utf8(mb[34])?|default|null|binary")
 UTC = re.compile(r"utc|gmt|etc/utc|system|default|[+-]0?0:00")
 
@@ -49,6 +50,13 @@ UTC = re.compile(r"utc|gmt|etc/utc|system|default|[+-]0?0:00")
 class Variables:
     def __init__(self) -> None:
         self.values = dict(DEFAULTS)
+        # DB-API's callproc passes its arguments as @variables.
+        self._own: dict[str, Token] = {}
+
+    def token(self, name: str) -> Token:
+        if name.startswith("@"):
+            return self._own.get(name.lower(), literal(None))
+        return literal(self.get(name))
 
     def get(self, name: str) -> Value:
         name = name.lower().removeprefix("global.")
@@ -72,6 +80,8 @@ class Variables:
                     value,
                 ]:
                     self._assign("character_set_client", [value])
+                case [name, Token(key="=" | ":="), *values] if name.value.startswith("@"):
+                    self._remember(name.value.lower(), values)
                 case [name, Token(key="=" | ":="), *values] if (
                     values and name.value.lower() in self.values
                 ):
@@ -80,6 +90,17 @@ class Variables:
                     raise ClientError(
                         Code.REFUSED, "Changing settings is not allowed through the server."
                     )
+
+    def _remember(self, name: str, values: Tokens) -> None:
+        is_text = len(values) == 1 and values[0].kind in (Kind.STRING, Kind.SQL)
+        number = "".join(token.key or "?" for token in values)
+        if not is_text and not CONSTANT.fullmatch(number):
+            raise ClientError(Code.NOT_SUPPORTED, f"{name} can hold only a string or a number.")
+        value = values[0] if is_text else Token(Kind.SQL, f"({number})")
+        updated = self._own | {name: value}
+        if sum(len(key) + len(token.value) for key, token in updated.items()) > MAX_PACKET_BYTES:
+            raise ClientError(Code.NOT_SUPPORTED, "This connection's @variables are too large.")
+        self._own = updated
 
     def _assign(self, name: str, values: Tokens) -> None:
         text = " ".join(token.value for token in values).lower()
