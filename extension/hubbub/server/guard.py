@@ -30,8 +30,8 @@ TABLE_FUNCTIONS = frozenset({"generate_series", "json_each", "json_tree", "range
 FILE_READERS = re.compile(r"(read_(parquet|csv|json|ndjson)(_auto)?|parquet_scan)")
 
 PROCEDURES = frozenset(
-    """define_entity discover_aspects discover_viewpoints label_aspect merge_aspects
-    summarize_viewpoints train_aspect_model""".split()  # noqa: SIM905
+    """define_entity discover_aspects discover_viewpoints forget_corrections label_aspect
+    merge_aspects summarize_viewpoints train_aspect_model""".split()  # noqa: SIM905
 )
 # Table macros that store nothing, but run as procedures do.
 REPORTS = frozenset({"aspect_candidates", "phrase_uniqueness"})

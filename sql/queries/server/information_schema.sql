@@ -106,6 +106,10 @@ SELECT name AS SPECIFIC_NAME, 'def' AS ROUTINE_CATALOG,
     'hubbub@%' AS DEFINER, comment AS ROUTINE_COMMENT
 FROM hubbub_server.served.procedures;
 
+CREATE VIEW hubbub_server.KEYWORDS AS
+SELECT upper(keyword_name) AS WORD, CAST(keyword_category = 'reserved' AS INTEGER) AS RESERVED
+FROM duckdb_keywords();
+
 CREATE VIEW hubbub_server.CHARACTER_SETS AS
 SELECT 'utf8mb4' AS CHARACTER_SET_NAME, 'utf8mb4_bin' AS DEFAULT_COLLATE_NAME,
     'UTF-8 Unicode' AS DESCRIPTION, 4 AS MAXLEN;
