@@ -6,8 +6,10 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import pyarrow.parquet as pq
 import pytest
 
+import hubbub
 from hubbub.procedures import define_entity
 
 
@@ -126,3 +128,30 @@ def test_a_procedures_notes_arrive_as_warnings(server, monkeypatch):
         assert client.show_warnings() == (("Warning", 1642, "Only part of it: 武汉's"),)
         cursor.execute("SELECT 1")
         assert client.show_warnings() == ()
+
+
+def test_analyses_give_the_rows_that_they_give_locally(serve, tmp_path, demo_tweets):
+    week = "created_at BETWEEN '2013-03-04' AND '2013-03-11'"
+    pq.write_table(demo_tweets, tmp_path / "demo.parquet")
+    setup = f"CREATE VIEW tweets AS FROM '{tmp_path}/demo.parquet' WHERE {week}"
+    server = serve(setup)
+    with hubbub.connect() as con:
+        con.execute(setup)
+        for sql in [
+            "SELECT entity FROM define_entity('hyundai', ['hyundai', '现代汽车'])",
+            "SELECT count(*) FROM label_aspect('hyundai', 'dealer', false)",
+            "SELECT count(*) FROM merge_aspects('hyundai', ['brake', 'recall'])",
+            "SELECT count(*) FROM train_aspect_model('hyundai', '2013-03')",
+            "SELECT aspect, score, peak_at FROM discover_aspects('hyundai', '2013-03', k := 3)",
+            "SELECT count(*) FROM aspect_candidates('hyundai', '2013-03')",
+            "SELECT count(*) FROM phrase_uniqueness('hyundai', '2013-03')",
+            "SELECT label, share FROM discover_viewpoints('hyundai', '2013-03-05')",
+            "SELECT text, lang FROM summarize_viewpoints('hyundai', '2013-03-05', words := 50)",
+            "SELECT sentiment(text), simhash(text) FROM summaries ORDER BY position",
+            "SELECT sum(tweets) FROM aspect_timeline",
+        ]:
+            rows = server.rows(sql)
+            assert rows and rows == con.execute(sql).fetchall(), sql
+    assert (
+        len(server.rows("CALL discover_aspects(%s, %s, k := %s)", ["hyundai", "2013-03", 2])) == 2
+    )

@@ -102,6 +102,8 @@ def test_other_values_that_drivers_write_in(server):
         ("GROUP_CONCAT(YEAR(t) ORDER BY t SEPARATOR ';')", "2013"),
         ("'abc' REGEXP '^a'", 1),
         (r"'a_c' LIKE 'a\_c' AND 'abc' NOT LIKE 'a\\_c'", 1),
+        ("{fn YEAR(t)} = 2013 AND t > {ts '2013-03-03 10:00:00'} AND {d: 1}.d = 1", 1),
+        ("ARRAY('a', 'b') = ARRAY(SELECT unnest(['a', 'b']))", 1),
         ("round(LOG(exp(2)))", 2),
     ],
 )
@@ -164,6 +166,7 @@ def test_columns_are_named_as_written(server):
         ("SET NAMES gbk", 1115, "utf8mb4"),
         ("SET sql_mode = 'NO_BACKSLASH_ESCAPES'", 1231, "backslash"),
         ("SET time_zone = '+08:00'", 1231, "UTC"),
+        ("SELECT @n := 1", 1235, "SET"),
         ("SHOW MASTER STATUS", 1235, "MASTER"),
         ("CALL define_entity('x', [])", 1644, "keyword"),
         (b"SELECT '\xbf\x27", 1300, "UTF-8"),

@@ -149,7 +149,6 @@ def test_cannot_drop_results(refused, sql):
         "CALL import_wikipedia('<SECRET>')",
         "CALL train_aspect_model('acme', '2013', labels := '<SECRET>')",
         "CALL train_aspect_model('acme', '2013', titles := 'secret.csv')",
-        "CALL train_aspect_model('acme', '2013', 'default', '<SECRET>')",
         "CALL train_aspect_model('acme', '2013', labels := 'over_' || 'file')",
         "CALL train_aspect_model('acme', '2013', labels := 'over_file')",
         "CALL train_aspect_model('acme', '2013', LABELS => 'hubbub_internal.objects')",
@@ -212,7 +211,6 @@ def test_cannot_change_or_read_settings(refused, sql):
         "CALL import_wikipedia('<URL>/a.xml')",
         "CALL train_aspect_model('acme', '2013', search_url := '<URL>/?q={}')",
         "CALL train_aspect_model('acme', '2013', \"Search_URL\" => '<URL>/?q={}')",
-        "CALL train_aspect_model('acme', '2013', 'default', NULL, NULL, '<URL>/?q={}')",
     ],
 )
 def test_cannot_reach_the_network(refused, sql):

@@ -17,7 +17,7 @@ from sqlglot.parsers.duckdb import DuckDBParser
 from sqlglot.parsers.mysql import MySQLParser
 
 from hubbub.server.errors import ClientError, Code
-from hubbub.server.tokens import Kind, Token, Tokens, comma_separated, outermost, render
+from hubbub.server.tokens import Kind, Token, Tokens, comma_separated, outermost, render, tokenize
 
 # The in-memory database that holds MySQL's catalogue and functions.
 MYSQL = "hubbub_server"
@@ -33,6 +33,7 @@ TRANSLATED_WORDS = frozenset({"<=>", "SIGNED", "UNSIGNED"})
 UNSUPPORTED_FORMAT = re.compile(r"%[DVXu]")
 # MySQL has no OFFSET without LIMIT, so its manual advises this number.
 NO_LIMIT = str(2**64 - 1)
+ODBC_ESCAPES = {"D": " DATE", "FN": "", "OJ": "", "T": " TIME", "TS": " TIMESTAMP"}
 END_OF_SELECT_LIST = frozenset(
     """FROM WHERE GROUP HAVING WINDOW QUALIFY ORDER LIMIT UNION EXCEPT INTERSECT""".split()  # noqa: SIM905
 )
@@ -64,13 +65,16 @@ class Mixed(DuckDB):
 
 def adapt(tokens: Tokens, mysql_functions: Collection[str]) -> Iterator[Token]:
     """The changes that need no parser."""
-    padded = [Token(Kind.SYMBOL, ""), *_without_character_sets(tokens), Token(Kind.SYMBOL, "")]
+    edge = Token(Kind.SYMBOL, "")
+    padded = [edge, *_without_odbc_escapes(_without_character_sets(tokens)), edge]
     for position, token in enumerate(padded[1:-1], 1):
         before, after = padded[position - 1], padded[position + 1]
         if token.identifier == "information_schema" and after.key == ".":
             yield Token(Kind.WORD, MYSQL)
         elif after.key == "(" and before.key != "." and _macro(token) in mysql_functions:
             yield Token(Kind.SQL, f"{MYSQL}.{_macro(token)}")
+        elif token.key == "ARRAY" and after.key == "(" and _starts_a_list(padded[position + 2]):
+            yield Token(Kind.WORD, "list_value")
         elif token.key == "DUAL" and before.key == "FROM":
             yield Token(Kind.SQL, "range(1)")
         elif token.key == NO_LIMIT and "LIMIT" in (before.key, padded[position - 3].key):
@@ -84,6 +88,30 @@ def adapt(tokens: Tokens, mysql_functions: Collection[str]) -> Iterator[Token]:
 
 def _macro(token: Token) -> str:
     return f"mysql_{token.key.lower()}"
+
+
+def _starts_a_list(token: Token) -> bool:
+    """Superset rewrites ['a', 'b'] as ARRAY('a', 'b')."""
+    return token.key not in ("FROM", "SELECT", "WITH")
+
+
+def _without_odbc_escapes(tokens: Tokens) -> Iterator[Token]:
+    """MySQL reads {fn YEAR(t)} and {ts '...'} itself, so ODBC drivers pass them on."""
+    open_braces: list[bool] = []
+    position = 0
+    while position < len(tokens):
+        token = tokens[position]
+        position += 1
+        if token.key == "{":
+            keys = [following.key for following in tokens[position : position + 2]]
+            open_braces.append(len(keys) == 2 and keys[0] in ODBC_ESCAPES and keys[1] != ":")
+            if open_braces[-1]:
+                yield from tokenize(ODBC_ESCAPES[keys[0]])
+                position += 1
+                continue
+        elif token.key == "}" and open_braces and open_braces.pop():
+            continue
+        yield token
 
 
 def _without_character_sets(tokens: Tokens) -> Tokens:

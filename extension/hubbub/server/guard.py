@@ -212,10 +212,16 @@ class Inspection:
             # An alias can name an argument too.
             if value.get("alias", name).lower() != name:
                 raise refusal(f"An argument of {procedure.name} with an alias")
-            if name in VALUE_ARGUMENTS or name not in procedure.parameters or is_null:
+            if name in VALUE_ARGUMENTS or is_null:
                 continue
             if name not in TABLE_ARGUMENTS:
-                raise refusal(f"The argument {name} of {procedure.name}")
+                allowed = VALUE_ARGUMENTS | TABLE_ARGUMENTS
+                listed = ", ".join(each for each in procedure.parameters if each in allowed)
+                raise ClientError(
+                    Code.REFUSED,
+                    f"{procedure.name} takes {listed}. "
+                    f"{name or 'A further argument'} is not allowed through the server.",
+                )
             table = text_of(value)
             if table is None or not PLAIN_TABLE_NAME.fullmatch(table):
                 raise refusal(f"Anything but a table's name in quotes for {name}")

@@ -109,6 +109,10 @@ class Session:
         for token in tokens:
             if token.kind is Kind.VARIABLE:
                 token = self.variables.token(token.value)._replace(source=token.source)
+            elif token.key == ":=" and out and out[-1].source.startswith("@"):
+                raise ClientError(
+                    Code.NOT_SUPPORTED, "Assign an @variable with SET, not in a query."
+                )
             elif token.key == ")" and len(out) > 1 and out[-1].key == "(" and out[-2].key in facts:
                 name = out[-2]
                 del out[-2:]
