@@ -12,10 +12,12 @@ import typer
 
 from hubbub.cli.commands.demo import demo
 from hubbub.cli.commands.import_files import import_files
+from hubbub.cli.commands.report import report
 from hubbub.cli.commands.sql import sql
 from hubbub.cli.errors import USER_ERRORS, describe
 from hubbub.cli.interrupts import EXIT_INTERRUPTED
 from hubbub.cli.terminal import one_line, say
+from hubbub.server.command import serve
 from hubbub.version import __version__
 
 EXIT_ERROR = 1
@@ -29,6 +31,8 @@ app = typer.Typer(
 app.command()(demo)
 app.command("import")(import_files)
 app.command()(sql)
+app.command()(report)
+app.command()(serve)
 
 
 @app.callback(invoke_without_command=True)

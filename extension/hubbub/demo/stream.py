@@ -13,6 +13,7 @@ from hubbub.demo.stories import ENTITIES, LANGUAGES, STORIES, Story, read_toml
 START = datetime(2013, 1, 1)
 DAYS = 90
 GIVEAWAY_START = datetime(2013, 3, 13)
+AUTHOR_PREFIX = "generated_"
 
 _END = START + timedelta(days=DAYS)
 _MOODS = ("positive", "neutral", "negative")
@@ -149,7 +150,7 @@ def _chatter(lang: str, scale: float, random: Random) -> Iterator[_Post]:
 
 
 def _author(random: Random) -> str:
-    return f"generated_{int(random.random() * _AUTHORS):04d}"
+    return f"{AUTHOR_PREFIX}{int(random.random() * _AUTHORS):04d}"
 
 
 def _after(start: datetime, days: float) -> datetime:

@@ -14,7 +14,7 @@ from hubbub.errors import HubbubError
 
 _WIDEST = 120
 _ASPECTS = "CALL discover_aspects('hyundai', '2013-03')"
-_ASPECT_COLUMNS = "rank, aspect, lang, tweets, sentiment, peak_at::DATE AS peak, example"
+_ASPECT_COLUMNS = "rank, aspect, lang, tweets, share, sentiment, peak_at::DATE AS peak"
 _SUMMARY = "CALL summarize_viewpoints('hyundai', '2013-03-05')"
 _NEXT_STEPS = """\
 The tweets and these results are in {path}. Try next:

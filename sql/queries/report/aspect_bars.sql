@@ -1,0 +1,1 @@
+SELECT aspect, bin, count(*) AS tweets FROM report_evidence GROUP BY ALL ORDER BY ALL

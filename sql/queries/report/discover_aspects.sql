@@ -1,0 +1,2 @@
+SELECT DISTINCT period
+FROM discover_aspects($entity, $period, k := $k, method := $method, seed := $seed, timezone := $timezone)

@@ -1,0 +1,5 @@
+SELECT period, lang, viewpoint_id, text, coverage
+FROM summarize_viewpoints(
+    $entity, $period, grain := $grain, words := $words, method := $method, seed := $seed, timezone := $timezone
+)
+ORDER BY period_start, position

@@ -1,0 +1,1 @@
+SELECT bin, lang, count(*) AS tweets FROM report_tweets GROUP BY ALL ORDER BY ALL
