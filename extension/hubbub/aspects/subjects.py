@@ -39,7 +39,7 @@ class Subject:
 
     @cached_property
     def terms(self) -> Terms:
-        return Terms.of(self.tweets.corpus.vocabulary, self.preset.pooling)
+        return Terms.of(self.tweets.corpus.vocabulary, self.preset.pooling, self.entity.names)
 
     def rows(self, period: Period, lang: Lang) -> Ints:
         """The tweets that are analysed."""

@@ -6,7 +6,16 @@ from hubbub_udfs.aspects.bursts import burstiness
 from hubbub_udfs.aspects.phrases import Phrases
 from hubbub_udfs.aspects.tally import VOICES
 from hubbub_udfs.compiled import Ints
-from hubbub_udfs.text.duplicates import diversities, simhashes
+from hubbub_udfs.text.duplicates import diversities
+
+# A template shows when this share of a phrase's groups lie within TEMPLATE_BITS of it (a
+# cosine of .77). All within FILLING_BITS (.59) are then taken to fill it in.
+TEMPLATE_SHARE = 0.4
+TEMPLATE_BITS = 28
+FILLING_BITS = 38
+TEMPLATE_MIN_GROUPS = 12
+TEMPLATE_SAMPLE = 21
+TEMPLATE_VOICES = 3
 
 # The resolutions that stamps come in, in microseconds: day, hour, minute, second, millisecond.
 _RESOLUTIONS = (86_400_000_000, 3_600_000_000, 60_000_000, 1_000_000, 1_000, 1)
@@ -14,12 +23,43 @@ _RESOLUTIONS = (86_400_000_000, 3_600_000_000, 60_000_000, 1_000_000, 1_000, 1)
 
 def farthest_points(phrases: Phrases) -> Ints:
     """As published: the most tweets with the phrase whose simhashes all lie apart."""
-    return diversities(*phrases.tally.tweets, simhashes(phrases.stream.corpus))
+    return diversities(*phrases.tally.tweets, phrases.stream.signatures.simhashes)
 
 
 def voices(phrases: Phrases) -> Ints:
-    """Groups of near-copies with the phrase, of which one author adds only a few."""
-    return phrases.tally.counts[:, VOICES]
+    """Groups of near-copies with the phrase, of which an author or a template adds only a few."""
+    groups, sizes = phrases.tally.groups, phrases.group_counts
+    templates = _templates(phrases)[groups.items]
+    places = np.flatnonzero(templates >= 0)
+    owners = np.searchsorted(groups.offsets, places, "right") - 1
+    pairs, counts = np.unique(owners << 32 | templates[places], return_counts=True)
+    excess = np.bincount(pairs >> 32, np.maximum(counts - TEMPLATE_VOICES, 0), len(sizes))
+    return np.minimum(phrases.tally.counts[:, VOICES], sizes - excess.astype(np.int64))
+
+
+def _templates(phrases: Phrases) -> Ints:
+    """For each group, a number for the template that it fills in, or -1.
+
+    A giveaway with a few words changed falls into many groups, since its copies lie far enough from
+    each other. But each is close to the template itself, whose simhash is the majority vote of the
+    groups that hold one of its phrases.
+    """
+    simhashes = phrases.stream.signatures.simhashes[phrases.stream.is_leader]
+    groups = phrases.tally.groups.take(np.flatnonzero(phrases.group_counts >= TEMPLATE_MIN_GROUPS))
+    starts, sizes = groups.offsets[:-1], groups.sizes
+    sample = starts[:, None] + np.arange(TEMPLATE_SAMPLE) * sizes[:, None] // TEMPLATE_SAMPLE
+    bits = np.unpackbits(simhashes[groups.items[sample]].view(np.uint8), axis=2)
+    votes = bits.sum(axis=1, dtype=np.uint8)
+    templates = np.packbits(votes > TEMPLATE_SAMPLE // 2, axis=1).view(np.uint64)
+    apart = np.bitwise_count(simhashes[groups.items] ^ np.repeat(templates, sizes, axis=0))
+    distances = apart[:, 0] + apart[:, 1]
+    close = np.add.reduceat(distances <= TEMPLATE_BITS, starts, dtype=np.int64)
+    is_filling = np.repeat(close >= TEMPLATE_SHARE * sizes, sizes) & (distances <= FILLING_BITS)
+    # A group that fits several phrases' templates goes with the one that most groups fit closely.
+    order = np.lexsort((*templates.T, close))
+    numbers = np.full(len(simhashes), -1)
+    np.maximum.at(numbers, groups.items[is_filling], np.repeat(order.argsort(), sizes)[is_filling])
+    return numbers
 
 
 def bursts_on_clock(phrases: Phrases) -> Ints:

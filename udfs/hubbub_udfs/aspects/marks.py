@@ -29,8 +29,9 @@ from hubbub_udfs.text.corpus import Corpus, Flag, Tag, Vocabulary
 
 # On VADER's scale of -4 to 4, weaker words are mostly not opinions (share, number, want).
 MIN_VALENCE = 1.3
-# A word that begins a handle is the entity's name if it has this many letters (@acmeair: acme).
-MIN_NAME_PREFIX = 4
+# Fewer letters turn up by chance, at the start of a handle (@acmeair: acme) or inside a hashtag.
+MIN_NAME_LETTERS = 4
+COINAGE_FREQUENCY = 5e-7
 
 _BREAKING = Flag.PUNCTUATION | Flag.LINK | Flag.MENTION | Flag.CASHTAG | Flag.EMOJI
 _OF_FLAG = {
@@ -56,8 +57,15 @@ def word_marks(vocabulary: Vocabulary, names: Sequence[str]) -> Ints:
     is_linking = np.array([word == _LINKING_WORD for word in words], np.bool_)
     name_words = _name_words(names)
     name_parts = name_words | _name_words([part for name in names for part in name.split()])
+    # A coinage around the name (prayforacme, acmeinc) is one more way to name the entity.
+    long_names = sorted(re.escape(name) for name in _bare(names) if len(name) >= MIN_NAME_LETTERS)
+    holds_name = re.compile("|".join(long_names) or "(?!)").search
+    is_coinage = (vocabulary.frequency < COINAGE_FREQUENCY) & np.fromiter(
+        map(bool, map(holds_name, words)), np.bool_, len(words)
+    )
     return (
-        having(vocabulary.is_stop, STOP)
+        having(is_coinage, NAME | NAME_PART)
+        | having(vocabulary.is_stop, STOP)
         | having(vocabulary.is_stop & ~is_linking, DIVIDER)
         | having(vocabulary.is_generic, GENERIC)
         | having(np.abs(vocabulary.valence) >= MIN_VALENCE, OPINION)
@@ -90,7 +98,11 @@ def token_marks(corpus: Corpus, of_word: Ints) -> Ints:
 
 def _name_words(names: Sequence[str]) -> set[str]:
     """The one-word spellings of an entity's names, with or without their signs and spaces."""
-    bare = {re.sub(r"^[@$#]|[\s_*]", "", name) for name in names}
+    bare = _bare(names)
     handles = {name[1:] for name in names if name.startswith("@")}
-    starts = {handle[:end] for handle in handles for end in range(MIN_NAME_PREFIX, len(handle))}
+    starts = {handle[:end] for handle in handles for end in range(MIN_NAME_LETTERS, len(handle))}
     return starts | bare | {f"{word}s" for word in bare}
+
+
+def _bare(names: Sequence[str]) -> set[str]:
+    return {re.sub(r"^[@$#]|[\s_*]", "", name) for name in names}

@@ -14,7 +14,8 @@ from hubbub_udfs.aspects.tally import COUNTS, Lists, Tally, tally
 from hubbub_udfs.aspects.terms import Terms
 from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.text.corpus import Corpus
-from hubbub_udfs.text.duplicates import group_tweets
+from hubbub_udfs.text.duplicates import group_signatures
+from hubbub_udfs.text.signatures import Signatures, signatures
 
 Spelling = tuple[int, ...]
 
@@ -43,9 +44,13 @@ class Stream:
         return mark.token_marks(self.corpus, self.word_marks)
 
     @cached_property
+    def signatures(self) -> Signatures:
+        return signatures(self.corpus)
+
+    @cached_property
     def leaders(self) -> Ints:
         """The row of the first tweet in each tweet's group of near-copies."""
-        return group_tweets(self.corpus)
+        return group_signatures(self.signatures)
 
     @cached_property
     def is_leader(self) -> Bools:

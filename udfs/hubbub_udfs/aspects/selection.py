@@ -1,5 +1,6 @@
 """Choosing the top phrases of one language so that each says something of its own."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -8,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hubbub_udfs.aspects.phrases import Phrases
+from hubbub_udfs.aspects.tally import AS_PROPER_NOUN
 from hubbub_udfs.compiled import Floats, Ints
 
 # A phrase gives way to a longer one that has this share of its groups.
@@ -17,6 +19,7 @@ SAME_TALK = 0.4
 # Part of a chosen phrase is a fragment if this share of its groups hold that phrase.
 FRAGMENT_SHARE = 0.25
 PHRASES_PER_STEM = 2
+NAME_SHARE = 0.8
 
 
 class Pick(NamedTuple):
@@ -56,6 +59,8 @@ class _Phrase:
         self.groups = phrases.tally.groups.row(number)
         vocabulary, words = phrases.stream.corpus.vocabulary, phrases.words[number]
         words = words[words >= 0]
+        uses = phrases.tally.counts[number]
+        self.is_name = self.text.isascii() and uses[AS_PROPER_NOUN] >= NAME_SHARE * len(self.groups)
         self.stems = tuple(vocabulary.stems[words[~vocabulary.is_stop[words]]].tolist())
 
     @cached_property
@@ -65,11 +70,16 @@ class _Phrase:
         return {"".join(word[0] for word in some) for some in (words, kept)} if words[1:] else set()
 
     def is_spelling_of(self, other: "_Phrase") -> bool:
-        """Another inflection, spacing or order of the same words, or their initials."""
+        """Another inflection, spacing or order of the same words, their initials, or a fuller
+        name (Ada Lovelace, Lovelace).
+        """
+        is_same_name = self.is_name and other.is_name and self.stems[-1:] == other.stems[-1:]
         return (
             sorted(self.stems) == sorted(other.stems)
             or _run_together(self.text) == _run_together(other.text)
             or self.text in other.initials
+            or other.text in self.initials
+            or (is_same_name and 1 in (len(self.stems), len(other.stems)))
         )
 
     def is_part_of(self, other: "_Phrase") -> bool:
@@ -89,7 +99,8 @@ class _Phrase:
 
 
 def _run_together(text: str) -> str:
-    return text.replace(" ", "").replace("-", "").removesuffix("s")
+    """Without spaces, hyphens, a plural or a number that is tacked on."""
+    return re.sub(r"(?<=[a-z]{4})-?\d+$", "", text).replace(" ", "").replace("-", "").removesuffix("s")
 
 
 def _extend(phrases: Phrases, phrase: int) -> int:

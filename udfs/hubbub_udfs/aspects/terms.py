@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text.corpus import Flag, Vocabulary, analyse
+from hubbub_udfs.text.hashing import hash_words
 
 Pooling = Callable[[str, str], str]
 """From a word and its Snowball stem to its term."""
@@ -41,28 +42,32 @@ class Terms:
     of_word: Ints
     numbers: dict[str, int]
     pooling: Pooling
+    names: Sequence[str]
 
     @staticmethod
-    def of(vocabulary: Vocabulary, pooling: Pooling) -> "Terms":
+    def of(vocabulary: Vocabulary, pooling: Pooling, names: Sequence[str]) -> "Terms":
         numbers: dict[str, int] = {}
-        of_word = [numbers.setdefault(term, len(numbers)) for term in _pool(vocabulary, pooling)]
-        return Terms(np.array(of_word, np.int32), numbers, pooling)
+        pooled = _pool(vocabulary, pooling, names)
+        of_word = [numbers.setdefault(term, len(numbers)) for term in pooled]
+        return Terms(np.array(of_word, np.int32), numbers, pooling, names)
 
     def spell(self, phrases: Sequence[str]) -> list[tuple[int, ...]]:
         """The terms of phrases that someone typed; -1 for a word that the vocabulary lacks."""
         if not phrases:
             return []
         corpus = analyse(pa.array(phrases, pa.string()))
-        pooled = _pool(corpus.vocabulary, self.pooling)
+        pooled = _pool(corpus.vocabulary, self.pooling, self.names)
         terms = np.array([self.numbers.get(term, -1) for term in pooled], np.int32)[corpus.words]
         is_word = corpus.flags & Flag.PUNCTUATION.value == 0
         spans = map(slice, corpus.offsets[:-1], corpus.offsets[1:])
         return [tuple(terms[span][is_word[span]].tolist()) for span in spans]
 
 
-def _pool(vocabulary: Vocabulary, pooling: Pooling) -> list[str]:
+def _pool(vocabulary: Vocabulary, pooling: Pooling, names: Sequence[str]) -> list[str]:
+    """Function words and the entity's names stay apart: cans are not can, nor units United."""
     stems = map(vocabulary.stem_words.__getitem__, vocabulary.stems.tolist())
     terms = list(map(pooling, vocabulary.words, stems))
-    for stop in np.flatnonzero(vocabulary.is_stop).tolist():
-        terms[stop] = f" {vocabulary.words[stop]}"  # Cans do not go with can, nor wills with will.
+    is_name = np.isin(vocabulary.hashes, hash_words([name.strip("@$#*") for name in names]))
+    for word in np.flatnonzero(vocabulary.is_stop | is_name).tolist():
+        terms[word] = f" {vocabulary.words[word]}"
     return terms
