@@ -15,28 +15,9 @@ def unit(dense):
     return dense / np.where(lengths > 0, lengths, 1)
 
 
-def dense_walk(among_new, among_old, across, restart, by_votes=False):
-    """Eq. 9 or 10 with every matrix written out."""
-
-    def stochastic(matrix):
-        totals = matrix.sum(axis=0 if by_votes else 1, keepdims=True)
-        return matrix / np.where(totals > 0, totals, 1)
-
-    n, s = across.shape
-    among_new, among_old = (stochastic(m - np.diag(np.diag(m))) for m in (among_new, among_old))
-    new, old = np.ones(n) / n, np.ones(s) / max(1, s)
-    for _ in range(300):
-        new, old = (
-            0.4 * among_new @ new + 0.4 * stochastic(across) @ old + 0.2 * restart[:n],
-            0.4 * among_old @ old + 0.4 * stochastic(across.T) @ new + 0.2 * restart[n:],
-        )
-        new, old = new / new.sum(), old / old.sum()
-    return new
-
-
 @pytest.mark.parametrize("by_votes", [False, True])
 @pytest.mark.parametrize(("n", "s"), [(1, 0), (1, 1), (40, 0), (40, 7)])
-def test_the_walk_through_factors_equals_the_dense_one(n, s, by_votes):
+def test_the_walk_through_factors_equals_the_dense_one(n, s, by_votes, dense_walk):
     random = np.random.default_rng(n + s)
     new, old = (random.random((size, 25)) * (random.random((size, 25)) < 0.12) for size in (n, s))
     divergence, restart = random.random((n, s)), random.dirichlet(np.ones(n + s))

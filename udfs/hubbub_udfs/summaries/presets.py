@@ -13,6 +13,9 @@ from hubbub_udfs.summaries.shown import Shown
 from hubbub_udfs.summaries.spaces import Space, TopicSpace, WordSpace
 from hubbub_udfs.viewpoints.day import Day
 
+# At 1, turns would be in proportion to size, and a small viewpoint would seldom be heard.
+SIZE_POWER = 2 / 3
+
 
 @dataclass(frozen=True)
 class Preset:
@@ -22,8 +25,9 @@ class Preset:
     """A tweet's score from its novelty and coverage (Ren et al., eq. 11)."""
     claim: Callable[[float, int], float]
     """A viewpoint's claim to the next turn, from its share and the turns it has had."""
-    max_similarity: float
-    """Algorithm 1's T: a tweet this similar to one already shown is passed over."""
+    thresholds: tuple[float, ...]
+    """Algorithm 1's T: a tweet this similar to one already shown is passed over. Each later
+    value applies only if the one before left more than half the words unused."""
     discount: float
     """The part of its novelty that a tweet loses for each unit of such similarity."""
     memory: int
@@ -31,7 +35,7 @@ class Preset:
 
 
 def by_size(share: float, turns: int) -> float:
-    return math.sqrt(share) / (1 + turns)
+    return math.pow(share, SIZE_POWER) / (1 + turns)
 
 
 def in_rotation(share: float, turns: int) -> float:
@@ -44,8 +48,8 @@ DEFAULT = Preset(
     space=WordSpace,
     saliency=np.add,
     claim=by_size,
-    max_similarity=0.4,
-    discount=1.0,
+    thresholds=(0.22, 0.4),
+    discount=2.0,
     memory=1000,
 )
 
@@ -55,7 +59,7 @@ PAPER = Preset(
     space=TopicSpace,
     saliency=np.add,
     claim=in_rotation,
-    max_similarity=0.95,
+    thresholds=(0.95,),
     discount=0.0,
     memory=100,
 )

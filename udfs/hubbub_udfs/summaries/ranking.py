@@ -57,13 +57,13 @@ class Ranking:
         columns = (rows[head], lengths[head], novelty[head], coverage[head])
         return cls(preset, space, viewpoint, *columns, vectors, space.repetition(vectors))
 
-    def best(self, chosen: Ints, room: int) -> Pick | None:
+    def best(self, chosen: Ints, room: int, threshold: float) -> Pick | None:
         """The best tweet of at most `room` words that repeats nothing shown, if there is one."""
         similarity = self.repetition
         if len(chosen):
             today = self.vectors.products(self.space.vectors(self.viewpoint, chosen))
             similarity = np.maximum(similarity, today.max(axis=1))
-        is_open = (similarity < self.preset.max_similarity) & (self.lengths <= room)
+        is_open = (similarity < threshold) & (self.lengths <= room)
         is_open &= (self.rows[:, None] != chosen).all(axis=1)
         if not is_open.any():
             return None

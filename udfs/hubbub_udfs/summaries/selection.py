@@ -28,7 +28,7 @@ class Shortfall(Enum):
     """Why a language has no proper place in a summary."""
 
     ONLY_FRAGMENTS = "no tweet reads well on its own, so short or cut-off ones are shown"
-    ONLY_SPAM = "nothing is shown, since every tweet looks like spam"
+    ONLY_SPAM = "nothing is shown, since every tweet says nothing or looks like spam"
     ONLY_REPEATS = "nothing is shown, since the tweets repeat what summaries have already said"
     NO_ROOM = "nothing is shown, since no tweet fits in the words left; pass a larger `words`"
 
@@ -82,7 +82,7 @@ class _Draft:
         self._eligible = candidates.grades >= least_grades[self._langs]
         ids, firsts = np.unique(self._viewpoints[self._eligible], return_index=True)
         langs = self._langs[self._eligible][firsts]
-        self._lang_of = dict(zip(ids.tolist(), langs.tolist(), strict=True))
+        self._lang_of = dict(zip(ids.tolist(), map(Lang, langs), strict=True))
         # An aligned pair is one viewpoint: it has both sides' shares, and they share its turns.
         self._merged = {viewpoint: viewpoint for viewpoint in day.shares}
         self._merged |= {chinese: english for english, chinese, _ in day.pairs}
@@ -95,18 +95,30 @@ class _Draft:
 
     def fill(self, allowances: dict[Lang, int], check_cancelled: Callable[[], None]) -> None:
         """Give viewpoints turns until none has a tweet that fits its language's allowance."""
-        waiting = list(self._lang_of)
-        while waiting:
-            check_cancelled()
-            viewpoint = max(waiting, key=self._claim)
-            lang = Lang(self._lang_of[viewpoint])
-            room = min(allowances[lang] - self._used[lang], self._words - self._used.total())
-            if pick := self._best(viewpoint, room):
-                self.picks.append(pick)
-                self._used[lang] += pick.words
-                self._turns[self._merged[viewpoint]] += 1
-            else:
-                waiting.remove(viewpoint)
+
+        def room(lang: Lang) -> int:
+            return min(allowances[lang] - self._used[lang], self._words - self._used.total())
+
+        def claim(viewpoint: int) -> tuple[float, float]:
+            """Of an aligned pair, the side whose language has more room speaks."""
+            merged, lang = self._merged[viewpoint], self._lang_of[viewpoint]
+            strength = self._preset.claim(self._shares[merged], self._turns[merged])
+            return strength, -self._used[lang] / max(1, allowances[lang])
+
+        langs = list(allowances)
+        for threshold in self._preset.thresholds:
+            waiting = [viewpoint for viewpoint, lang in self._lang_of.items() if lang in langs]
+            while waiting:
+                check_cancelled()
+                viewpoint = max(waiting, key=claim)
+                lang = self._lang_of[viewpoint]
+                if pick := self._best(viewpoint, room(lang), threshold):
+                    self.picks.append(pick)
+                    self._used[lang] += pick.words
+                    self._turns[self._merged[viewpoint]] += 1
+                else:
+                    waiting.remove(viewpoint)
+            langs = [lang for lang in langs if 2 * room(lang) > allowances[lang]]
 
     def shortfall(self, lang: Lang) -> Shortfall | None:
         if self._grades[lang] == Grade.SPAM:
@@ -118,11 +130,7 @@ class _Draft:
             return Shortfall.NO_ROOM
         return Shortfall.ONLY_REPEATS
 
-    def _claim(self, viewpoint: int) -> float:
-        merged = self._merged[viewpoint]
-        return self._preset.claim(self._shares[merged], self._turns[merged])
-
-    def _best(self, viewpoint: int, room: int) -> Pick | None:
+    def _best(self, viewpoint: int, room: int, threshold: float) -> Pick | None:
         if viewpoint not in self._rankings:
             members = np.flatnonzero(self._viewpoints == viewpoint)
             eligible = self._eligible[members] & (self._lengths[members] <= self._words)
@@ -139,4 +147,4 @@ class _Draft:
                 depth=max(DEPTH, self._words // 2),
             )
         chosen = np.array([pick.row for pick in self.picks], np.int64)
-        return self._rankings[viewpoint].best(chosen, room)
+        return self._rankings[viewpoint].best(chosen, room, threshold)
