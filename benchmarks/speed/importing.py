@@ -59,9 +59,8 @@ def seconds(
 
 
 def compare(folder: Path, rows: int) -> None:
-    print(
-        f"{rows:,} rows, best of {REPEATS}\nfile         database  plain s  import s  ratio  CPU ratio"
-    )
+    print(f"{rows:,} rows, best of {REPEATS}")
+    print("file         database  plain s  import s  ratio  CPU ratio")
     for name, columns in FILES.items():
         write(path := folder / name, columns, rows)
         plain = f"CREATE TABLE t AS FROM read_{'csv' if name.endswith('csv') else 'json'}(?)"

@@ -39,22 +39,31 @@ JSON_EXPORTS = {
         (ID, UTC, "RT @bob: whole", "ann", "en", "77"),
     ),
     "v1 search": ({"statuses": [V1 | {"full_text": "hi"}]}, (ID, UTC, "hi", "ann", "en", None)),
-    "v2 page": ({"data": [RETWEET], "includes": INCLUDES}, (ID, UTC, "RT @bob: whole", "ann", "en", "77")),
+    "v2 page": (
+        {"data": [RETWEET], "includes": INCLUDES},
+        (ID, UTC, "RT @bob: whole", "ann", "en", "77"),
+    ),
     "v2 stream": ({"data": QUOTE, "includes": INCLUDES}, (ID, UTC, "mine", "ann", "en", None)),
     "v2 long": (
         V2 | {"text": "cut…", "note_tweet": {"text": "whole"}, "author": {"username": "ann"}},
         (ID, UTC, "whole", "ann", "en", None),
     ),
     "v2 flattened": (
-        RETWEET | {"referenced_tweets": [
-            {"type": "retweeted", "id": "77", "text": "whole", "author": {"username": "bob"}}
-        ]},
+        RETWEET
+        | {
+            "referenced_tweets": [
+                {"type": "retweeted", "id": "77", "text": "whole", "author": {"username": "bob"}}
+            ]
+        },
         (ID, UTC, "RT @bob: whole", "5", "en", "77"),
     ),
     "v2 without times": ({"data": [{"id": ID, "text": "hi"}]}, (ID, UTC, "hi", None, None, None)),
     "web client": (
-        {"rest_id": ID, "legacy": {"created_at": V1_TIME, "full_text": "hi", "lang": "en"},
-         "core": {"user_results": {"result": {"legacy": {"screen_name": "ann"}}}}},
+        {
+            "rest_id": ID,
+            "legacy": {"created_at": V1_TIME, "full_text": "hi", "lang": "en"},
+            "core": {"user_results": {"result": {"legacy": {"screen_name": "ann"}}}},
+        },
         (ID, UTC, "hi", "ann", "en", None),
     ),
     "snscrape old": (
@@ -62,50 +71,96 @@ JSON_EXPORTS = {
         (ID, UTC, "hi", "ann", None, None),
     ),
     "snscrape new": (
-        SNSCRAPE | {"rawContent": "RT @bob: cut…", "user": {"username": "ann"}, "retweetedTweet": {
-            "id": 77, "rawContent": "whole", "user": {"username": "bob"}
-        }},
+        SNSCRAPE
+        | {
+            "rawContent": "RT @bob: cut…",
+            "user": {"username": "ann"},
+            "retweetedTweet": {"id": 77, "rawContent": "whole", "user": {"username": "bob"}},
+        },
         (ID, UTC, "RT @bob: whole", "ann", None, "77"),
     ),
-    "bluesky search": ({"posts": [SKEET], "cursor": "x"}, (URI, UTC, "a &amp; b", "ann", "en", None)),
+    "bluesky search": (
+        {"posts": [SKEET], "cursor": "x"},
+        (URI, UTC, "a &amp; b", "ann", "en", None),
+    ),
     "bluesky feed": ({"feed": [{"post": SKEET}]}, (URI, UTC, "a &amp; b", "ann", "en", None)),
     "jetstream": (
         {"did": "did:plc:abc", "kind": "commit", "commit": COMMIT},
         (URI, UTC, "a &amp; b", "did:plc:abc", "en", None),
     ),
-    "mastodon": (TOOT | {"content": HTML}, ("103755", UTC, "a & b\nit's #hot\n\n<3", "ann", "en", None)),
+    "mastodon": (
+        TOOT | {"content": HTML},
+        ("103755", UTC, "a & b\nit's #hot\n\n<3", "ann", "en", None),
+    ),
     "mastodon boost": (
-        TOOT | {"content": "", "reblog": {"id": "77", "content": "<p>whole</p>", "account": {"acct": "bob"}}},
+        TOOT
+        | {
+            "content": "",
+            "reblog": {"id": "77", "content": "<p>whole</p>", "account": {"acct": "bob"}},
+        },
         ("103755", UTC, "RT @bob: whole", "ann", "en", "77"),
     ),
     "outbox": (
-        {"id": "outbox.json", "orderedItems": [{"type": "Create", "actor": "https://m.example/ann", "object": {
-            "id": "https://m.example/1", "published": ISO, "content": "<p>hi</p>"
-        }}]},
+        {
+            "id": "outbox.json",
+            "orderedItems": [
+                {
+                    "type": "Create",
+                    "actor": "https://m.example/ann",
+                    "object": {
+                        "id": "https://m.example/1",
+                        "published": ISO,
+                        "content": "<p>hi</p>",
+                    },
+                }
+            ],
+        },
         ("https://m.example/1", UTC, "hi", "https://m.example/ann", None, None),
     ),
     "weibo-crawler": (
-        {"user": {"id": "1"}, "weibo": [WEIBO | {"text": "a<b 你好", "screen_name": "安", "retweet": {"id": 77}}]},
+        {
+            "user": {"id": "1"},
+            "weibo": [WEIBO | {"text": "a<b 你好", "screen_name": "安", "retweet": {"id": 77}}],
+        },
         ("4478000000000123", UTC, "a<b 你好", "安", None, "77"),
     ),
     "weiboSpider": (
-        {"user": {"nickname": "安"}, "weibo": [
-            {"id": "IwXyZ", "content": "你好", "publish_time": "2020-03-03 03:54", "publish_tool": "无"}
-        ]},
+        {
+            "user": {"nickname": "安"},
+            "weibo": [
+                {
+                    "id": "IwXyZ",
+                    "content": "你好",
+                    "publish_time": "2020-03-03 03:54",
+                    "publish_tool": "无",
+                }
+            ],
+        },
         ("IwXyZ", "2020-03-02 19:54:00", "你好", "安", None, None),
     ),
     "weibo mobile": (
-        {"ok": 1, "data": {"cards": [{"mblog": WEIBO | {
-            "created_at": "Tue Mar 03 03:54:56 +0800 2020", "user": {"screen_name": "安"},
-            "text": '你好<span><img alt="[心]" src="x" /></span>',
-        }}]}},
+        {
+            "ok": 1,
+            "data": {
+                "cards": [
+                    {
+                        "mblog": WEIBO
+                        | {
+                            "created_at": "Tue Mar 03 03:54:56 +0800 2020",
+                            "user": {"screen_name": "安"},
+                            "text": '你好<span><img alt="[心]" src="x" /></span>',
+                        }
+                    }
+                ]
+            },
+        },
         ("4478000000000123", UTC, "你好[心]", "安", None, None),
     ),
     "dotted keys": (
         {"id": 1, "created_at": ISO, "text": "hi", "user.screen_name": "ann"},
         ("1", UTC, "hi", "ann", None, None),
     ),
-}  # fmt: skip
+}
 
 TABLES = {
     "twarc-csv": (

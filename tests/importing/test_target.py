@@ -27,10 +27,10 @@ def test_a_narrow_table_keeps_its_shape_and_nothing_is_lost(bring):
 
 def test_a_wide_table_is_filled_by_name(bring):
     bring.con.execute(
-        "CREATE TABLE tweets (text TEXT, mood TEXT, seen INT DEFAULT 3, id TEXT, created_at TIMESTAMP)"
+        "CREATE TABLE tweets (text TEXT, mood TEXT, n INT DEFAULT 3, id TEXT, created_at DATETIME)"
     )
     bring(EXPORT)
-    assert bring.rows("text, mood, seen, id") == [("hi", "up", 3, "7")]
+    assert bring.rows("text, mood, n, id") == [("hi", "up", 3, "7")]
 
 
 @pytest.mark.parametrize(

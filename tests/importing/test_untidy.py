@@ -155,7 +155,7 @@ def test_parquet(bring, author):
     path = bring.folder / "year=1999" / "a.parquet"
     path.parent.mkdir()
     duckdb.sql(
-        f"SELECT 7 AS id, TIMESTAMPTZ '2020-01-01 08:00:00+08' AS created_at, 'hi' AS text, {author}"
+        f"SELECT 7 AS id, TIMESTAMPTZ '2020-01-01 08:00:00+08' AS date, 'hi' AS text, {author}"
     ).write_parquet(str(path))
     assert bring.call(path) == (1, 0, 0)
     assert bring.rows("id, created_at::VARCHAR, author") == [("7", "2020-01-01 00:00:00", "ann")]

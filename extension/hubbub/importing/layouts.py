@@ -20,7 +20,8 @@ NAMES: Mapping[str, str] = {
         date_time tweet_timestamp tweet_time tweet_date tweet_datetime created_time create_time
         publish_time publish_date published_at posted_at posted_time post_time post_date
         date_created creation_date created_utc date_utc utc_date time_utc timestamp timestamp_ms
-        created published posted date tweet_at created_at.$date time 微博发布时间 发布时间 發布時間 发表时间
+        created published posted date tweet_at created_at.$date time
+        微博发布时间 发布时间 發布時間 发表时间
         发博时间 创建时间 发布日期 日期 时间 時間 day
     """,
     "text": """
