@@ -56,7 +56,8 @@ class TimeAxis:
 
     def bars(self) -> alt.Chart:
         """Rectangles from the dataset `bars`, whose rows each have a `span`."""
-        return _chart("bars").transform_calculate(when=self._spell("datum.at")).mark_rect()
+        chart: alt.Chart = _chart("bars").mark_rect()
+        return chart.transform_calculate(when=self._spell("datum.at"))
 
     def _spell(self, time: str) -> str:
         return f"utcFormat({time}, '{_TIME_FORMATS[self.unit]}')"
