@@ -14,6 +14,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from hubbub.errors import HubbubError
+from hubbub.server import memory
 from hubbub.server.settings import USER, Settings
 
 # How long an analysis may keep Python's interpreter from a waiting reader. The default is 5 ms.
@@ -43,8 +44,9 @@ def serve(
     call_seconds: Annotated[
         float, Option(min=0.1, help="Time limit of an analysis.")
     ] = Settings.call_seconds,
-    memory: Annotated[
-        float | None, Option(min=1, help="Memory limit in GB.", show_default="half the machine's")
+    gigabytes: Annotated[
+        float | None,
+        Option("--memory", min=1, help="Memory limit in GB.", show_default="half the machine's"),
     ] = None,
 ) -> None:
     """Serve a database to BI tools and other MySQL clients.
@@ -67,7 +69,7 @@ def serve(
         connections=connections,
         query_seconds=query_seconds,
         call_seconds=call_seconds,
-        memory_gb=_limit_memory(memory),
+        memory_gb=gigabytes or memory.default_gigabytes(),
         watch=watch,
         refresh=tuple(refresh or ()),
         refresh_seconds=refresh_seconds,
@@ -76,6 +78,8 @@ def serve(
     sys.setswitchinterval(SWITCH_SECONDS)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with open_database(str(database)), serving(settings) as listener, suppress(KeyboardInterrupt):
+        if settings.memory_gb:
+            memory.limit_process(settings.memory_gb, connections)
         password = "from HUBBUB_PASSWORD" if chosen_password else settings.password
         print(
             f"Serving {database} to MySQL clients. Ctrl-C stops it.",
@@ -100,17 +104,3 @@ def _show_log() -> None:
     log.propagate = False
     # A client's odd SQL is the client's concern.
     logging.getLogger("sqlglot").setLevel(logging.ERROR)
-
-
-def _limit_memory(gigabytes: float | None) -> float | None:
-    """Have the kernel refuse more, since DuckDB's own limit misses `range(1000000000)`."""
-    if sys.platform != "linux":
-        return gigabytes
-    import resource
-
-    gigabytes = gigabytes or os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2e9
-    _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
-    wanted = int(gigabytes * 1e9)
-    if ceiling == resource.RLIM_INFINITY or wanted < ceiling:
-        resource.setrlimit(resource.RLIMIT_DATA, (wanted, ceiling))
-    return gigabytes

@@ -1,0 +1,31 @@
+"""A limit on the whole process. DuckDB's own misses large values, such as `range(1000000000)`."""
+
+import os
+import sys
+from pathlib import Path
+
+# The kernel counts address space, of which these are reserved and then barely touched.
+STACK_BYTES = 8 * 2**20
+WORKER_BYTES_PER_CORE = 128 * 2**20
+
+
+def default_gigabytes() -> float | None:
+    """Half of the machine's memory."""
+    if sys.platform == "win32":
+        return None
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2e9
+
+
+def limit_process(gigabytes: float, connections: int) -> None:
+    """Make allocations beyond the limit fail, which ends the statement and not the server."""
+    if sys.platform != "linux":
+        return
+    import resource
+
+    _, resident, shared, _, _, data, _ = map(int, Path("/proc/self/statm").read_text().split())
+    untouched = (data - (resident - shared)) * resource.getpagesize()
+    threads = connections * STACK_BYTES + (os.cpu_count() or 1) * WORKER_BYTES_PER_CORE
+    wanted = int(gigabytes * 1e9) + untouched + threads
+    current, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
+    if current == resource.RLIM_INFINITY or wanted < current:
+        resource.setrlimit(resource.RLIMIT_DATA, (wanted, ceiling))
