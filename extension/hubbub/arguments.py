@@ -38,6 +38,8 @@ def _check(name: str, value: Any, hint: Any) -> Any:
     kinds = get_args(hint) if isinstance(hint, UnionType) else (hint,)
     if int in kinds and isinstance(value, float) and value.is_integer():
         value = int(value)
+    if bool in kinds and value in (0, 1):  # MySQL's drivers have no other booleans.
+        value = bool(value)
     if any(_is(value, kind) for kind in kinds):
         return value
     wanted = " or ".join(_WANTED.get(kind, str(kind)) for kind in kinds if kind is not NoneType)

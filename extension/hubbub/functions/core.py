@@ -14,6 +14,8 @@ from hubbub.errors import HubbubError
 from hubbub.functions import Udf
 
 BOUNDS = 'STRUCT(start TIMESTAMP, "end" TIMESTAMP, error VARCHAR)'
+_TIME = pa.timestamp("us")
+_BOUNDS_TYPE = pa.struct({"start": _TIME, "end": _TIME, "error": pa.string()})
 
 
 def source_sql(database: Database, catalog: str, transaction: int, required: bool) -> str:
@@ -28,12 +30,17 @@ def source_sql(database: Database, catalog: str, transaction: int, required: boo
         return source.select_nothing(str(error) if required else None)
 
 
-def _bounds(find: Callable[..., tuple[datetime, datetime]], request: str) -> dict[str, Any]:
-    try:
-        start, end = find(**arguments.check(find, json.loads(request)))
-    except HubbubError as error:
-        return {"start": None, "end": None, "error": str(error)}
-    return {"start": start, "end": end, "error": None}
+def _bounds(find: Callable[..., tuple[datetime, datetime]], requests: pa.ChunkedArray) -> pa.Array:
+    def bounds(request: str) -> dict[str, Any]:
+        try:
+            start, end = find(**arguments.check(find, json.loads(request)))
+        except HubbubError as error:
+            return {"error": str(error)}
+        return {"start": start, "end": end}
+
+    distinct = requests.combine_chunks().dictionary_encode()
+    found = pa.array(map(bounds, distinct.dictionary.to_pylist()), _BOUNDS_TYPE)
+    return found.take(distinct.indices)
 
 
 def _period(period: str, timezone: str) -> tuple[datetime, datetime]:
@@ -90,8 +97,8 @@ FUNCTIONS = [
         arrow=False,
         takes_database=True,
     ),
-    Udf("hubbub_period", lambda text: _bounds(_period, text), ["VARCHAR"], BOUNDS, arrow=False),
-    Udf("hubbub_window", lambda text: _bounds(_window, text), ["VARCHAR"], BOUNDS, arrow=False),
+    Udf("hubbub_period", lambda text: _bounds(_period, text), ["VARCHAR"], BOUNDS),
+    Udf("hubbub_window", lambda text: _bounds(_window, text), ["VARCHAR"], BOUNDS),
     Udf(
         "hubbub_entity_rule",
         entity_rule,

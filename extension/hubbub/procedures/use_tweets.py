@@ -2,7 +2,7 @@
 
 from hubbub import source as tweet_source
 from hubbub.errors import HubbubError
-from hubbub.executor import template
+from hubbub.executor import identifier, template
 from hubbub.names import column_expression, find_table
 from hubbub.session import Session
 
@@ -17,9 +17,12 @@ def run(
     lang: str | None,
     retweet_of: str | None,
 ) -> list[dict[str, str | None]]:
-    relation, columns = find_table(session, source)
     given = {"id": id, "created_at": created_at, "text": text}
     given |= {"author": author, "lang": lang, "retweet_of": retweet_of}
+    session.execute("source/forget_choice")
+    if source == "tweets" and not any(given.values()) and not tweet_source.identify(session):
+        return [{"source": source, **given}]  # An import will create it.
+    relation, columns = find_table(session, source)
     present = {column.lower() for column in columns}
     chosen = {name: value or (name if name in present else None) for name, value in given.items()}
     if missing := [name for name in tweet_source.REQUIRED if chosen[name] is None]:
@@ -27,9 +30,7 @@ def run(
             f"{source} has no column {', '.join(missing)}; it has {', '.join(columns)}. "
             f"Name yours, as in CALL use_tweets('{source}', {missing[0]} := 'your_column')."
         )
-    if relation == '"main"."tweets"' and not any(given.values()):
-        session.execute("source/forget_choice")
-    else:
+    if relation != identifier("main", "tweets") or any(given.values()):
         expressions = {
             name: column_expression(session, value, relation, columns) if value else "NULL"
             for name, value in chosen.items()

@@ -10,5 +10,7 @@ WHERE is_requested OR (
     -- Not the entity's own name, and not only words like time, people or 视频.
     AND with_name < groups / 2
     AND name_words + plain_words + CAST(ends_in_number AS INTEGER) < words
+    -- Such a word needs a noun before it: wait time, but not last night.
+    AND (NOT ends_in_generic OR noun_opened >= groups / 2)
     AND letters >= 2
 )

@@ -77,7 +77,7 @@ def word_marks(vocabulary: Vocabulary, names: Sequence[str]) -> Ints:
 
 def token_marks(corpus: Corpus, of_word: Ints) -> Ints:
     """uint16[tokens], given the `word_marks` of the corpus's vocabulary."""
-    all_flags = np.arange(2 * max(Flag), dtype=np.uint16)
+    all_flags = np.arange(2 * max(Flag).value, dtype=np.uint16)
     of_flags = np.zeros(len(all_flags), np.uint16)
     for flags, mark in _OF_FLAG.items():
         of_flags[all_flags & flags.value != 0] |= mark
@@ -89,10 +89,11 @@ def token_marks(corpus: Corpus, of_word: Ints) -> Ints:
     # Neighbouring hashtags are a list, not a phrase, except for the words of a Weibo #topic#.
     is_tag = marks & (HASHTAG | HAN) == HASHTAG
     is_spaced_han = (marks & HAN != 0) & (corpus.flags & Flag.SPACE_BEFORE.value != 0)
+    is_apart = is_spaced_han | (corpus.flags & Flag.NEW_LINE.value != 0)
     is_joined = np.zeros(len(marks) + 1, np.bool_)
     is_joined[1:-1] = ((marks[1:] | marks[:-1]) & BREAK == 0) & ~(is_tag[1:] & is_tag[:-1])
     is_joined[corpus.offsets] = False
-    marks |= (is_joined[:-1] & ~is_spaced_han) * np.uint16(JOINED)
+    marks |= (is_joined[:-1] & ~is_apart) * np.uint16(JOINED)
     return marks
 
 

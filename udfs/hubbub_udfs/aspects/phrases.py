@@ -128,6 +128,7 @@ class Phrases:
             "plain_words": (marks & (mark.GENERIC | mark.STOP) != 0).sum(axis=1, where=is_word),
             "name_words": (marks & mark.NAME_PART != 0).sum(axis=1, where=is_word),
             "ends_in_number": self.stream.marks[last] & mark.NUMBER != 0,
+            "ends_in_generic": self.stream.marks[last] & mark.GENERIC != 0,
             "rarest": vocabulary.frequency[self.words].min(axis=1, where=is_word, initial=1),
             "tweets": self.tally.tweets.sizes,
             "groups": self.group_counts,

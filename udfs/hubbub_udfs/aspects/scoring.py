@@ -14,7 +14,12 @@ INDICATORS = ("diversity", "uniqueness", "burstiness")
 Columns = Mapping[str, np.ndarray]
 
 BURST_BONUS = 0.15
-SEVERAL_WORDS_BONUS = 1.5
+# Several words say more than one, once they have support: a few uses can be one headline.
+SEVERAL_WORDS_BONUS = 0.5
+SUPPORT = 10
+# Retweets show interest, but are easy to come by, so they add a factor of 1.7 at most.
+MAX_COPIES = 8
+COPIES_POWER = 0.25
 # A rare word of a few letters is mostly an abbreviation: of the entity, an airport, a time zone.
 ABBREVIATION_LETTERS = 3
 ABBREVIATION_FREQUENCY = 2e-5
@@ -76,7 +81,10 @@ def by_weight_of_talk(columns: Columns, log_odds: Floats) -> Floats:
         * np.sqrt(diversity)
         * uniqueness
         * (1 + BURST_BONUS * np.log(np.maximum(burstiness, 1)))
-        * np.where(columns["words"] > 1, SEVERAL_WORDS_BONUS, 1)
+        * (1 + SEVERAL_WORDS_BONUS * (columns["words"] > 1) * diversity / (diversity + SUPPORT))
+        * np.minimum(columns["tweets"] / columns["groups"], MAX_COPIES) ** COPIES_POWER
+        * (1 + (columns["complete"] + 1) / (columns["groups"] + 2))
+        / 2
         * np.where(is_abbreviation, ABBREVIATION_PENALTY, 1)
     )
 

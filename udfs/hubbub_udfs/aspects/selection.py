@@ -14,6 +14,8 @@ from hubbub_udfs.compiled import Floats, Ints
 
 # A phrase gives way to a longer one that has this share of its groups.
 EXTENSION_SHARE = 0.5
+# If that one repeats an earlier aspect, the phrase itself may do, unless the share is this high.
+BOUND_SHARE = 0.7
 # Two phrases in so many of the same groups (Jaccard) are one talking point.
 SAME_TALK = 0.4
 # Part of a chosen phrase is a fragment if this share of its groups hold that phrase.
@@ -39,14 +41,19 @@ def distinct(
     chosen = [_Phrase(phrases, phrase) for phrase in given]
     stems = Counter(stem for phrase in chosen for stem in set(phrase.stems))
     is_met = np.zeros(len(phrases.stream.groups), np.bool_)
-    for number in ranked.tolist():
-        phrase = _Phrase(phrases, _extend(phrases, number))
+
+    def is_new(phrase: _Phrase) -> bool:
         if any(stems[stem] >= PHRASES_PER_STEM for stem in phrase.stems):
-            continue
+            return False
         is_met[phrase.groups] = True
         repeats = any(phrase.repeats(other, is_met) for other in chosen)
         is_met[phrase.groups] = False
-        if not repeats:
+        return not repeats
+
+    for number in ranked.tolist():
+        own, longer = _Phrase(phrases, number), _Phrase(phrases, _extend(phrases, number))
+        options = [longer] if len(longer.groups) >= BOUND_SHARE * len(own.groups) else [longer, own]
+        if phrase := next(filter(is_new, options), None):
             chosen.append(phrase)
             stems.update(set(phrase.stems))
             yield Pick(phrase.number, scores[number])
@@ -100,7 +107,9 @@ class _Phrase:
 
 def _run_together(text: str) -> str:
     """Without spaces, hyphens, a plural or a number that is tacked on."""
-    return re.sub(r"(?<=[a-z]{4})-?\d+$", "", text).replace(" ", "").replace("-", "").removesuffix("s")
+    return (
+        re.sub(r"(?<=[a-z]{4})-?\d+$", "", text).replace(" ", "").replace("-", "").removesuffix("s")
+    )
 
 
 def _extend(phrases: Phrases, phrase: int) -> int:

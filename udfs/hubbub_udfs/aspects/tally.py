@@ -28,12 +28,12 @@ COUNTS = (
     "as_proper_noun",
     "with_name",  # it holds the entity's name, or part of it
     "well_opened",  # it starts with a noun, adjective or participle
+    "noun_opened",
     "complete",  # no modifier comes before it, and no noun after
     "as_hashtag",
     "with_link",
     "near_adjective",
     "near_opinion",
-    "wordings",  # the distinct runs of words around it
 )
 (
     VOICES,
@@ -42,16 +42,15 @@ COUNTS = (
     AS_PROPER_NOUN,
     WITH_NAME,
     WELL_OPENED,
+    NOUN_OPENED,
     COMPLETE,
     AS_HASHTAG,
     WITH_LINK,
     NEAR_ADJECTIVE,
     NEAR_OPINION,
-    WORDINGS,
 ) = range(len(COUNTS))
 
 NEAR_WORDS = 4  # the paper's "short proximity"
-WORDING_WORDS = 2  # on each side
 MAX_SPELLINGS = 6
 _MIXER = 0x5851F42D4C957F2D
 
@@ -104,10 +103,9 @@ def tally(
     # Each holds the last phrase that met it, so nothing is cleared between phrases.
     met_groups = np.full(len(groups), -1, np.int32)
     met_authors = np.full((authors.max(initial=0) + 1, 2), -1, np.int32)
-    met_wordings = np.full((2 << int(np.diff(bounds).max(initial=1)).bit_length(), 2), -1)
     _tally(
         *(bounds, order, spans.first, spans.last, tweet_of, about, words, marks),
-        *(met_groups, met_authors, met_wordings, np.zeros(MAX_SPELLINGS, np.int64)),
+        *(met_groups, met_authors, np.zeros(MAX_SPELLINGS, np.int64)),
         *(result.counts, *result.tweets, *result.groups, result.spellings, result.votes),
     )
     return result
@@ -129,18 +127,6 @@ def _hash(words: Ints, first: int, stop: int) -> int:
 
 
 @step
-def _is_new(key: int, phrase: int, met: Ints, size: int) -> bool:
-    """Add a key to the phrase's set, which is the first `size` slots of `met`."""
-    slot = (key >> 32) & (size - 1)
-    while met[slot, 0] == phrase:
-        if met[slot, 1] == key:
-            return False
-        slot = (slot + 1) & (size - 1)
-    met[slot, 0], met[slot, 1] = phrase, key
-    return True
-
-
-@step
 def _count_grammar(marks: Ints, first: int, last: int, start: int, end: int, counts: Ints) -> bool:
     """Count one use in the tweet of tokens `start` to `end`, and tell if it ends in a noun."""
     head = marks[last - 1] if marks[last] & NUMBER and last > first else marks[last]
@@ -150,6 +136,7 @@ def _count_grammar(marks: Ints, first: int, last: int, start: int, end: int, cou
     counts[AS_PROPER_NOUN] += head & PROPER != 0
     counts[AS_HASHTAG] += marks[last] & HASHTAG != 0
     counts[WELL_OPENED] += marks[first] & (NOUN | ADJECTIVE | PARTICIPLE) != 0
+    counts[NOUN_OPENED] += marks[first] & NOUN != 0
     before = marks[first - 1] if marks[first] & JOINED else 0
     after = marks[last + 1] if last + 1 < end and marks[last + 1] & JOINED else 0
     is_extended = before & (NOUN | ADJECTIVE) != 0 and before & (NAME | OPINION) == 0
@@ -177,7 +164,6 @@ def _tally(
     marks: Ints,
     met_groups: Ints,
     met_authors: Ints,
-    met_wordings: Ints,
     met_spellings: Ints,
     all_counts: Ints,
     tweet_offsets: Ints,
@@ -190,9 +176,7 @@ def _tally(
     tweet_count = group_count = 0
     for phrase in range(len(all_counts)):
         counts = all_counts[phrase]
-        previous, size = -1, 2
-        while size < 2 * (bounds[phrase + 1] - bounds[phrase]):
-            size *= 2
+        previous = -1
         for place in range(bounds[phrase], bounds[phrase + 1]):
             span = order[place]
             first, last = firsts[span], lasts[span]
@@ -216,9 +200,6 @@ def _tally(
             counts[VOICES] += said & (said - 1) == 0
             counts[WITH_LINK] += about[tweet, 2]
             is_noun = _count_grammar(marks, first, last, start, end, counts)
-
-            around = max(start, first - WORDING_WORDS), min(end, last + 1 + WORDING_WORDS)
-            counts[WORDINGS] += _is_new(_hash(words, *around), phrase, met_wordings, size)
 
             spelling = _hash(words, first, last + 1)
             for slot in range(MAX_SPELLINGS):
