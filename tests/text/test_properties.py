@@ -93,7 +93,7 @@ def test_any_keyword_finds_itself_and_its_exclusion_removes_it(seed, texts):
         # An accent needs a letter to sit on, and a star something to follow.
         if re.search(r"^$|^\*|(?<![a-z])[\u0300-\u036f]", fold_name(keyword)):
             continue
-        around = pa.array([*texts, f"well {keyword} then"])
+        around = pa.array([*texts, f"well {keyword.rstrip('*')} then"])
         assert match(around, [keyword])[-1], keyword
         assert not match(around, [keyword], [keyword]).any()
 

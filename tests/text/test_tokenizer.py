@@ -83,6 +83,11 @@ def test_a_very_long_text_is_read_up_to_the_limit():
     assert (tokens.offsets[1:] - tokens.offsets[:-1]).tolist() == [50_000, 33_333, 1]
 
 
+def test_one_long_word_may_hold_any_number_of_names():
+    corpus = analyse(pa.array(["a-" * 49_999 + "a"]), ["a"])
+    assert (corpus.flags & Flag.NAME != 0).tolist() == [True]
+
+
 def test_has_han():
     assert has_han(pa.array(["a", "a漢", None, "ひらがな", "&#27721;"])).tolist() == [0, 1, 0, 0, 1]
 

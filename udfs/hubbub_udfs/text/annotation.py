@@ -89,6 +89,7 @@ def _name_tokens(cells: Ints, spans: Spans, starts: Ints, ends: Ints) -> Ints:
     firsts = np.searchsorted(spans.ends, starts, "right")
     stops = np.maximum(np.searchsorted(spans.starts, ends), firsts)
     tokens = ranges(firsts, stops)
+    tokens = tokens[np.diff(tokens, prepend=-1) != 0]  # one token can hold many matches
     is_other_letter = np.zeros(len(cells), np.bool_)
     token_cells = ranges(spans.starts[tokens], spans.ends[tokens])
     is_other_letter[token_cells] = cells[token_cells] & (LETTER | HAN)

@@ -13,7 +13,7 @@ from hubbub_udfs.text.kinds import Flag, Tag
 
 # X is given by rule, which leaves 16 bytes of weights for each feature.
 LEARNED_TAGS = 16
-WEIGHT_BITS = 17
+WEIGHT_BITS = 16
 FEATURES = 20
 UNTAGGED = 255
 ALTERNATE_BYTES = 0x00FF00FF00FF00FF
@@ -150,6 +150,13 @@ def _row(feature: int, first: int, second: int) -> int:
 
 
 @step
+def _within(values: Ints, at: int, first: int, stop: int, otherwise: int) -> int:
+    """`values[at]` if `at` is in `first:stop`. Having no branch spares numba's reference counts."""
+    nearest = min(max(at, first), stop - 1)
+    return int(otherwise + (nearest == at) * (values[np.uint64(nearest)] - otherwise))
+
+
+@step
 def find_features(
     words: Ints,
     flags: Ints,
@@ -164,14 +171,14 @@ def find_features(
     """Write the weight row of each feature of the token `at`, in the text `first:stop`."""
     none = len(traits) - 1
     word = np.uint64(words[at])
-    before = np.uint64(words[at - 1] if at > first else none)
-    after = np.uint64(words[at + 1] if at + 1 < stop else none)
-    later = np.uint64(words[at + 2] if at + 2 < stop else none)
-    tag_1 = tags[at - 1] + 1 if at > first else 0
-    tag_2 = tags[at - 2] + 1 if at > first + 1 else 0
+    before = np.uint64(_within(words, at - 1, first, stop, none))
+    after = np.uint64(_within(words, at + 1, first, stop, none))
+    later = np.uint64(_within(words, at + 2, first, stop, none))
+    tag_1 = _within(tags, at - 1, first, stop, -1) + 1
+    tag_2 = _within(tags, at - 2, first, stop, -1) + 1
     looks = (flags[at] & LOOKS) * 4 + style
-    looks_before = flags[at - 1] & LOOKS if at > first else -1
-    looks_after = flags[at + 1] & LOOKS if at + 1 < stop else -1
+    looks_before = _within(flags, at - 1, first, stop, -1) & LOOKS
+    looks_after = _within(flags, at + 1, first, stop, -1) & LOOKS
     word_class = traits[word, WORD_CLASS]
 
     rows[0] = _row(0, traits[word, WORD], 0)
