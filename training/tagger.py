@@ -24,6 +24,7 @@ from training.treebanks import Sentence
 
 # Checked on the development tweets.
 TWEET_REPEATS = 4
+HEADLINE_REPEATS = 2
 EPOCHS = 6
 MARGIN = 20
 DROPOUT = 0.15
@@ -112,6 +113,7 @@ def main(data: Path) -> None:
     chance = random.Random(0)
     sentences = treebanks.web_sentences(data) + TWEET_REPEATS * treebanks.tweets(data, "train")
     sentences += [restyle(s, chance) for s in sentences if chance.random() < RESTYLED_SHARE]
+    sentences += [restyle(s, chance) for s in HEADLINE_REPEATS * treebanks.headlines(data)]
     np.savez_compressed(DATA / "tagger.npz", weights=train(sentences))
 
 

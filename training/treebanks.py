@@ -1,5 +1,6 @@
 """The tagged corpora, read as sentences of tokens with Universal parts of speech."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text.kinds import Tag
 from hubbub_udfs.text.ragged import offsets_of
 
+COLUMNS = ("tokens", "lemmas", "upos", "xpos")
 # A token, and the tags that would be right for it.
 Sentence = list[tuple[str, frozenset[Tag]]]
 
@@ -59,3 +61,30 @@ def web_sentences(data: Path) -> list[Sentence]:
                 sentence.append((token, frozenset({Tag[name]} - {Tag.X})))
         sentences.append(sentence)
     return sentences
+
+
+def headlines(data: Path) -> list[Sentence]:
+    """Sentences with a noun before a verb, as headlines: present tense, no articles, no "is"."""
+    sentences = []
+    for row in pq.read_table(data / "labels" / "pos_web.parquet").to_pylist():
+        sentence: Sentence = []
+        subject = ""
+        for token, lemma, name, penn in zip(*(row[column] for column in COLUMNS), strict=True):
+            if name == "VERB" and penn in ("VBD", "VBZ", "VBP") and subject:
+                token = lemma if subject.endswith("S") else _third_person(lemma)
+            elif lemma in ("a", "the", "be"):
+                continue
+            subject = penn if penn.startswith("NN") else ""
+            sentence.append((token, frozenset({Tag[name]} - {Tag.X})))
+        pairs = zip(row["xpos"], row["upos"][1:], strict=False)
+        if any(penn.startswith("NN") and following == "VERB" for penn, following in pairs):
+            sentences.append(sentence)
+    return sentences
+
+
+def _third_person(verb: str) -> str:
+    if verb == "have":
+        return "has"
+    return re.sub(
+        "(?<=[^aeiou])ys$", "ies", verb + ("es" if re.search("([sxzo]|[cs]h)$", verb) else "s")
+    )

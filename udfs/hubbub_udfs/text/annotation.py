@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hubbub_udfs.compiled import Ints
+from hubbub_udfs.compiled import Bools, Ints
 from hubbub_udfs.text import chinese, lexicons, tagger
 from hubbub_udfs.text.characters import END_CELL, HAN, LETTER, to_text
 from hubbub_udfs.text.folding import Folded
@@ -95,7 +95,8 @@ def _name_tokens(cells: Ints, spans: Spans, starts: Ints, ends: Ints) -> Ints:
     is_other_letter[token_cells] = cells[token_cells] & (LETTER | HAN)
     is_other_letter[ranges(starts, ends)] = False
     token_starts = offsets_of(spans.ends[tokens] - spans.starts[tokens])[:-1]
-    return tokens[~np.logical_or.reduceat(is_other_letter[token_cells], token_starts)]
+    has_others: Bools = np.logical_or.reduceat(is_other_letter[token_cells], token_starts)
+    return np.compress(~has_others, tokens)
 
 
 def _flag_credits(spans: Spans, words: Ints, hashes: Ints) -> None:

@@ -8,7 +8,16 @@ from hubbub_udfs.compiled import Bools, Ints
 from hubbub_udfs.text.corpus import Corpus, Flag, Tag
 from hubbub_udfs.text.ragged import offsets_of, ranges
 
-NEVER_IN_PHRASE = int(Flag.MENTION | Flag.CASHTAG | Flag.CUT_OFF | Flag.BOILERPLATE)
+NOT_PROSE = int(
+    Flag.PUNCTUATION
+    | Flag.LINK
+    | Flag.MENTION
+    | Flag.CASHTAG
+    | Flag.EMOJI
+    | Flag.CUT_OFF
+    | Flag.BOILERPLATE
+)
+SPACED_HAN = int(Flag.HAN | Flag.SPACE_BEFORE)
 
 
 def noun_phrases(corpus: Corpus, is_null: Bools) -> pa.Array:
@@ -27,21 +36,37 @@ def noun_phrases(corpus: Corpus, is_null: Bools) -> pa.Array:
     return pa.ListArray.from_arrays(tweet_offsets, phrases, mask=pa.array(is_null))
 
 
+def joins_previous(corpus: Corpus) -> Bools:
+    """Whether a phrase may run from the token before into each token."""
+    flags = corpus.flags
+    is_prose = flags & NOT_PROSE == 0
+    is_hashtag = _is_hashtag(flags)
+    joins = np.zeros(len(flags) + 1, np.bool_)
+    # Neighbouring hashtags are a list, and a space in Chinese is punctuation.
+    joins[1:-1] = is_prose[:-1] & is_prose[1:] & ~(is_hashtag[:-1] & is_hashtag[1:])
+    joins[corpus.offsets] = False
+    joins[:-1] &= (flags & SPACED_HAN != SPACED_HAN) & (flags & Flag.NEW_LINE.value == 0)
+    return joins[:-1]
+
+
+def _is_hashtag(flags: Ints) -> Bools:
+    """A whole hashtag, rather than one word of a Weibo #topic#."""
+    return np.asarray(flags & (Flag.HASHTAG | Flag.HAN).value == Flag.HASHTAG.value)
+
+
 def _find_phrases(corpus: Corpus) -> tuple[Ints, Ints]:
-    is_usable = (corpus.flags & NEVER_IN_PHRASE == 0) & ~corpus.vocabulary.is_stop[corpus.words]
+    is_usable = (corpus.flags & NOT_PROSE == 0) & ~corpus.vocabulary.is_stop[corpus.words]
     is_noun = is_usable & ((corpus.tags == Tag.NOUN.value) | (corpus.tags == Tag.PROPN.value))
     is_adjective = is_usable & (corpus.tags == Tag.ADJ.value)
-    is_hashtag = corpus.flags & (Flag.HASHTAG | Flag.HAN).value == Flag.HASHTAG.value
 
-    # A phrase goes on after an adjective, or from noun to noun; a chain of hashtags is no phrase.
-    continues = np.zeros(len(is_noun) + 1, np.bool_)
-    continues[1:-1] = (is_adjective[:-1] & is_adjective[1:]) | (is_adjective | is_noun)[
-        :-1
-    ] & is_noun[1:]
-    continues[:-1] &= corpus.flags & Flag.NEW_LINE.value == 0
-    continues[corpus.offsets] = False
-    links = np.setdiff1d(np.flatnonzero(is_hashtag[:-1] & is_hashtag[1:]) + 1, corpus.offsets)
-    continues[links - 1] = continues[links] = continues[links + 1] = False
+    continues = np.append(joins_previous(corpus), False)
+    continues[1:-1] &= np.where(
+        is_noun[1:], (is_adjective | is_noun)[:-1], is_adjective[:-1] & is_adjective[1:]
+    )
+    # The first of a list of hashtags does not end the sentence before it.
+    is_hashtag = _is_hashtag(corpus.flags)
+    second_tags = np.flatnonzero(is_hashtag[:-1] & is_hashtag[1:]) + 1
+    continues[np.setdiff1d(second_tags, corpus.offsets) - 1] = False
     edges = np.flatnonzero(~continues)
     ends_in_noun = is_noun[edges[1:] - 1]
     return edges[:-1][ends_in_noun], edges[1:][ends_in_noun]
