@@ -94,6 +94,20 @@ def test_one_language_and_too_few_tweets_are_explained(demo):
     assert "beagle" in section(page, "summaries")
 
 
+def test_a_few_posts_in_the_other_language_are_only_noted(demo):
+    demo.execute("DELETE FROM tweets WHERE lang = 'zh' AND id % 100 > 0")
+    page = render(demo, "hyundai", "2013-W10")
+    assert section(page, "languages") is None
+    assert "Posts in Chinese are too few to show" in page
+
+
+def test_dates_without_times_get_daily_bars(demo):
+    demo.execute("UPDATE tweets SET created_at = created_at::DATE")
+    timeline = section(render(demo, "hyundai", "2013-03-03..2013-03-05"), "timeline")
+    assert "Posts each day" in timeline
+    assert "concept car" in timeline
+
+
 def test_stored_results_are_kept_as_the_user_made_them(demo):
     settings = "'voltaro', '2013-W11', seed := 7, timezone := 'Asia/Shanghai'"
     demo.execute(f"CALL discover_aspects({settings}, k := 3)").fetchall()

@@ -49,15 +49,18 @@ def analyse(
         timezone = timezone or (runs[-1]["timezone"] if runs else "UTC")
         bounds = periods.parse(period, timezone)
         values: Row = {"entity": entity, "period": bounds.text, "timezone": timezone}
-        ((first, last, is_generated),) = executor.rows(
+        ((first, last, is_date_only, is_generated),) = executor.rows(
             "report/extent", generated_author=AUTHOR_PREFIX, **values
         )
         span = last - first if first else timedelta()
         unit = next((unit for unit, longest in _UNITS.items() if span <= longest), "month")
+        unit = "day" if unit == "hour" and is_date_only else unit
         values["grain"] = grain = grain or ("day" if unit == "hour" else unit)
 
         summaries = executor.table("report/summarize", **values, **_summary_settings(runs, grain))
+        general = len(notes)
         values["aspect_period"] = _discover_aspects(executor, values, runs)
+        notes[general:] = [f"For talking points: {note}" for note in notes[general:]]
 
         values |= {"first_day": bounds.first_day, "last_day": bounds.last_day, **bounds.bounds}
         executor.execute("report/scope", unit=unit, **values)

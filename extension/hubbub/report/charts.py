@@ -24,11 +24,12 @@ VIEWPOINT_COLOURS = (
     *("#999933", "#ddcc77", "#cc6677", "#882255"),
 )
 OTHER_COLOUR = "#e2e5ea"
-_INK, _MUTED, _GRID, _BURST = "#1c2430", "#667085", "#eceef2", "#e9defa"
+_INK, _MUTED, _GRID, _BURST = "#1c2430", "#667085", "#eceef2", "#dccbf7"
 _FONT = "-apple-system, BlinkMacSystemFont, 'Segoe UI', Roboto, Inter, 'PingFang SC', sans-serif"
 _TIME_FORMATS = {"hour": "%-d %b %H:00", "day": "%-d %b", "week": "%-d %b %Y", "month": "%b %Y"}
 _BAR_GAP = 0.08
-_PLOT_HEIGHT, _LABEL_LINE = 190, 19
+_MOST_TICKS = 11
+_PLOT_HEIGHT, _LABEL_LINE, _SPARK_HEIGHT = 190, 19, 34
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,9 @@ class TimeAxis:
         start, end = _milliseconds(first), _milliseconds(self._after(last or first))
         gap = 0 if last else round((end - start) * _BAR_GAP)
         return {"at": start, "start": start + gap, "end": end - gap}
+
+    def middle(self, start: date) -> int:
+        return (_milliseconds(start) + _milliseconds(self._after(start))) // 2
 
     def x(self, field: str = "start", visible: bool = True) -> alt.X:
         whole = self.span(self.first, self.last)
@@ -63,15 +67,17 @@ class TimeAxis:
         return f"utcFormat({time}, '{_TIME_FORMATS[self.unit]}')"
 
     def _axis(self) -> alt.Axis:
-        """Each tick marks the start of a bar."""
+        """Labels stand under the middles of bars."""
         starts = [self.first]
         while starts[-1] < self.last:
             starts.append(self._after(starts[-1]))
-        ticks = [_milliseconds(start) for start in starts[:: 1 + len(starts) // 11]]
+        labelled = starts[:: 1 + len(starts) // _MOST_TICKS]
+        starts_at = {self.middle(start): _milliseconds(start) for start in labelled}
         return alt.Axis(
-            values=ticks,
-            labelExpr=self._spell("datum.value"),
-            labelAlign="left",
+            values=list(starts_at),
+            labelExpr=self._spell(
+                f"{list(starts_at.values())}[indexof({list(starts_at)}, datum.value)]"
+            ),
             labelSeparation=12,
         )
 
@@ -160,12 +166,12 @@ class Sparklines:
         bursts = _chart("bursts").mark_rect(color=_BURST).encode(*across)
         bars = self.axis.bars().encode(
             *across,
-            alt.Y("tweets:Q", axis=None, scale=alt.Scale(nice=False)),
+            alt.Y("tweets:Q", axis=None, scale=alt.Scale(nice=False, range=[_SPARK_HEIGHT, 6])),
             alt.Y2(datum=0),
             alt.Color("colour:N", scale=None),
             tooltip=[self.axis.tooltip, _posts_tooltip()],
         )
-        return _finish(alt.layer(bursts, bars), 34)
+        return _finish(alt.layer(bursts, bars), _SPARK_HEIGHT)
 
 
 def _place_labels(
@@ -175,8 +181,7 @@ def _place_labels(
     whole = axis.span(axis.first, axis.last)
     labels = []
     for event in events:
-        bar = axis.span(event["bin"])
-        middle = (bar["start"] + bar["end"]) / 2
+        middle = axis.middle(event["bin"])
         across = (middle - whole["start"]) / (whole["end"] - whole["start"])
         place = {"middle": middle, "is_left": across <= 0.5, "room": max(across, 1 - across)}
         labels.append({**place, "label": event["label"], "low": tops[event["bin"]]})
@@ -210,11 +215,11 @@ def _posts_tooltip() -> alt.Tooltip:
 def _finish(chart: Any, height: int, **datasets: list[Row]) -> Spec:
     fit = alt.AutoSizeParams(type="fit", contains="padding")
     spec: Spec = (
-        chart.properties(width="container", height=height, padding=0, autosize=fit)
+        chart.properties(width="container", height=height, padding={"bottom": 3}, autosize=fit)
         .configure(font=_FONT, background="transparent")
         .configure_view(stroke=None)
         .configure_axis(title=None, labelColor=_MUTED, labelFontSize=11, labelOverlap="greedy")
-        .configure_axisX(grid=False, domainColor="#c9ced8", tickColor="#c9ced8", labelBound=True)
+        .configure_axisX(grid=False, domainColor="#c9ced8", tickColor="#c9ced8", labelFlush=False)
         .configure_axisY(gridColor=_GRID, domain=False, ticks=False, labelPadding=6)
         .to_dict(validate=False)
     )

@@ -15,10 +15,12 @@ _TALL = 2  # Times the median bar.
 _NAMES_IN_AN_EVENT = 3
 _MOST_UNPAIRED = 4
 _MAJORITY = 0.5
+# A language is shown if it has this many tweets, or this share of the other's.
+_LEAST_TWEETS, _LEAST_SHARE = 20, 0.05
 
 
 def arrange(results: Results) -> dict[str, Any]:
-    tables = results.tables
+    tables, stray_notes = _without_stray_language(results.tables)
     volume = tables["volume"]
     axis = charts.TimeAxis(results.unit, volume[0]["bin"], volume[-1]["bin"])
     aspects = _aspects(tables, axis)
@@ -27,21 +29,37 @@ def arrange(results: Results) -> dict[str, Any]:
     if results.grain == results.unit:
         events += _other_peaks(tables, everyone)
     pairs = viewpoints.pair(everyone, tables["alignments"])
+    aligned = {everyone[each] for row in tables["alignments"] for each in row.values()}
     starts = [row["period_start"] for row in tables["viewpoints"]]
     share_axis = charts.TimeAxis(results.grain, min(starts), max(starts))
     return {
+        "notes": results.notes + stray_notes,
         "axis": axis,
         "timeline": charts.timeline(axis, volume, events),
         "events": events,
         "aspects": aspects,
-        "highlights": _highlights(aspects),
+        "highlights": _highlights(aspects, tables["languages"]),
         "languages": [
-            {**row, **_language(row["lang"], everyone, pairs, share_axis)}
+            {**row, **_language(row["lang"], everyone, aligned, share_axis)}
             for row in tables["languages"]
         ],
         "pairs": pairs,
         "summaries": _summaries(tables),
     }
+
+
+def _without_stray_language(tables: dict[str, list[Row]]) -> tuple[dict[str, list[Row]], list[str]]:
+    """A handful of posts in the other language should not take half of the page."""
+    by_size = sorted(tables["languages"], key=lambda row: row["tweets"])
+    fewer, more = by_size[0], by_size[-1]
+    if fewer["tweets"] >= min(_LEAST_TWEETS, more["tweets"] * _LEAST_SHARE):
+        return tables, []
+    kept = {
+        name: [row for row in rows if row.get("lang") != fewer["lang"]]
+        for name, rows in tables.items()
+    }
+    note = f"Posts in {charts.LANGUAGES[fewer['lang']]} are too few to show: {fewer['tweets']}."
+    return {**kept, "alignments": []}, [note]
 
 
 def _aspects(tables: dict[str, list[Row]], axis: charts.TimeAxis) -> list[Row]:
@@ -89,18 +107,25 @@ def _other_peaks(tables: dict[str, list[Row]], everyone: dict[int, Viewpoint]) -
     return list(events.values())[:_MOST_OTHER_PEAKS]
 
 
-def _highlights(aspects: list[Row]) -> dict[str, Row]:
+def _highlights(aspects: list[Row], languages: list[Row]) -> dict[str, Row]:
+    """For each mood, the aspect whose lead over its language's usual share is least like chance."""
+    usual = {row["lang"]: row for row in languages}
     found = {}
     for mood in ("positive", "negative"):
-        if leaning := [row for row in aspects if row[mood] > _MAJORITY]:
-            found[mood] = max(leaning, key=lambda row: row[mood] * row["tweets"])
+        leads = [
+            ((row[mood] - usual[row["lang"]][mood]) * row["tweets"] ** 0.5, row)
+            for row in aspects
+            if row[mood] > max(_MAJORITY, usual[row["lang"]][mood])
+        ]
+        if leads:
+            found[mood] = max(leads, key=lambda lead: lead[0])[1]
     return found
 
 
 def _language(
     lang: str,
     everyone: dict[int, Viewpoint],
-    pairs: list[list[Viewpoint]],
+    aligned: set[Viewpoint],
     axis: charts.TimeAxis,
 ) -> Row:
     own = [viewpoint for viewpoint in everyone.values() if viewpoint.lang == lang]
@@ -113,7 +138,7 @@ def _language(
     ]
     rest = [row for viewpoint in others for row in viewpoint.periods]
     bars += _share_bars(rest, "Other viewpoints", charts.OTHER_COLOUR)
-    unpaired = [viewpoint for viewpoint in own if not any(viewpoint in both for both in pairs)]
+    unpaired = [viewpoint for viewpoint in own if viewpoint not in aligned]
     return {
         "chart": charts.shares(axis, bars),
         "leading": leading,

@@ -1,7 +1,7 @@
 -- Kleinberg's bursts over each tweet's position in the stream, not its time: an aspect bursts when
 -- it takes over the conversation, not merely when everyone is awake.
 WITH streams AS (
-    SELECT lang, count(*) AS tweets, count(DISTINCT bin) AS bins FROM report_tweets GROUP BY lang
+    SELECT lang, sum(tweets) AS tweets, count(DISTINCT bin) AS bins FROM report_moments GROUP BY lang
 ),
 
 -- The stream's two ends join the positions, or a story that is all spike would seem steady.
@@ -10,7 +10,7 @@ spans AS (
         aspect,
         lang,
         count(*) AS all_tweets,
-        unnest(burst_levels(list(position) || [0, streams.tweets + 1]), recursive := true)
+        unnest(burst_levels(list(position) || [0, streams.tweets]), recursive := true)
     FROM report_evidence
     JOIN streams USING (lang)
     GROUP BY aspect, lang, streams.tweets

@@ -1,9 +1,19 @@
-SELECT
-    lang,
-    (SELECT count(*) FROM report_tweets AS t WHERE t.lang = v.lang) AS tweets,
-    weighted_avg(positive, v.tweets) AS positive,
-    weighted_avg(neutral, v.tweets) AS neutral,
-    weighted_avg(negative, v.tweets) AS negative
-FROM report_viewpoints AS v
-GROUP BY lang
+WITH counts AS (
+    SELECT lang, sum(tweets)::BIGINT AS tweets, min(local_time) AS first, max(local_time) AS last
+    FROM report_moments
+    GROUP BY lang
+),
+
+moods AS (
+    SELECT
+        lang,
+        weighted_avg(positive, tweets) AS positive,
+        weighted_avg(neutral, tweets) AS neutral,
+        weighted_avg(negative, tweets) AS negative
+    FROM report_viewpoints
+    GROUP BY lang
+)
+
+FROM counts
+JOIN moods USING (lang)
 ORDER BY lang

@@ -1,1 +1,1 @@
-SELECT bin, lang, count(*) AS tweets FROM report_tweets GROUP BY ALL ORDER BY ALL
+SELECT bin, lang, sum(tweets)::BIGINT AS tweets FROM report_moments GROUP BY ALL ORDER BY ALL
