@@ -7,25 +7,26 @@ from hubbub.aspects.candidates import Candidates
 from hubbub.aspects.presets import Preset
 from hubbub.entities import Entity
 from hubbub.executor import Executor
+from hubbub.labels.sheet import Sheet
 from hubbub.periods import Period
 from hubbub.runs import Run
 from hubbub_udfs.aspects.mixture import Mixture, fit_mixture
 from hubbub_udfs.aspects.scoring import INDICATORS, Model, Scale, stack
-from hubbub_udfs.compiled import Bools, Floats
+from hubbub_udfs.compiled import Floats
 
 _PAIRS = list(zip(*np.triu_indices(len(INDICATORS)), strict=True))
 _COVARIANCES = [f"covariance_{INDICATORS[i][0]}{INDICATORS[j][0]}" for i, j in _PAIRS]
 
 
-def fit(run: Run, found: Candidates, seed: int, labels: Bools, weights: Floats) -> Model:
-    """EM on the candidates' indicators. A label of weight 0 is unknown."""
-    preset, indicators = found.subject.preset, stack(found.columns)
-    scale, known = Scale.of(indicators), weights > 0
+def fit(run: Run, sheet: Sheet, seed: int) -> Model:
+    """EM on the candidates' indicators. An unknown label has the weight 0."""
+    preset, indicators = sheet.found.subject.preset, stack(sheet.found.columns)
+    scale = Scale.of(indicators)
     mixture = fit_mixture(
-        scale.apply(indicators)[known],
-        labels[known],
+        scale.apply(indicators),
+        sheet.is_aspect,
         seed,
-        weights=weights[known],
+        weights=sheet.weights(),
         max_components=preset.max_components,
         floor=preset.covariance_floor,
         l2=preset.l2,
@@ -35,16 +36,11 @@ def fit(run: Run, found: Candidates, seed: int, labels: Bools, weights: Floats) 
     return Model(mixture, scale)
 
 
-def offline_labels(found: Candidates) -> tuple[Bools, Floats]:
-    """Labels and their weights from the tweets alone: the analyst's, or else the vote."""
-    return np.asarray(found.columns["label"], np.bool_), np.ones(len(found))
-
-
 def for_period(run: Run, found: Candidates, trained: Mixture | None, seed: int) -> Model:
     """The trained mixture on this period's scale; without one, a fit to this period alone."""
     if trained:
         return Model(trained, Scale.of(stack(found.columns)))
-    return fit(run, found, seed, *offline_labels(found))
+    return fit(run, Sheet(found), seed)
 
 
 def trained(

@@ -20,6 +20,8 @@ class Preset:
     uniqueness_rule: str
     diversity: Callable[[Phrases], Ints]
     burstiness: Callable[[Phrases], Ints]
+    searches_by_name: bool
+    """Whether the search that labels a phrase is for the entity's name as well."""
     max_components: int
     covariance_floor: float
     l2: float
@@ -36,6 +38,7 @@ DEFAULT = Preset(
     uniqueness_rule="aspects/default_uniqueness",
     diversity=indicators.voices,
     burstiness=indicators.bursts_in_rank,
+    searches_by_name=True,
     max_components=4,
     covariance_floor=0.05,
     l2=1.0,
@@ -52,6 +55,7 @@ PAPER = Preset(
     uniqueness_rule="aspects/paper_uniqueness",
     diversity=indicators.farthest_points,
     burstiness=indicators.bursts_on_clock,
+    searches_by_name=False,
     max_components=6,  # The most that the paper reports.
     covariance_floor=1e-3,  # Without one, a component shrinks onto the phrases that share a D.
     l2=1e-3,

@@ -1,0 +1,30 @@
+"""Lets `train_aspect_model` learn how its caller's transaction sees a table."""
+
+from hubbub import names
+from hubbub.database import Database
+from hubbub.errors import HubbubError
+from hubbub.executor import read_query, template
+from hubbub.functions import Udf
+
+
+def fingerprint_sql(database: Database, catalog: str, name: str | None) -> str:
+    if name is None:
+        return read_query("labels/no_fingerprint")
+    try:
+        with database.open(catalog) as executor:
+            relation, _ = names.find_table(executor, name)
+    except HubbubError:  # The procedure will say what is wrong.
+        return read_query("labels/no_fingerprint")
+    return template("labels/fingerprint", relation=relation).text
+
+
+FUNCTIONS = [
+    Udf(
+        "hubbub_fingerprint_sql",
+        fingerprint_sql,
+        ["VARCHAR", "VARCHAR"],
+        "VARCHAR",
+        arrow=False,
+        takes_database=True,
+    )
+]

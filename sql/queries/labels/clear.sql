@@ -1,0 +1,1 @@
+DELETE FROM main.aspect_model_labels WHERE entity = $entity AND method = $method
