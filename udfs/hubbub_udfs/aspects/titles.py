@@ -24,7 +24,7 @@ class TitleIndex:
     def __init__(self, titles: pa.Array, keywords: Sequence[str], pooling: Pooling) -> None:
         corpus = analyse(titles, keywords, tagged=False)
         self.lang, self.lengths = corpus.lang, np.diff(corpus.offsets)
-        self._terms = Terms.of(corpus.vocabulary, pooling)
+        self._terms = Terms.of(corpus.vocabulary, pooling, keywords)
         terms = self._terms.of_word[corpus.words].astype(np.int64)
         pairs = np.sort(terms << 32 | np.repeat(np.arange(len(corpus)), self.lengths))
         pairs = pairs[np.diff(pairs, prepend=-1) > 0]
