@@ -12,7 +12,8 @@ from hubbub_udfs.text.lexicons import package_file
 ENTRY = re.compile(r"^[^#\s]\S* (\S+) (\[.*)/", re.MULTILINE)
 READING = re.compile(r"\[([A-Za-z]+)")
 ASIDE = re.compile(
-    r"\([^)]*\)|\[[^]]*\]|\b(?:sb|sth|one's|oneself)\b|\b(?:lit\.|fig\.|abbr\. for)|[\u3400-\u9fff|]"
+    r"\([^)]*\)|\[[^]]*\]|\b(?:sb|sth|one's|oneself)\b|\b(?:lit\.|fig\.|abbr\. for)"
+    r"|[\u3400-\u9fff|]"
 )
 CROSS_REFERENCE = re.compile(r"^(?:CL:|surname |see |used in |also pr\.|Taiwan pr\.)|variant of ")
 SURNAME = re.compile(r"/surname ([A-Z][a-z]+)")
