@@ -104,6 +104,8 @@ def test_other_values_that_drivers_write_in(server):
         (r"'a_c' LIKE 'a\_c' AND 'abc' NOT LIKE 'a\\_c'", 1),
         ("{fn YEAR(t)} = 2013 AND t > {ts '2013-03-03 10:00:00'} AND {d: 1}.d = 1", 1),
         ("ARRAY('a', 'b') = ARRAY(SELECT unnest(['a', 'b']))", 1),
+        ("YEAR('2013-03-05') + HOUR('2013-03-05 10:00:00')", 2023),
+        ("MAP {DATE '2013-03-05': [1 / 0]}", '{"2013-03-05": [null]}'),
         ("round(LOG(exp(2)))", 2),
     ],
 )
@@ -167,6 +169,12 @@ def test_columns_are_named_as_written(server):
         ("SET sql_mode = 'NO_BACKSLASH_ESCAPES'", 1231, "backslash"),
         ("SET time_zone = '+08:00'", 1231, "UTC"),
         ("SELECT @n := 1", 1235, "SET"),
+        ("SELECT " + "DATE(" * 40 + "1" + ")" * 40 + " LIMIT 0, 1", 1064, ""),
+        (
+            "SELECT " + "LOCATE('a', 'b', " * 20 + "1" + ")" * 20 + " LIMIT 0, 1",
+            1064,
+            "too complex",
+        ),
         ("SHOW MASTER STATUS", 1235, "MASTER"),
         ("CALL define_entity('x', [])", 1644, "keyword"),
         (b"SELECT '\xbf\x27", 1300, "UTF-8"),

@@ -13,6 +13,7 @@ from sqlglot import TokenType, exp
 from sqlglot.dialects.duckdb import DuckDB
 from sqlglot.dialects.mysql import MySQL
 from sqlglot.errors import ErrorLevel, SqlglotError
+from sqlglot.generators.duckdb import DuckDBGenerator
 from sqlglot.parsers.duckdb import DuckDBParser
 from sqlglot.parsers.mysql import MySQLParser
 
@@ -34,6 +35,12 @@ UNSUPPORTED_FORMAT = re.compile(r"%[DVXu]")
 # MySQL has no OFFSET without LIMIT, so its manual advises this number.
 NO_LIMIT = str(2**64 - 1)
 ODBC_ESCAPES = {"D": " DATE", "FN": "", "OJ": "", "T": " TIME", "TS": " TIMESTAMP"}
+# sqlglot backtracks and cannot be interrupted, so its work is capped at a few seconds' worth.
+MAX_NODES = 50_000
+DATE_PARTS = frozenset(
+    """DAY DAYNAME DAYOFMONTH DAYOFYEAR HOUR LAST_DAY MINUTE MONTH MONTHNAME QUARTER SECOND
+    YEAR""".split()  # noqa: SIM905
+)
 END_OF_SELECT_LIST = frozenset(
     """FROM WHERE GROUP HAVING WINDOW QUALIFY ORDER LIMIT UNION EXCEPT INTERSECT""".split()  # noqa: SIM905
 )
@@ -63,6 +70,22 @@ class Mixed(DuckDB):
         }
 
 
+class Writer(DuckDBGenerator):
+    """Some translations repeat an argument, so that nesting them multiplies the work."""
+
+    written = 0
+
+    def sql(
+        self, expression: str | exp.Expr | None, key: str | None = None, comment: bool = True
+    ) -> str:
+        self.written += expression is not None and key is None
+        if self.written > MAX_NODES:
+            raise SqlglotError(
+                "The statement is too complex to translate. Write it in DuckDB's SQL."
+            )
+        return super().sql(expression, key, comment)
+
+
 def adapt(tokens: Tokens, mysql_functions: Collection[str]) -> Iterator[Token]:
     """The changes that need no parser."""
     edge = Token(Kind.SYMBOL, "")
@@ -75,6 +98,8 @@ def adapt(tokens: Tokens, mysql_functions: Collection[str]) -> Iterator[Token]:
             yield Token(Kind.SQL, f"{MYSQL}.{_macro(token)}")
         elif token.key == "ARRAY" and after.key == "(" and _starts_a_list(padded[position + 2]):
             yield Token(Kind.WORD, "list_value")
+        elif token.kind is Kind.STRING and _is_date_argument(padded[position - 2 : position + 2]):
+            yield from (*tokenize("TIMESTAMP"), token)
         elif token.key == "DUAL" and before.key == "FROM":
             yield Token(Kind.SQL, "range(1)")
         elif token.key == NO_LIMIT and "LIMIT" in (before.key, padded[position - 3].key):
@@ -88,6 +113,11 @@ def adapt(tokens: Tokens, mysql_functions: Collection[str]) -> Iterator[Token]:
 
 def _macro(token: Token) -> str:
     return f"mysql_{token.key.lower()}"
+
+
+def _is_date_argument(around: Tokens) -> bool:
+    """DuckDB cannot tell what type the text in YEAR('2013-03-05') should have."""
+    return [token.key for token in around[1:]] == ["(", "", ")"] and around[0].key in DATE_PARTS
 
 
 def _starts_a_list(token: Token) -> bool:
@@ -139,12 +169,13 @@ def has_mysql_meaning(tokens: Tokens) -> bool:
 
 def translate(tokens: Tokens) -> str:
     try:
-        (tree,) = Mixed().parse(render(tokens))
+        (tree,) = Mixed().parse(render(tokens), max_nodes=MAX_NODES)
         assert tree is not None
         _check_formats(tokens)
-        return tree.transform(_finish, copy=False).sql(
-            "duckdb", copy=False, normalize_functions=False, unsupported_level=ErrorLevel.RAISE
+        writer = Writer(
+            dialect="duckdb", normalize_functions=False, unsupported_level=ErrorLevel.RAISE
         )
+        return writer.generate(tree.transform(_finish, copy=False), copy=False)
     except SqlglotError as error:
         raise ClientError(Code.SYNTAX, str(error).splitlines()[0]) from None
 

@@ -12,6 +12,8 @@ from hubbub.server.tokens import Tokens, render, tokenize
 # Dashboards repeat a few short queries.
 CACHED_PLANS = 512
 CACHED_CHARACTERS = 4096
+# MySQL's longest column name in a result.
+LABEL_CHARACTERS = 255
 
 
 class Plan(NamedTuple):
@@ -66,6 +68,8 @@ def _labels(tokens: Tokens, tree: Node) -> Sequence[str]:
     if len(items) != len(written):
         return []
     return [
-        "" if "alias" in item or item["class"] in ("COLUMN_REF", "STAR") else text
+        ""
+        if "alias" in item or item["class"] in ("COLUMN_REF", "STAR")
+        else text[:LABEL_CHARACTERS]
         for item, text in zip(items, written, strict=True)
     ]

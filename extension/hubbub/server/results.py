@@ -47,7 +47,19 @@ def _clock(value: timedelta) -> str:
 
 
 def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, default=str)
+    return json.dumps(_plain(value), ensure_ascii=False, default=str)
+
+
+def _plain(value: object) -> object:
+    """JSON's keys are text, and its numbers finite."""
+    match value:
+        case dict():
+            return {str(key): _plain(item) for key, item in value.items()}
+        case list() | tuple():
+            return [_plain(item) for item in value]
+        case float():
+            return _finite(value)
+    return value
 
 
 def _binary_time(column: ResultColumn, value: time) -> bytes:

@@ -101,4 +101,7 @@ CREATE MACRO hubbub_server.show_triggers(db) AS TABLE
 SELECT '' AS "Trigger", '' AS Event, '' AS "Table", '' AS "Statement", '' AS Timing LIMIT 0;
 
 CREATE MACRO hubbub_server.show_warnings(db) AS TABLE
-SELECT '' AS "Level", 0 AS Code, '' AS Message LIMIT 0
+SELECT '' AS "Level", 0 AS Code, '' AS Message LIMIT 0;
+
+CREATE MACRO hubbub_server.show_errors(db) AS TABLE
+FROM hubbub_server.show_warnings(db)
