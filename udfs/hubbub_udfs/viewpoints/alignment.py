@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.text.hashing import hash_words, intern
 from hubbub_udfs.viewpoints.fit import usual_rates
 from hubbub_udfs.viewpoints.memory import Memory
 from hubbub_udfs.viewpoints.spherical import combine, cosines, directions, unit_rows
@@ -34,16 +35,14 @@ def dictionary_similarity(english: Side, chinese: Side, _before: Floats) -> Floa
     rows, translated, shares = translate(words)
     # A weibo's Latin words, such as 'n95', need no translation.
     latin = [row for row, word in enumerate(words) if word.isascii()]
-    numbers = {stem: number for number, stem in enumerate(stems)}
-    targets = [
-        numbers.setdefault(stem, len(numbers)) for stem in (*translated, *(words[r] for r in latin))
-    ]
+    hashes = hash_words([*stems, *(words[row] for row in latin)])
+    targets, firsts = intern(np.append(hashes, translated))
     in_english = combine(
-        np.array(targets),
-        np.append(rows, latin),
-        np.append(shares, np.ones(len(latin))),
+        targets[len(stems) :],
+        np.append(latin, rows),
+        np.append(np.ones(len(latin)), shares),
         chinese_weights,
-        len(numbers),
+        len(firsts),
     )
     first, second = unit_rows(np.sqrt(weights.T)), unit_rows(np.sqrt(in_english.T))
     literal: Floats = np.einsum("et,ct->ec", first, second[:, : len(stems)])

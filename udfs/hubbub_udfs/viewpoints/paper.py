@@ -15,9 +15,7 @@ from hubbub_udfs.viewpoints.posts import Posts
 ALPHA = 50.0  # shared among the viewpoints, section 5.4
 BETA = 0.5  # section 5.4
 TOPICS = 3  # the paper gives no number
-SWEEPS = 40
-SPREAD = 0
-SP2 = 0
+SWEEPS = 60
 FLOOR = 0.02  # without it, a word unused in the last period could never be drawn
 LEXICON_DOUBT = 0.01  # times the floor, for a sentiment that the opinion lexicon denies a word
 
@@ -34,8 +32,7 @@ def fit(
     size = max(capacity(len(posts), viewpoints), old)
     before = np.zeros((len(posts.stems), size, TOPICS * vttm.SENTIMENTS))
     before[:, :old] = posts.carried
-    floor = _floor(posts)
-    prior = floor + BETA * word_distributions(before)
+    prior = _floor(posts) + BETA * word_distributions(before)
     weights = np.append(memory.tweets, np.zeros(size - old)) + ALPHA / size**2
     tweet_prior = ALPHA / size * weights / weights.sum()
     tweets = vttm.Tweets(
@@ -48,11 +45,10 @@ def fit(
 
     # The first draw is made beside the last period's words, so that each viewpoint starts where it
     # left off. The prior itself weighs half a word, and could not keep an id on its subject.
-    scaffold = before + floor * (SPREAD if not old else SP2)
-    counts = vttm.empty_counts(prior + scaffold, tweet_prior + len(posts), len(posts.entity_names))
+    counts = vttm.empty_counts(prior + before, tweet_prior + len(posts), len(posts.entity_names))
     vttm.sweep(tweets, slots, cells, counts, random)
-    counts.words[:] -= scaffold
-    counts.totals[:] -= scaffold.sum(axis=0)
+    counts.words[:] -= before
+    counts.totals[:] -= before.sum(axis=0)
     counts.tweets[:] -= len(posts)
     for _ in range(SWEEPS):
         check()

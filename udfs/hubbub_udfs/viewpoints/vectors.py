@@ -1,8 +1,10 @@
 """Word vectors: shipped for English stems, and reached through the dictionary for Chinese."""
 
 import re
+import struct
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import Stemmer
@@ -11,11 +13,22 @@ from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.text.glosses import glosses_by_part
 from hubbub_udfs.text.hashing import MIXER, hash_words
 from hubbub_udfs.text.lexicons import word_list
-from hubbub_udfs.viewpoints.spherical import combine, unit_rows
+from hubbub_udfs.viewpoints.spherical import combine
 
 SHIPPED = Path(__file__).with_name("word_vectors.npz")
 DIMENSIONS = 128
 SENSES = 3  # of a Chinese word; later ones are rare
+CACHED_WORDS = 1 << 17
+LETTERS = re.compile("[a-z]+")
+STEM = struct.Struct("<Qd")  # a hash and a weight
+
+
+class Translation(NamedTuple):
+    """The English stems in Chinese words' senses. A translated word's weights add up to 1."""
+
+    rows: Ints  # the Chinese word
+    hashes: Ints  # of the stem
+    weights: Floats
 
 
 def word_vectors(stems: list[str]) -> Floats:
@@ -24,52 +37,50 @@ def word_vectors(stems: list[str]) -> Floats:
     An unknown word gets a direction from its hash, and so resembles only itself.
     """
     hashes = hash_words(stems)
-    vectors, known = _shipped_vectors(hashes)
-    unknown = np.flatnonzero(~known)
+    listed, values, scales = _shipped()
+    rows, meanings, weights = translate(stems)
+    plain = np.flatnonzero(np.bincount(rows, minlength=len(stems)) == 0)
+    rows, meanings = np.append(rows, plain), np.append(meanings, hashes[plain])
+    places = np.minimum(np.searchsorted(listed, meanings), len(listed) - 1)
+    known = listed[places] == meanings
+    rows, places, weights = (
+        rows[known],
+        places[known],
+        np.append(weights, np.ones(len(plain)))[known],
+    )
+    # Averaging shortens a vector, and this makes up for it.
+    weights = weights / np.sqrt(np.bincount(rows, weights**2))[rows]
+    vectors = combine(rows, places, weights * scales[places], values, len(stems))
+    unknown = np.flatnonzero(np.bincount(rows, minlength=len(stems)) == 0)
     vectors[unknown] = _hashed_vectors(hashes[unknown])
-    rows, english, weights = translate([stems[row] for row in unknown.tolist()])
-    if english:
-        meanings = _shipped_vectors(hash_words(english))[0]
-        sums = combine(rows, np.arange(len(rows)), weights, meanings, len(unknown))
-        translated = sums.any(axis=1)
-        vectors[unknown[translated]] = unit_rows(sums[translated])
     return vectors
 
 
-def translate(words: list[str]) -> tuple[Ints, list[str], Floats]:
-    """The English stems in each Chinese word's senses: the word's index, the stem, its weight.
-
-    A translated word's weights add up to 1.
-    """
-    entries = [
-        (row, stem, weight)
-        for row, word in enumerate(words)
-        if not word.isascii()
-        for stem, weight in _english_stems(word)
-    ]
-    rows, stems, weights = zip(*entries, strict=True) if entries else ((), (), ())
-    return np.array(rows, np.int32), list(stems), np.array(weights, np.float32)
+def translate(words: list[str]) -> Translation:
+    packed = [b"" if word.isascii() else _packed_stems(word) for word in words]
+    lengths = np.fromiter(map(len, packed), int, len(words)) // STEM.size
+    entries = np.frombuffer(b"".join(packed), "<u8,<f8")
+    return Translation(np.repeat(np.arange(len(words)), lengths), entries["f0"], entries["f1"])
 
 
-@lru_cache(maxsize=1 << 16)
-def _english_stems(word: str) -> list[tuple[str, float]]:
-    stop_words = word_list("stop_words")
-    weighted: list[tuple[str, float]] = []
+@lru_cache(maxsize=CACHED_WORDS)
+def _packed_stems(word: str) -> bytes:
+    """A word's stems and weights as bytes, which are much quicker to join than lists."""
+    weighted: list[tuple[int, float]] = []
     for senses in glosses_by_part(word):
         for rank, sense in enumerate(senses[:SENSES], 1):
-            parts = [part for part in re.findall("[a-z]+", sense.lower()) if part not in stop_words]
-            weighted += [(part, 1 / (rank * len(parts))) for part in parts]
+            stems = list(filter(None, map(_stem_hash, LETTERS.findall(sense.lower()))))
+            weighted += [(stem, 1 / (rank * len(stems))) for stem in stems]
     total = sum(weight for _, weight in weighted)
-    stemmer = Stemmer.Stemmer("english", 0)
-    return [(stemmer.stemWord(part), weight / total) for part, weight in weighted]
+    return b"".join(STEM.pack(stem, weight / total) for stem, weight in weighted)
 
 
-def _shipped_vectors(hashes: Ints) -> tuple[Floats, Ints]:
-    """Each stem's vector (zero if there is none), and whether there is one."""
-    listed, values, scales = _shipped()
-    rows = np.minimum(np.searchsorted(listed, hashes), len(listed) - 1)
-    known = listed[rows] == hashes
-    return values[rows] * (scales[rows] * known)[:, None], known
+@cache
+def _stem_hash(word: str) -> int:
+    """0 for a stop word."""
+    if word in word_list("stop_words"):
+        return 0
+    return int(hash_words([Stemmer.Stemmer("english", 0).stemWord(word)])[0])
 
 
 def _hashed_vectors(hashes: Ints) -> Floats:
@@ -79,6 +90,6 @@ def _hashed_vectors(hashes: Ints) -> Floats:
 
 
 @cache
-def _shipped() -> tuple[Ints, Ints, Floats]:
+def _shipped() -> tuple[Ints, Floats, Floats]:
     with np.load(SHIPPED) as arrays:
-        return arrays["hashes"], arrays["values"], arrays["scales"]
+        return arrays["hashes"], arrays["values"].astype(np.float32), arrays["scales"]
