@@ -23,7 +23,7 @@ from hubbub.viewpoints.tables import LINKS, RESULTS, SUMMARY_TABLES, Writer
 from hubbub.wikipedia import knowledge
 from hubbub_udfs.viewpoints.day import Day, Reading, read
 from hubbub_udfs.viewpoints.discovery import discover
-from hubbub_udfs.viewpoints.fit import MOST_VIEWPOINTS
+from hubbub_udfs.viewpoints.fit import MOST_VIEWPOINTS, capacity
 from hubbub_udfs.viewpoints.presets import PRESETS, presets_with_wikipedia
 from hubbub_udfs.viewpoints.state import State
 
@@ -85,8 +85,12 @@ class Chain:
             text: _Stored(first, last, size, counts)
             for text, first, last, size, *counts in session.rows("viewpoints/links", **key)
         }
-        sizes = (link.viewpoints for link in self._stored.values())
-        self._viewpoints = viewpoints or next(sizes, DEFAULT_VIEWPOINTS)
+        links = self._stored.values()
+        self._first_day = min([self.period.first_day, *(link.first_day for link in links)])
+        self._last_day = max([self.period.last_day, *(link.last_day for link in links)])
+        self._viewpoints = viewpoints or next(
+            (link.viewpoints for link in links), DEFAULT_VIEWPOINTS
+        )
         self._arguments = {"grain": grain, "viewpoints": self._viewpoints, "method": method}
         self._arguments |= {"seed": seed, **others}
         self._settings = (self.entity, method.strip().lower(), seed, self._viewpoints, timezone)
@@ -110,8 +114,7 @@ class Chain:
         fresh = [period for period in signatures if period.first_day < stale_from]
         if stale_from != date.max:
             # Later periods built on the stale one, whether they were asked for or not.
-            ends = [link.last_day for link in self._stored.values()]
-            signatures = self._sign(max([self.period.last_day, *ends]))
+            signatures = self._sign(self._last_day)
             self._forget(stale_from)
         days = self._recall(fresh)
         if stale_from != date.max:
@@ -136,6 +139,12 @@ class Chain:
                 f"No tweets about {self.entity.name!r} in {len(empty):,} of the "
                 f"{len(self.requested):,} {self._grain}s: {shown}"
             )
+        analysed = max(counts[:2])
+        if (
+            self._first_day == self.period.first_day
+            and (most := capacity(analysed, self._viewpoints)) < self._viewpoints / 2
+        ):
+            session.note(f"{analysed:,} tweets support at most {most} viewpoints in one language.")
         tweets.explain(session, self.entity, self.period, counts)
         if self._run:
             self._run.finish()
@@ -144,9 +153,7 @@ class Chain:
         """The chain's periods, from its first to the one that holds `last_day`."""
         if self._grain == "range":
             return self.requested
-        starts = [link.first_day for link in self._stored.values()]
-        first_day = min([self.period.first_day, *starts])
-        return replace(self.period, first_day=first_day, last_day=last_day).split(self._grain)
+        return replace(self.period, first_day=self._first_day, last_day=last_day).split(self._grain)
 
     def _sign(self, last_day: date) -> dict[Period, str]:
         """The signature of each period in which the source has tweets."""
@@ -177,8 +184,7 @@ class Chain:
     def _forget(self, first_day: date) -> None:
         """Delete the periods from that day on, and the summaries made from them."""
         self._session.require_writable()
-        ends = [link.last_day for link in self._stored.values()]
-        periods = self._periods(max([self.period.last_day, *ends]))
+        periods = self._periods(self._last_day)
         stale = [period for period in periods if period.first_day >= first_day]
         runs.clear(self._session, (*RESULTS, LINKS), self.entity, stale)
         runs.clear(self._session, SUMMARY_TABLES, self.entity, stale)

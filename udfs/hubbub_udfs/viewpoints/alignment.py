@@ -61,17 +61,15 @@ def mutual_best(similarity: Floats) -> list[tuple[int, int]]:
 
 def _telling_words(memory: Memory) -> tuple[list[str], Floats]:
     """Each viewpoint's top terms by p·log(p / p_corpus), and those weights: [terms, k]."""
-    counts = memory.word_counts().sum(axis=2)
-    shares = counts / np.maximum(counts.sum(axis=0), 1)
-    usual = usual_rates(
-        counts.sum(axis=1) / max(counts.sum(), 1), memory.frequency, len(memory.ids)
-    )
-    weights = shares * np.log(np.maximum(shares / usual[:, None], 1))
-    weights *= memory.tweets >= LEAST_TWEETS
-    if len(weights) > TOP_WORDS:
-        weights *= weights >= np.partition(weights, -TOP_WORDS, axis=0)[-TOP_WORDS]
-    terms = np.flatnonzero(weights.any(axis=1))
-    return [memory.stems[term] for term in terms.tolist()], weights[terms]
+    counts = np.ascontiguousarray(memory.word_counts().sum(axis=2).T)
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    usual = usual_rates(counts.sum(axis=0) / max(counts.sum(), 1), memory.frequency, len(counts))
+    weights = shares * np.log(np.maximum(shares / usual, 1))
+    weights[memory.tweets < LEAST_TWEETS] = 0
+    if len(memory.stems) > TOP_WORDS:
+        weights *= weights >= np.sort(weights)[:, -TOP_WORDS, None]
+    telling = np.flatnonzero(weights.any(axis=0))
+    return [memory.stems[term] for term in telling.tolist()], weights[:, telling].T
 
 
 def _meanings(stems: list[str], weights: Floats) -> Ints:

@@ -6,8 +6,8 @@ import numpy as np
 
 from hubbub_udfs.compiled import Floats, Ints
 
-MOST_COUNTS = 30_000  # bounds what a period stores, however long the chain and large the day
-LEAST_COUNT = 0.3  # a word used once is forgotten after about four periods
+MOST_COUNTS = 20_000  # bounds what a period stores, however long the chain and large the day
+LEAST_COUNT = 0.5  # in a busy stream, a word used once is forgotten after two periods
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,12 +10,16 @@ from hubbub_udfs.text.sentiment import NEUTRAL, word_polarity
 from hubbub_udfs.viewpoints import vttm
 from hubbub_udfs.viewpoints.fit import NEWBORN, Fit, Topics, capacity
 from hubbub_udfs.viewpoints.memory import Memory
+from hubbub_udfs.viewpoints.pooled import tally
 from hubbub_udfs.viewpoints.posts import Posts
+from hubbub_udfs.viewpoints.spherical import add_centres, cluster, combine, directions
 
 ALPHA = 50.0  # shared among the viewpoints, section 5.4
 BETA = 0.5  # section 5.4
 TOPICS = 3  # the paper gives no number
-SWEEPS = 60
+SWEEPS = 40
+PROJECTION = 256  # random axes, which stand in for the terms when clustering for a start
+ROUNDS = 10
 FLOOR = 0.02  # without it, a word unused in the last period could never be drawn
 LEXICON_DOUBT = 0.01  # times the floor, for a sentiment that the opinion lexicon denies a word
 
@@ -32,7 +36,8 @@ def fit(
     size = max(capacity(len(posts), viewpoints), old)
     before = np.zeros((len(posts.stems), size, TOPICS * vttm.SENTIMENTS))
     before[:, :old] = posts.carried
-    prior = _floor(posts) + BETA * word_distributions(before)
+    floor = _floor(posts)
+    prior = floor + BETA * word_distributions(before)
     weights = np.append(memory.tweets, np.zeros(size - old)) + ALPHA / size**2
     tweet_prior = ALPHA / size * weights / weights.sum()
     tweets = vttm.Tweets(
@@ -43,12 +48,16 @@ def fit(
     )
     slots, cells = np.full(len(posts), -1, np.int32), np.zeros(len(posts.terms), np.int32)
 
-    # The first draw is made beside the last period's words, so that each viewpoint starts where it
-    # left off. The prior itself weighs half a word, and could not keep an id on its subject.
-    counts = vttm.empty_counts(prior + before, tweet_prior + len(posts), len(posts.entity_names))
+    # The prior weighs half a word, too little to keep an id on its subject or to part two subjects
+    # that start together. So the first draw is made beside a scaffold, which is then taken away.
+    scaffold = (
+        before
+        + _first_clusters(posts, size, random)[:, :, None] * floor / floor.sum(axis=2)[:, None]
+    )
+    counts = vttm.empty_counts(prior + scaffold, tweet_prior + len(posts), len(posts.entity_names))
     vttm.sweep(tweets, slots, cells, counts, random)
-    counts.words[:] -= before
-    counts.totals[:] -= before.sum(axis=0)
+    counts.words[:] -= scaffold
+    counts.totals[:] -= scaffold.sum(axis=0)
     counts.tweets[:] -= len(posts)
     for _ in range(SWEEPS):
         check()
@@ -72,6 +81,23 @@ def word_distributions(counts: Floats) -> Floats:
     """The paper's φ, from counts with terms on the first axis."""
     smoothed: Floats = (counts + FLOOR) / (counts.sum(axis=0) + FLOOR * len(counts))
     return smoothed
+
+
+def _first_clusters(posts: Posts, size: int, random: np.random.Generator) -> Floats:
+    """[terms, size]: word counts for the slots that have no past, by k-means on TF-IDF."""
+    owners, terms = posts.bags
+    before = posts.carried.sum(axis=2)
+    old = before.shape[1]
+    if size == old:
+        return np.zeros(before.shape)
+    rarity = np.log1p(len(posts) / np.maximum(np.bincount(terms, minlength=len(before)), 1))
+    vectors = random.standard_normal((len(before), PROJECTION)) * rarity[:, None]
+    points = directions(combine(owners, terms, np.ones(len(terms)), vectors, len(posts)))
+    old_terms, old_slots = np.nonzero(before)
+    sums = combine(old_slots, old_terms, before[old_terms, old_slots], vectors, old)
+    seeds = add_centres(points, directions(sums), size - old, random)
+    slots = cluster(points, seeds, np.zeros(seeds.shape), ROUNDS)
+    return np.where(np.arange(size) >= old, tally(terms, slots[owners], (len(before), size)), 0)
 
 
 def _floor(posts: Posts) -> Floats:

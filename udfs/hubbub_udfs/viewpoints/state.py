@@ -27,7 +27,7 @@ class State:
         values["similarity"] = self.similarity.ravel()
         for lang, memory in enumerate(self.memories):
             values |= {f"{name}_{lang}": value for name, value in vars(memory).items()}
-        row = pa.record_batch({name: pa.array([value]) for name, value in values.items()})
+        row = pa.record_batch({name: _pack(value) for name, value in values.items()})
         sink = pa.BufferOutputStream()
         options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
         with pa.ipc.new_stream(sink, row.schema, options=options) as writer:
@@ -46,6 +46,12 @@ class State:
         ]
         similarity = values["similarity"].reshape([len(memory.ids) for memory in memories])
         return State(memories, values["next_id"], values["viewpoints"], pairs, similarity)
+
+
+def _pack(value: Any) -> pa.Array:
+    if isinstance(value, np.ndarray):
+        return pa.ListArray.from_arrays(np.array([0, len(value)], np.int32), value)
+    return pa.array([value])
 
 
 def _unpack(value: pa.Scalar) -> Any:

@@ -19,7 +19,6 @@ TOPICS = 3
 SAMPLE = 500  # tweets of a viewpoint are enough for its topics
 TWEETS_A_TOPIC = 10
 ROUNDS = 3
-SWEEPS = 2
 WORD_PRIOR = 0.001
 
 
@@ -66,7 +65,7 @@ def _sample(
         np.zeros(len(tweets), np.int32),
     )
     viewpoints, cells = np.full(len(tweets), -1, np.int32), np.zeros(len(rows), np.int32)
-    for _ in range(SWEEPS):
-        vttm.sweep(text, viewpoints, cells, counts, random)
+    # The priors weigh as much as the words, so one sweep is as good as many.
+    vttm.sweep(text, viewpoints, cells, counts, random)
     # Each word is in the counts twice: as its seed, and as drawn.
     return Topics(terms, counts.words.reshape(len(terms), topics, vttm.SENTIMENTS) / 2)

@@ -88,6 +88,8 @@ def _short_sense(senses: list[str]) -> str:
 def _best(scores: Floats, count: int) -> list[int]:
     """The indices of the highest positive scores, highest first."""
     positive = np.flatnonzero(scores > 0)
+    if len(positive) > 20 * count:
+        positive = positive[scores[positive] >= np.sort(scores[positive])[-count]]
     best: list[int] = positive[np.argsort(-scores[positive], kind="stable")[:count]].tolist()
     return best
 
