@@ -4,7 +4,7 @@ import threading
 import weakref
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,6 +44,9 @@ class Database:
         with self._connect() as connection:
             executor = Executor(connection)
             executor.execute(template("core/use", catalog=identifier(catalog)))
+            # In a notebook DuckDB would draw a bar of its own for each of our longer queries.
+            with suppress(duckdb.InvalidInputException):  # The configuration may be locked.
+                executor.execute("core/hide_progress")
             yield executor
 
     def _connect(self) -> duckdb.DuckDBPyConnection:

@@ -3,7 +3,7 @@ SELECT t.id, t.created_at, t.text, t.author, t.lang, t.retweet_of
 FROM
     (
         SELECT hubbub_internal.unless_error(hubbub_found).rule AS hubbub_rule
-        FROM (SELECT hubbub_entity_rule(current_database(), entity) AS hubbub_found)
+        FROM (SELECT hubbub_entity_rule(to_json({'catalog': current_database(), 'entity': entity})) AS hubbub_found)
     ),
     hubbub_internal.tweets_between(
         hubbub_internal.bounds(period, timezone).start, hubbub_internal.bounds(period, timezone)."end"

@@ -13,9 +13,9 @@ from hubbub.database import Database
 from hubbub.errors import HubbubError
 from hubbub.functions import Udf
 
-BOUNDS = 'STRUCT(start TIMESTAMP, "end" TIMESTAMP, error VARCHAR)'
-_TIME = pa.timestamp("us")
-_BOUNDS_TYPE = pa.struct({"start": _TIME, "end": _TIME, "error": pa.string()})
+OUTCOME = 'STRUCT(start TIMESTAMP, "end" TIMESTAMP, rule VARCHAR, error VARCHAR)'
+_TIME, _TEXT = pa.timestamp("us"), pa.string()
+_OUTCOME_TYPE = pa.struct({"start": _TIME, "end": _TIME, "rule": _TEXT, "error": _TEXT})
 
 
 def source_sql(database: Database, catalog: str, transaction: int, required: bool) -> str:
@@ -30,40 +30,41 @@ def source_sql(database: Database, catalog: str, transaction: int, required: boo
         return source.select_nothing(str(error) if required else None)
 
 
-def _bounds(find: Callable[..., tuple[datetime, datetime]], requests: pa.ChunkedArray) -> pa.Array:
-    def bounds(request: str) -> dict[str, Any]:
+def _outcomes(find: Callable[..., dict[str, Any]], requests: pa.ChunkedArray) -> pa.Array:
+    """Call a function once for each distinct JSON of arguments. Errors return as a field."""
+
+    def outcome(request: str) -> dict[str, Any]:
         try:
-            start, end = find(**arguments.check(find, json.loads(request)))
+            return find(**json.loads(request))
         except HubbubError as error:
             return {"error": str(error)}
-        return {"start": start, "end": end}
 
     distinct = requests.combine_chunks().dictionary_encode()
-    found = pa.array(map(bounds, distinct.dictionary.to_pylist()), _BOUNDS_TYPE)
+    found = pa.array(map(outcome, distinct.dictionary.to_pylist()), _OUTCOME_TYPE)
     return found.take(distinct.indices)
 
 
-def _period(period: str, timezone: str) -> tuple[datetime, datetime]:
-    parsed = periods.parse(period, timezone)
-    return parsed.start, parsed.end
+def _period(period: str, timezone: str) -> dict[str, datetime]:
+    arguments.check(_period, {"period": period, "timezone": timezone})
+    return periods.parse(period, timezone).bounds
 
 
-def _window(period: str, grain: str | None, timezone: str) -> tuple[datetime, datetime]:
+def _window(period: str, grain: str | None, timezone: str) -> dict[str, datetime]:
     """All that a call may read: whole units of the grain, and the one before for comparison."""
+    arguments.check(_window, {"period": period, "grain": grain, "timezone": timezone})
     whole = periods.parse(period, timezone).widened(grain)
     first = periods.unit(whole.first_day, grain, timezone) if grain else whole
-    return first.previous().start, whole.end
+    return {"start": first.previous().start, "end": whole.end}
 
 
-def entity_rule(database: Database, catalog: str, entity: str | None) -> dict[str, str | None]:
-    try:
-        if entity is None:
-            raise HubbubError("entity is NULL; it must be text in single quotes.")
+def entity_rules(database: Database, requests: pa.ChunkedArray) -> pa.Array:
+    def rule(catalog: str, entity: str) -> dict[str, str | None]:
+        arguments.check(rule, {"entity": entity})
         with database.open(catalog) as executor:
             found = entities.look_up(executor, entity)
-    except HubbubError as error:
-        return {"rule": None, "error": str(error)}
-    return {"rule": None if found.is_everything else found.rule, "error": None}
+        return {"rule": None if found.is_everything else found.rule}
+
+    return _outcomes(rule, requests)
 
 
 def matches(texts: pa.ChunkedArray, rules: pa.ChunkedArray) -> pa.Array:
@@ -97,16 +98,10 @@ FUNCTIONS = [
         arrow=False,
         takes_database=True,
     ),
-    Udf("hubbub_period", lambda text: _bounds(_period, text), ["VARCHAR"], BOUNDS),
-    Udf("hubbub_window", lambda text: _bounds(_window, text), ["VARCHAR"], BOUNDS),
+    Udf("hubbub_period", lambda requests: _outcomes(_period, requests), ["VARCHAR"], OUTCOME),
+    Udf("hubbub_window", lambda requests: _outcomes(_window, requests), ["VARCHAR"], OUTCOME),
     Udf(
-        "hubbub_entity_rule",
-        entity_rule,
-        ["VARCHAR", "VARCHAR"],
-        "STRUCT(rule VARCHAR, error VARCHAR)",
-        arrow=False,
-        takes_database=True,
-        volatile=True,
+        "hubbub_entity_rule", entity_rules, ["VARCHAR"], OUTCOME, takes_database=True, volatile=True
     ),
     # Volatile, or DuckDB would make it the condition of a nested-loop join, run row by row.
     Udf("hubbub_matches", matches, ["VARCHAR", "VARCHAR"], "BOOLEAN", volatile=True),

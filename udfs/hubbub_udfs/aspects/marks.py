@@ -7,6 +7,7 @@ import numpy as np
 
 from hubbub_udfs.compiled import Bools, Ints
 from hubbub_udfs.text.corpus import Corpus, Flag, Tag, Vocabulary
+from hubbub_udfs.text.noun_phrases import NOT_PROSE, joins_previous
 
 (
     NOUN,
@@ -33,9 +34,8 @@ MIN_VALENCE = 1.3
 MIN_NAME_LETTERS = 4
 COINAGE_FREQUENCY = 5e-7
 
-_BREAKING = Flag.PUNCTUATION | Flag.LINK | Flag.MENTION | Flag.CASHTAG | Flag.EMOJI
 _OF_FLAG = {
-    _BREAKING | Flag.CUT_OFF | Flag.BOILERPLATE: BREAK,
+    Flag(NOT_PROSE): BREAK,
     Flag.NUMBER: NUMBER,
     Flag.HASHTAG: HASHTAG,
     Flag.HAN: HAN,
@@ -85,15 +85,7 @@ def token_marks(corpus: Corpus, of_word: Ints) -> Ints:
     marks: Ints = of_word[corpus.words] | of_flags[corpus.flags] | of_tag[corpus.tags]
     # Chinese has no ending that makes a noun of a verb: 隔离 is both isolate and isolation.
     marks[(corpus.tags == Tag.VERB) & (marks & HAN != 0)] |= PARTICIPLE
-
-    # Neighbouring hashtags are a list, not a phrase, except for the words of a Weibo #topic#.
-    is_tag = marks & (HASHTAG | HAN) == HASHTAG
-    is_spaced_han = (marks & HAN != 0) & (corpus.flags & Flag.SPACE_BEFORE.value != 0)
-    is_apart = is_spaced_han | (corpus.flags & Flag.NEW_LINE.value != 0)
-    is_joined = np.zeros(len(marks) + 1, np.bool_)
-    is_joined[1:-1] = ((marks[1:] | marks[:-1]) & BREAK == 0) & ~(is_tag[1:] & is_tag[:-1])
-    is_joined[corpus.offsets] = False
-    marks |= (is_joined[:-1] & ~is_apart) * np.uint16(JOINED)
+    marks |= joins_previous(corpus) * np.uint16(JOINED)
     return marks
 
 
