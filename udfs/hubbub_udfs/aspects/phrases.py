@@ -119,6 +119,7 @@ class Phrases:
         vocabulary, is_word = self.stream.corpus.vocabulary, self.words >= 0
         marks = self.stream.word_marks[self.words]
         last = self.spans.last[self.tally.spellings[:, 0]]
+        openers = map(vocabulary.words.__getitem__, self.words[:, 0].tolist())
         vocabulary_lengths = np.fromiter(map(len, vocabulary.words), np.int32, len(vocabulary))
         return {
             "phrase_id": np.arange(len(self)),
@@ -127,6 +128,7 @@ class Phrases:
             "letters": vocabulary_lengths[self.words].sum(axis=1, where=is_word),
             "plain_words": (marks & (mark.GENERIC | mark.STOP) != 0).sum(axis=1, where=is_word),
             "name_words": (marks & mark.NAME_PART != 0).sum(axis=1, where=is_word),
+            "opens_in_ing": np.array([word.endswith("ing") for word in openers], np.bool_),
             "ends_in_number": self.stream.marks[last] & mark.NUMBER != 0,
             "ends_in_generic": self.stream.marks[last] & mark.GENERIC != 0,
             "rarest": vocabulary.frequency[self.words].min(axis=1, where=is_word, initial=1),
