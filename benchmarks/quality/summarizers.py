@@ -72,7 +72,9 @@ def corus(task: Task) -> list[int]:
     langs = task.day.corpus.lang.astype(np.int64)
     day = replace(task.day, state=replace(task.day.state, viewpoints=langs, pairs=[]))
     history = [replace(old, viewpoints=old.corpus.lang.astype(np.int64)) for old in task.history]
-    preset = replace(DEFAULT, candidates=unfiltered, thresholds=(CUT_OFF,), discount=0.0)
+    preset = replace(
+        DEFAULT, candidates=unfiltered, thresholds=(CUT_OFF,), discount=0.0, least_degree=0.0
+    )
     return by_preset(preset, task._replace(day=day, history=history))
 
 

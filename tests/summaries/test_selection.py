@@ -4,6 +4,11 @@ import pytest
 BATTERY = "The battery in my new phone drains completely within three hours of charging"
 SCREEN = "Cracked screens get repaired free at every store until the end of spring"
 CAMERA = "Night photos from this camera look sharper than anything my friends can take"
+DRAINS = (
+    "overnight while sitting idle beside my bed",
+    "during short walks in cold winter weather",
+    "after yesterday's software update was installed",
+)
 DELIVERY = "这家公司的快递速度太慢，包裹等了两个星期还没有送到家里"
 PRICE = "新款手机价格上涨很多，普通学生根本买不起这种产品"
 
@@ -110,3 +115,18 @@ def test_refuses_bad_arguments(con, post, arguments, message):
     post(1, [BATTERY])
     with pytest.raises(duckdb.InvalidInputException, match=message):
         texts(con, arguments=arguments)
+
+
+def test_a_stray_tweet_does_not_stand_for_a_viewpoint(con, post):
+    post(1, [BATTERY])
+    post(2, [f"Phone battery drains {how}" for how in DRAINS] + [SCREEN])
+    con.execute("CALL discover_viewpoints('*', 'all', viewpoints := 1)").fetchall()
+    chosen = texts(con, "2024-03-02")
+    assert chosen
+    assert SCREEN not in chosen
+
+
+def test_tweets_need_no_ids(con, post):
+    post(1, [BATTERY])
+    con.execute("UPDATE tweets SET id = NULL")
+    assert texts(con) == [BATTERY]

@@ -11,7 +11,7 @@ def test_links_each_name_to_its_commonest_article(wiki_con):
     for text, expected in [
         ("My Jaguar broke down", ["Jaguar Cars"]),
         ("我的捷豹坏了", ["捷豹汽車"]),
-        ("我的積架壞了", ["捷豹汽車"]),
+        ("我買了一輛積架，很貴", ["捷豹汽車"]),
         ("Stuck at Newark Airport again", ["Newark Airport"]),
         ("Stuck at #NewarkAirport", ["Newark Airport"]),
         ("We live in Newark. Airport noise is bad", ["Newark"]),

@@ -13,7 +13,7 @@ from hubbub_udfs.wikipedia.topics import PASSES, TOPICS, TopicModel
 
 BATCH_ARTICLES = 2_048
 # The topics are learnt from this many articles, then applied to all.
-TRAINING_ARTICLES = 3_000
+TRAINING_ARTICLES = 2_000
 
 TOPIC_COLUMNS = pa.schema({"title": pa.string(), "topics": pa.list_(pa.float32(), TOPICS)})
 

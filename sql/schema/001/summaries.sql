@@ -6,7 +6,7 @@ CREATE TABLE summaries (
     period_end DATE NOT NULL,
     run_id BIGINT NOT NULL,
     position INTEGER NOT NULL,
-    tweet_id VARCHAR NOT NULL,
+    tweet_id VARCHAR,
     text VARCHAR NOT NULL,
     lang VARCHAR NOT NULL,
     viewpoint_id BIGINT NOT NULL,

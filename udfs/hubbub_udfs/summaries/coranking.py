@@ -46,11 +46,8 @@ def corank(graph: Graph) -> tuple[Floats, Floats]:
     Without earlier summaries the two walks are the same.
     """
     new, old = graph.new, graph.old
-    keys, columns = np.unique(new.keys, return_inverse=True)
-    to_others = np.bincount(columns, new.values)[columns] - new.values
-    degrees = np.bincount(new.owners, new.values * to_others, len(new))
-    ones = np.ones(len(new))
-    scale = _inverse(degrees.astype(np.float64))
+    ones, scale = np.ones(len(new)), _inverse(new.degrees)
+    totals = np.empty(new.columns.max(initial=-1) + 1)
     sent, received = (scale, ones) if graph.by_votes else (ones, scale)
     among_old = old.products(old)
     np.fill_diagonal(among_old, 0.0)
@@ -60,7 +57,7 @@ def corank(graph: Graph) -> tuple[Floats, Floats]:
         from_old = _stochastic(across, graph.by_votes)
         from_new = _stochastic(across.T, graph.by_votes)
         scores = np.concatenate([ones / len(new), np.ones(len(old)) / max(1, len(old))])
-        factor = (new.offsets, columns, new.values, sent, received, np.empty(len(keys)))
+        factor = (new.offsets, new.columns, new.values, sent, received, totals)
         _iterate(factor, from_old, from_new, among_old, graph.restart, scores, scores.copy())
         return scores[: len(new)]
 

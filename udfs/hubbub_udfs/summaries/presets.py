@@ -30,6 +30,9 @@ class Preset:
     value applies only if the one before left more than half the words unused."""
     discount: float
     """The part of its novelty that a tweet loses for each unit of such similarity."""
+    least_degree: float
+    """A tweet must be this similar to the rest of its viewpoint, as a part of what their mean
+    tweet is. Else a stray tweet would win by being the only novel one."""
     memory: int
     """How many tweets of earlier summaries are remembered."""
 
@@ -50,6 +53,7 @@ DEFAULT = Preset(
     claim=by_size,
     thresholds=(0.22, 0.4),
     discount=2.0,
+    least_degree=0.5,
     memory=1000,
 )
 
@@ -61,6 +65,7 @@ PAPER = Preset(
     claim=in_rotation,
     thresholds=(0.95,),
     discount=0.0,
+    least_degree=0.0,
     memory=100,
 )
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hubbub_udfs.compiled import Bools, Floats, Ints
-from hubbub_udfs.summaries.coranking import corank
+from hubbub_udfs.summaries.coranking import LEAST_DEGREE, corank
 from hubbub_udfs.summaries.presets import Preset
 from hubbub_udfs.summaries.spaces import Space
 from hubbub_udfs.summaries.vectors import Vectors
@@ -52,7 +52,9 @@ class Ranking:
         graph = space.graph(viewpoint, rows, merits)
         novelty, coverage = (scores * len(rows) for scores in corank(graph))
         order = np.argsort(-preset.saliency(novelty, coverage), kind="stable")
-        head = order[eligible[order]][:depth]
+        degrees = graph.new.degrees + LEAST_DEGREE
+        is_typical = degrees >= preset.least_degree * degrees[eligible].mean()
+        head = order[(eligible & is_typical)[order]][:depth]
         vectors = graph.new.take(head)
         columns = (rows[head], lengths[head], novelty[head], coverage[head])
         return cls(preset, space, viewpoint, *columns, vectors, space.repetition(vectors))

@@ -87,8 +87,10 @@ class _Draft:
         self._merged = {viewpoint: viewpoint for viewpoint in day.shares}
         self._merged |= {chinese: english for english, chinese, _ in day.pairs}
         self._shares = dict.fromkeys(day.shares, 0.0)
-        for viewpoint in sorted(day.shares):
-            self._shares[self._merged[viewpoint]] += day.shares[viewpoint]
+        for viewpoint in self._lang_of:
+            # A viewpoint made of "thanks!" or of spam has less to tell than its size suggests.
+            readable = self._eligible[self._viewpoints == viewpoint].mean()
+            self._shares[self._merged[viewpoint]] += day.shares[viewpoint] * readable**2
         self._turns: Counter[int] = Counter()
         self._used: Counter[int] = Counter()
         self._rankings: dict[int, Ranking] = {}

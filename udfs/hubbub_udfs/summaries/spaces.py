@@ -14,6 +14,13 @@ from hubbub_udfs.summaries.vectors import Vectors
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.viewpoints.day import Day
 
+# A viewpoint's latest shown tweets take part in its walk. All remembered ones count as repetition.
+OLD_TWEETS = 20
+# Readers forget: similarity to all but the last few summaries counts less, so that a lasting
+# complaint may be heard again in other words, though never in the same ones.
+FRESH_SUMMARIES = 7
+FADED = 0.5
+
 
 class Space(Protocol):
     """Rows are those of the period's `Day`."""
@@ -37,21 +44,21 @@ class WordSpace:
         self._new = rarity.weigh(stems)
         self._old = rarity.weigh(Vectors.concatenate([shown.stems for shown in history]))
         self._old_viewpoints = _joined([shown.viewpoints for shown in history])
+        self._vividness = np.ones(len(self._old))
+        self._vividness[: sum(len(shown.corpus) for shown in history[:-FRESH_SUMMARIES])] = FADED
 
     def graph(self, viewpoint: int, rows: Ints, merits: Floats) -> Graph:
         new = self._new.take(rows)
-        old = self._old.take(np.flatnonzero(self._old_viewpoints == viewpoint)[-self.OLD_TWEETS :])
+        old = self._old.take(np.flatnonzero(self._old_viewpoints == viewpoint)[-OLD_TWEETS:])
         restart = np.concatenate([merits / merits.sum(), np.ones(len(old)) / max(1, len(old))])
         return Graph(new, old, np.maximum(0, 1 - new.products(old)), restart, by_votes=True)
-
-    OLD_TWEETS = 20
-    """Of a viewpoint, in its walk. All remembered tweets still count as repetition."""
 
     def vectors(self, viewpoint: int, rows: Ints) -> Vectors:
         return self._new.take(rows)
 
     def repetition(self, vectors: Vectors) -> Floats:
-        return np.asarray(vectors.products(self._old).max(axis=1, initial=0.0))
+        similarity = vectors.products(self._old) * self._vividness
+        return np.asarray(similarity.max(axis=1, initial=0.0))
 
 
 class TopicSpace:

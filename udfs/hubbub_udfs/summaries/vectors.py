@@ -51,6 +51,17 @@ class Vectors:
         """The vector that each entry belongs to."""
         return np.repeat(np.arange(len(self)), self.counts)
 
+    @cached_property
+    def columns(self) -> Ints:
+        """Each entry's key, numbered from 0."""
+        return np.unique(self.keys, return_inverse=True)[1]
+
+    @cached_property
+    def degrees(self) -> Floats:
+        """The sum of each vector's inner products with all the others."""
+        of_others = np.bincount(self.columns, self.values)[self.columns] - self.values
+        return np.bincount(self.owners, self.values * of_others, len(self)).astype(np.float64)
+
     def take(self, rows: Ints) -> "Vectors":
         """The vectors at `rows`, in that order."""
         entries = ranges(self.offsets[rows], self.offsets[rows + 1])

@@ -9,10 +9,12 @@ from hubbub_udfs.summaries.terms import has, owners
 from hubbub_udfs.text.corpus import Corpus, Flag, Lang, Tag
 from hubbub_udfs.wikipedia.names import name_key
 
-MAX_TOKENS = 6
+MAX_TOKENS = 8
 MIN_LETTERS = 2
-# Marks that stand inside names: Coca-Cola, AT&T, 泰格·伍兹.
-JOINERS = frozenset("-.'&·")
+MAX_ABBREVIATION = 2  # letters
+RARE = 1e-6  # of general text
+MARKS = frozenset("-.,'&·/:")
+NOUN_TAGS = (Tag.NOUN.value, Tag.PROPN.value, Tag.X.value)
 
 
 def mentions(corpus: Corpus) -> pa.ListArray:
@@ -65,14 +67,28 @@ def _roles(corpus: Corpus) -> tuple[Bools, Bools, Bools, Bools]:
     is_word = ~has(
         corpus, Flag.LINK | Flag.EMOJI | Flag.PUNCTUATION | Flag.BOILERPLATE | Flag.CUT_OFF
     )
-    is_attached = ~has(corpus, Flag.SPACE_BEFORE)
-    is_joiner = np.array([word in JOINERS for word in vocabulary.words], np.bool_)[corpus.words]
-    is_joiner &= is_attached & np.roll(is_attached, -1)
+    is_capitalised = has(corpus, Flag.CAPITALISED)
     is_proper = corpus.tags == Tag.PROPN.value
     is_telling = ~vocabulary.is_stop[corpus.words] | is_proper & has(corpus, Flag.UPPER)
-    is_noun = is_proper | (corpus.tags == Tag.NOUN.value) | has(corpus, Flag.HASHTAG | Flag.MENTION)
-    may_start = is_word & (is_telling | has(corpus, Flag.CAPITALISED))
-    may_end = is_word & is_telling
-    may_end &= is_noun | has(corpus, Flag.CAPITALISED | Flag.NUMBER | Flag.HAN)
-    may_stand_alone = may_end & is_noun & ~vocabulary.is_generic[corpus.words]
-    return may_start, may_end, is_word | is_joiner, may_stand_alone
+    is_noun = np.isin(corpus.tags, NOUN_TAGS) | has(corpus, Flag.HASHTAG | Flag.MENTION)
+    # The tagger often misreads a name, as its capital or its rarity shows.
+    is_noun |= is_capitalised & has(corpus, Flag.SPACE_BEFORE)
+    is_noun |= (vocabulary.frequency < RARE)[corpus.words] & ~has(corpus, Flag.NUMBER)
+    may_start = is_word & (is_telling | is_capitalised)
+    may_end = is_word & (is_noun | has(corpus, Flag.NUMBER | Flag.HAN))
+    may_stand_alone = is_telling & is_noun & ~vocabulary.is_generic[corpus.words]
+    return may_start, may_end, is_word | _joins(corpus), may_stand_alone
+
+
+def _joins(corpus: Corpus) -> Bools:
+    """Marks that may stand inside a name: AT&T, 泰格·伍兹, St. Louis, or Paris, Texas."""
+    words = corpus.vocabulary.words
+    is_mark = np.array([word in MARKS for word in words], np.bool_)[corpus.words]
+    is_full_stop = np.array([word == "." for word in words], np.bool_)[corpus.words]
+    is_short = np.array([len(word) <= MAX_ABBREVIATION for word in words], np.bool_)[corpus.words]
+    is_comma = np.array([word in ",:" for word in words], np.bool_)[corpus.words]
+    # Chinese has no spaces, so its commas are attached too.
+    is_attached = ~has(corpus, Flag.SPACE_BEFORE) & ~is_comma
+    ends_sentence = is_full_stop & ~np.roll(is_short, 1)
+    leads_on = np.roll(has(corpus, Flag.CAPITALISED), -1) & ~ends_sentence
+    return np.asarray(is_mark & (leads_on | is_attached & np.roll(is_attached, -1)))

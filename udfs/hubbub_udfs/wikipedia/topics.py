@@ -1,4 +1,4 @@
-"""Articles as LDA topic vectors (Ren et al., eq. 4), by variational Bayes (Blei et al., 2003)."""
+"""Articles as LDA topic vectors (Ren et al., eq. 4), by collapsed variational updates (CVB0)."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -6,24 +6,24 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.special import digamma
 
 from hubbub_udfs.compiled import Floats
 from hubbub_udfs.summaries.terms import is_content, owners
 from hubbub_udfs.text.corpus import Corpus
 
 TOPICS = 50
-PRIOR = 1 / TOPICS
+TOPIC_PRIOR = 1 / TOPICS
+STEM_PRIOR = 0.05
 MAX_STEMS = 20_000
-PASSES = 15
-UPDATES = 10  # of the articles' topics in each pass
+PASSES = 60
+UPDATES = 20  # of an article's topics under the fitted model
 
 
 @dataclass(frozen=True)
 class TopicModel:
     stems: dict[str, int]
     weights: Floats
-    """Shape (stems, TOPICS): exp E[log p(stem | topic)]."""
+    """Shape (stems, TOPICS): p(stem | topic)."""
 
     @classmethod
     def fit(cls, articles: Corpus, after_pass: Callable[[], None]) -> "TopicModel":
@@ -32,18 +32,35 @@ class TopicModel:
         commonest = (vocabulary.stem_words[stem] for stem, _ in uses.most_common(MAX_STEMS))
         stems = {stem: column for column, stem in enumerate(commonest)}
         counts = count_stems(articles, stems)
+        cells = counts.tocoo()
+        entries = np.arange(cells.nnz)
+        uses_of = cells.data.astype(np.float32)
+        by_article = sparse.csr_array((uses_of, (cells.row, entries)), (len(articles), cells.nnz))
+        by_stem = sparse.csr_array((uses_of, (cells.col, entries)), (len(stems), cells.nnz))
         # A fixed start, so that the same dumps give the same vectors.
-        totals = np.random.default_rng(0).gamma(100, 1 / 100, (len(stems), TOPICS))
+        beliefs = np.random.default_rng(0).random((cells.nnz, TOPICS), np.float32)
         for _ in range(PASSES):
-            weights = _geometric_means(totals, axis=0)
-            mixtures = _geometric_means(_infer(counts, weights), axis=1)
-            totals = PRIOR + weights * (_ratios(counts, mixtures, weights).T @ mixtures)
+            beliefs /= beliefs.sum(axis=1, keepdims=True)
+            of_stems = by_stem @ beliefs + STEM_PRIOR
+            of_articles = by_article @ beliefs + TOPIC_PRIOR
+            # Each word sees the counts without itself.
+            beliefs = (of_stems[cells.col] - beliefs) * (of_articles[cells.row] - beliefs)
+            beliefs /= of_stems.sum(axis=0)
             after_pass()
-        return cls(stems, _geometric_means(totals, axis=0))
+        return cls(stems, of_stems / of_stems.sum(axis=0))
 
     def vectors(self, articles: Corpus) -> Floats:
         """Shape (articles, TOPICS): each article's expected words in each topic."""
-        return _infer(count_stems(articles, self.stems), self.weights) - PRIOR
+        counts = count_stems(articles, self.stems)
+        rows = np.repeat(np.arange(len(articles)), np.diff(counts.indptr))
+        weights = self.weights[counts.indices]
+        words = np.zeros((len(articles), TOPICS), np.float32)
+        for _ in range(UPDATES):
+            mixtures = words + TOPIC_PRIOR
+            ratios = counts.copy()
+            ratios.data /= np.einsum("ik,ik->i", mixtures[rows], weights)
+            words = mixtures * (ratios @ self.weights)
+        return words
 
 
 def count_stems(articles: Corpus, stems: dict[str, int]) -> sparse.csr_array:
@@ -53,24 +70,6 @@ def count_stems(articles: Corpus, stems: dict[str, int]) -> sparse.csr_array:
     columns = listed[vocabulary.stems[articles.words]]
     kept = is_content(articles) & (columns >= 0)
     cells = (owners(articles)[kept], columns[kept])
-    return sparse.csr_array((np.ones(kept.sum()), cells), shape=(len(articles), len(stems)))
-
-
-def _infer(counts: sparse.csr_array, weights: Floats) -> Floats:
-    """The parameters of each article's Dirichlet over topics."""
-    totals = np.ones((counts.shape[0], TOPICS))
-    for _ in range(UPDATES):
-        mixtures = _geometric_means(totals, axis=1)
-        totals = PRIOR + mixtures * (_ratios(counts, mixtures, weights) @ weights)
-    return totals
-
-
-def _ratios(counts: sparse.csr_array, mixtures: Floats, weights: Floats) -> sparse.csr_array:
-    """Each count over its stem's probability in that article."""
-    rows = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
-    expected = np.einsum("ik,ik->i", mixtures[rows], weights[counts.indices])
-    return sparse.csr_array((counts.data / expected, counts.indices, counts.indptr), counts.shape)
-
-
-def _geometric_means(dirichlet: Floats, axis: int) -> Floats:
-    return np.asarray(np.exp(digamma(dirichlet) - digamma(dirichlet.sum(axis, keepdims=True))))
+    return sparse.csr_array(
+        (np.ones(kept.sum(), np.float32), cells), shape=(len(articles), len(stems))
+    )
