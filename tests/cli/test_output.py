@@ -57,6 +57,11 @@ def test_a_screen_counts_the_rows_it_leaves_out(capsys):
     assert lines[-1].startswith("The first 1,000 of 25,000 rows")
 
 
+def test_one_enormous_cell_does_not_pad_every_row(capsys):
+    query = "SELECT repeat('x', if(range = 0, 100000, 1)) AS a, 1 AS b FROM range(100)"
+    assert 100_000 < len(printed(capsys, output.write_table, query)) < 200_000
+
+
 def test_wrapping_loses_nothing():
     generator = random.Random(0)
     pieces = ["a", "word", " ", "油", "耗", "，", "。", "😊", "https://example.com/" + "x" * 30]

@@ -33,6 +33,14 @@ def test_sql_comes_from_a_file_as_windows_saves_it(sql):
     assert sql("-f", "none.sql").error == "Error: none.sql: No such file or directory."
 
 
+def test_sql_can_open_with_a_comment(sql):
+    assert sql("-- why\nSELECT 1 AS a", "--format", "csv").out == "a\n1\n"
+
+
+def test_an_argument_in_another_encoding_is_refused(sql):
+    assert "UTF-8" in sql("SELECT '\udcff'").error
+
+
 def test_sql_comes_from_standard_input(sql, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"SELECT 1 AS a")))
     assert sql("--format", "csv").out == "a\n1\n"
@@ -41,7 +49,7 @@ def test_sql_comes_from_standard_input(sql, monkeypatch):
 @pytest.mark.parametrize(
     ("script", "words"),
     [
-        ("SELEC 1", 'syntax error at or near "SELEC"'),
+        ("SELECT 1;\nSELEC 1", 'syntax error at or near "SELEC" (line 2)'),
         ("FROM aspcts", "aspcts does not exist"),
         ("CALL define_entity(NULL, ['a'])", "NULL"),
         ("SELECT error('a' || chr(27) || '[2J')", r"a\u001b[2J"),

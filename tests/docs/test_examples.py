@@ -77,6 +77,15 @@ def test_the_examples_run(page, demo_file, tmp_path, monkeypatch):
         gc.collect()  # Closes whatever the examples left open.
 
 
+def test_each_of_the_ten_questions_has_an_answer(demo_file, tmp_path):
+    recipes = (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8")
+    calls, *queries = (code for *_, code in examples(recipes.partition("## Ten questions")[2]))
+    assert len(queries) == 10
+    with hubbub.connect(shutil.copy(demo_file, tmp_path)) as con:
+        con.execute(calls).fetchall()
+        assert [query for query in queries if not con.execute(query).fetchall()] == []
+
+
 def test_only_marked_blocks_are_skipped():
     markdown = "```sql\nA\n```\n<!-- not run: needs a file -->\n```sql\nB\n```\n```sh\nC\n```\n"
     assert examples(markdown + "- item\n  ```python\n  D\n  ```\n") == [

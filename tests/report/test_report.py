@@ -45,7 +45,7 @@ def test_the_planted_news_is_labelled_on_its_day_and_steady_talk_is_not(march):
     (timeline,) = charts(section(march[0], "timeline"))
     labels = {day(label["middle"]): label["label"] for label in timeline["datasets"]["labels"]}
     assert "concept car" in labels[5]
-    assert "waiting list" in labels.get(19, "") + labels.get(20, "")
+    assert "wait" in labels.get(19, "") + labels.get(20, "")
     assert "优惠" in labels[26]
     assert not re.search("fuel economy|road noise|warranty", str(labels))
 

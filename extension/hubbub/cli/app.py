@@ -3,6 +3,7 @@
 import io
 import logging
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ from hubbub.cli.commands.sql import sql
 from hubbub.cli.errors import USER_ERRORS, describe
 from hubbub.cli.interrupts import EXIT_INTERRUPTED
 from hubbub.cli.terminal import one_line, say
+from hubbub.errors import HubbubError
 from hubbub.server.command import serve
 from hubbub.version import __version__
 
@@ -62,7 +64,7 @@ def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit code."""
     command = typer.main.get_command(app)
     try:
-        with _showing_notes(), command.make_context("hubbub", list(arguments)) as context:
+        with _showing_notes(), command.make_context("hubbub", _prepare(arguments)) as context:
             command.invoke(context)
         sys.stdout.flush()
     except typer.Exit as stop:
@@ -82,6 +84,13 @@ def run(arguments: Sequence[str]) -> int:
         say(describe(error))
         return EXIT_ERROR
     return 0
+
+
+def _prepare(arguments: Sequence[str]) -> list[str]:
+    if any(re.search(r"[\ud800-\udfff]", argument) for argument in arguments):
+        raise HubbubError("An argument is not valid text. Set the terminal's encoding to UTF-8.")
+    # SQL that opens with a comment is not an option.
+    return [" " + each if re.match(r"--(\s.*|[^=]*)\n", each) else each for each in arguments]
 
 
 class _NotePrinter(logging.Handler):

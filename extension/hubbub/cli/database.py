@@ -49,8 +49,8 @@ def is_database(path: Path) -> bool:
 def _require_database(path: Path) -> None:
     if not is_database(path):
         raise HubbubError(
-            f"{path} is not a DuckDB database. Name the database first, as in: "
-            f"hubbub import tweets.duckdb {path}"
+            f"{path} is not a DuckDB database. Name the database first, new or old, as in: "
+            "hubbub import my.duckdb FILE"
         )
 
 

@@ -1,6 +1,7 @@
 """The interactive prompt of ``hubbub sql``."""
 
 import re
+import shutil
 from contextlib import suppress
 
 import duckdb
@@ -10,6 +11,7 @@ from hubbub.cli import catalog
 from hubbub.cli.errors import USER_ERRORS, describe
 from hubbub.cli.output import write_table
 from hubbub.cli.statements import run_script
+from hubbub.cli.table import wrap
 from hubbub.cli.terminal import say
 from hubbub.executor import Executor, read_query
 
@@ -63,7 +65,8 @@ def is_complete(sql: str) -> bool:
 def _explain(connection: DuckDBPyConnection, name: str) -> None:
     for entry in catalog.entries(connection):
         if entry.name.lower() == name:
-            say("\n".join([*entry.signatures, entry.description]))
+            for paragraph in [*entry.signatures, entry.description]:
+                say("\n".join(wrap(paragraph, shutil.get_terminal_size().columns)))
             if entry.kind == "table":
                 write_table(connection.sql(read_query("cli/columns"), params={"name": name}))
             return

@@ -13,12 +13,14 @@ from rich.cells import cell_len, chop_cells
 
 _GAP = "  "
 _NARROWEST_WRAP = 24
+_WIDEST = 300  # Or one enormous cell would pad every other row to its size.
 # What a result table repeats in every row. On a narrow screen, it is said once above the table.
 _RUN_COLUMNS = ("entity", "period", "grain", "period_start", "period_end", "run_id")
 # Left out first when the screen is still too narrow, in this order. Then the rightmost go.
 _DETAIL_COLUMNS = (
     *("run_id", "period_end", "period_start", "grain", "probability", "burstiness", "uniqueness"),
-    *("diversity", "coverage", "novelty", "score", "peak_at", "tweet_id"),
+    *("diversity", "coverage", "novelty", "score", "peak_at", "tweet_id", "keywords_en", "focus"),
+    *("neutral", "positive", "negative"),
 )
 # A line may break after a space, or beside a Chinese character that no punctuation mark follows.
 _UNBREAKABLE = re.compile(r"(?:[\u3400-\u9fff]|[^ \u3400-\u9fff]+)[，。！？、：；）】”]* *| +")
@@ -33,7 +35,7 @@ class Column:
 
     @classmethod
     def of(cls, name: str, is_number: bool, cells: list[str]) -> "Column":
-        return cls(name, is_number, cells, max(map(_width, [name, *cells])))
+        return cls(name, is_number, cells, min(max(map(_width, [name, *cells])), _WIDEST))
 
     @property
     def least_width(self) -> int:

@@ -29,7 +29,7 @@ _FONT = "-apple-system, BlinkMacSystemFont, 'Segoe UI', Roboto, Inter, 'PingFang
 _TIME_FORMATS = {"hour": "%-d %b %H:00", "day": "%-d %b", "week": "%-d %b %Y", "month": "%b %Y"}
 _BAR_GAP = 0.08
 _MOST_TICKS = 11
-_PLOT_HEIGHT, _LABEL_LINE, _SPARK_HEIGHT = 190, 19, 34
+_PLOT_HEIGHT, _LABEL_LINE, _SPARK_HEIGHT = 190, 19, 37
 
 
 @dataclass(frozen=True)
@@ -120,9 +120,13 @@ def timeline(axis: TimeAxis, volume: list[Row], events: list[Row]) -> Spec:
         fontWeight=600,
         color=_INK,
     ).encode(text="label:N")
+    halos = names.copy()  # Where a stem has to cross a name, it passes behind it.
+    halos.mark.stroke, halos.mark.strokeWidth, halos.mark.strokeJoin = "white", 6, "round"
     stems = labels.mark_rule(color="#a9b1bf").encode(y2="low")
     dots = labels.mark_circle(size=34, color="#7a4fc0", opacity=1)
-    return _finish(alt.layer(stems, chart, dots, names), height + 24, bars=bars, labels=placed)
+    return _finish(
+        alt.layer(stems, chart, halos, dots, names), height + 24, bars=bars, labels=placed
+    )
 
 
 def shares(axis: TimeAxis, rows: list[Row]) -> Spec:
@@ -166,7 +170,9 @@ class Sparklines:
         bursts = _chart("bursts").mark_rect(color=_BURST).encode(*across)
         bars = self.axis.bars().encode(
             *across,
-            alt.Y("tweets:Q", axis=None, scale=alt.Scale(nice=False, range=[_SPARK_HEIGHT, 6])),
+            alt.Y(
+                "tweets:Q", axis=None, scale=alt.Scale(nice=False, range=[alt.ExprRef("height"), 6])
+            ),
             alt.Y2(datum=0),
             alt.Color("colour:N", scale=None),
             tooltip=[self.axis.tooltip, _posts_tooltip()],

@@ -10,10 +10,12 @@ from hubbub.report.viewpoints import Viewpoint
 from hubbub_udfs.viewpoints.wording import in_english
 
 _MOST_EVENTS = 5
+_LEAST_EVENT = 0.2  # Of the largest burst.
 _MOST_OTHER_PEAKS = 2
 _TALL = 2  # Times the median bar.
 _NAMES_IN_AN_EVENT = 3
 _MOST_UNPAIRED = 4
+_LEAST_UNPAIRED = 0.02
 _MAJORITY = 0.5
 # A language is shown if it has this many tweets, or this share of the other's.
 _LEAST_TWEETS, _LEAST_SHARE = 20, 0.05
@@ -82,7 +84,9 @@ def _aspects(tables: dict[str, list[Row]], axis: charts.TimeAxis) -> list[Row]:
 def _burst_events(bursts: list[Row], aspects: list[Row]) -> list[Row]:
     """The largest bursts, those that peak together under one label."""
     shown = {row["aspect"] for row in aspects}
-    peaks = _group([burst for burst in bursts if burst["aspect"] in shown], "peak_bin")
+    bursts = [burst for burst in bursts if burst["aspect"] in shown]
+    large = [burst for burst in bursts if burst["tweets"] >= _LEAST_EVENT * bursts[0]["tweets"]]
+    peaks = _group(large, "peak_bin")
     events = []
     for peak, together in list(peaks.items())[:_MOST_EVENTS]:
         names = list(dict.fromkeys(burst["aspect"] for burst in together))
@@ -138,7 +142,7 @@ def _language(
     ]
     rest = [row for viewpoint in others for row in viewpoint.periods]
     bars += _share_bars(rest, "Other viewpoints", charts.OTHER_COLOUR)
-    unpaired = [viewpoint for viewpoint in own if viewpoint not in aligned]
+    unpaired = [each for each in own if each not in aligned and each.share >= _LEAST_UNPAIRED]
     return {
         "chart": charts.shares(axis, bars),
         "leading": leading,
