@@ -25,7 +25,7 @@ class Preset:
     max_components: int
     covariance_floor: float
     l2: float
-    score: Callable[[scoring.Columns, Floats], Floats]
+    score: Callable[[Phrases, scoring.Columns, Floats], Floats]
     select: Callable[[Phrases, Ints, Floats, Sequence[int]], Iterator[selection.Pick]]
 
 

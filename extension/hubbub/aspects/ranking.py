@@ -33,12 +33,11 @@ def rank(found: Candidates, model: Model, k: int) -> list[Aspect]:
     its size, so that a smaller one is heard, and then by score. The order is by score.
     """
     log_odds = model.log_odds(stack(found.columns))
-    scores, chances = found.subject.preset.score(found.columns, log_odds), probability(log_odds)
     groups = np.array([part.phrases.stream.is_leader.sum() for part in found.parts])
     sizes = np.sqrt(groups) * (groups >= MIN_GROUPS_FOR_QUOTA)
     claims = []
     for part, quota in zip(found.parts, k * sizes // max(sizes.sum(), 1), strict=True):
-        best = islice(_best(found, part, scores, chances), 2 * k)
+        best = islice(_best(found, part, log_odds), 2 * k)
         claims += [(not a.is_confirmed, i >= quota, -a.score, a) for i, a in enumerate(best)]
     named: dict[str, Aspect] = {}
     for *_, aspect in sorted(claims, key=lambda claim: claim[:3]):
@@ -46,11 +45,14 @@ def rank(found: Candidates, model: Model, k: int) -> list[Aspect]:
     return sorted(islice(named.values(), k), key=lambda aspect: (-aspect.score, aspect.name))
 
 
-def _best(found: Candidates, part: Part, scores: Floats, chances: Floats) -> Iterator[Aspect]:
+def _best(found: Candidates, part: Part, log_odds: Floats) -> Iterator[Aspect]:
     rows = np.flatnonzero(found.columns["lang"] == part.code)
     phrases = found.columns["phrase_id"][rows]
     row_of = rows[np.argsort(phrases)]
-    ranked = phrases[np.argsort(-scores[rows], kind="stable")]
+    preset, chances = found.subject.preset, probability(log_odds)
+    columns = {name: column[row_of] for name, column in found.columns.items()}
+    scores = preset.score(part.phrases, columns, log_odds[row_of])
+    ranked = phrases[np.argsort(-scores[phrases], kind="stable")]  # Ties go by the alphabet.
     labels = {phrase: request.correction.is_aspect for phrase, request in enumerate(part.requests)}
     confirmed = [phrase for phrase in ranked[ranked < len(labels)].tolist() if labels[phrase]]
 
@@ -58,8 +60,8 @@ def _best(found: Candidates, part: Part, scores: Floats, chances: Floats) -> Ite
         row = int(row_of[phrase])
         return Aspect(part, phrase, row, float(score), chances[row], phrase in confirmed)
 
-    yield from (aspect(phrase, scores[row_of[phrase]]) for phrase in confirmed)
+    yield from (aspect(phrase, scores[phrase]) for phrase in confirmed)
     # A rejected phrase goes through selection, which keeps its fragments out as well.
-    for pick in found.subject.preset.select(part.phrases, ranked, scores[row_of], confirmed):
+    for pick in preset.select(part.phrases, ranked, scores, confirmed):
         if labels.get(pick.phrase) is not False:
             yield aspect(*pick)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from hubbub_udfs.aspects import marks as mark
+from hubbub_udfs.aspects.focus import content_terms
 from hubbub_udfs.aspects.phrases import Stream
 from hubbub_udfs.compiled import Bools, Ints
 from hubbub_udfs.text.corpus import Flag
@@ -35,12 +36,9 @@ def example(stream: Stream, tweets: Ints, is_typical_mood: Bools) -> int:
     owner = np.repeat(np.arange(len(rows)), offsets[rows + 1] - offsets[rows])
     marks, flags = stream.marks[tokens], stream.corpus.flags[tokens]
 
-    is_content = marks & (mark.BREAK | mark.STOP | mark.NAME) == 0
-    uses = np.unique(
-        stream.token_terms[tokens[is_content]].astype(np.int64) << 32 | owner[is_content]
-    )
-    _, term, tweets_with = np.unique(uses >> 32, return_inverse=True, return_counts=True)
-    shared = np.bincount(uses & 0xFFFFFFFF, np.log(tweets_with)[term], len(rows))
+    places, terms = content_terms(stream, rows)
+    _, term, tweets_with = np.unique(terms, return_inverse=True, return_counts=True)
+    shared = np.bincount(places, np.log(tweets_with)[term], len(rows))
     lengths = np.bincount(owner[marks & (mark.STOP | mark.NAME) == 0], minlength=len(rows))
     typicality = shared / np.maximum(lengths, EXAMPLE_WORDS) ** 0.75
     is_cut = np.bincount(owner[flags & Flag.CUT_OFF.value != 0], minlength=len(rows)) > 0

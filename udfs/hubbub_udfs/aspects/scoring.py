@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from hubbub_udfs.aspects import mixture
+from hubbub_udfs.aspects.focus import focus
 from hubbub_udfs.aspects.mixture import Mixture
+from hubbub_udfs.aspects.phrases import Phrases
 from hubbub_udfs.compiled import Floats
 
 INDICATORS = ("diversity", "uniqueness", "burstiness")
@@ -24,6 +26,13 @@ COPIES_POWER = 0.25
 ABBREVIATION_LETTERS = 3
 ABBREVIATION_FREQUENCY = 2e-5
 ABBREVIATION_PENALTY = 0.5
+# A lone opinion word (frustration, 满意) says how people feel, and not about what.
+OPINION_VALENCE = 1.5
+OPINION_PENALTY = 0.7
+# Focus moves a score by a factor of 0.74 to 1.41.
+FOCUS_RANGE = (0.3, 4.0)
+FOCUS_POWER = 0.25
+CONTENDERS = 200
 
 
 @dataclass(frozen=True)
@@ -63,29 +72,43 @@ def probability(log_odds: Floats) -> Floats:
     return np.asarray(np.exp(-np.logaddexp(0, -log_odds)))
 
 
-def by_log_odds(columns: Columns, log_odds: Floats) -> Floats:
+def by_log_odds(phrases: Phrases, columns: Columns, log_odds: Floats) -> Floats:
     """As published, except that log-odds still rank where probabilities round to 1."""
     return log_odds
 
 
-def by_weight_of_talk(columns: Columns, log_odds: Floats) -> Floats:
-    """The probability, times how much is said, how particular it is, and how it reads."""
+def by_weight_of_talk(phrases: Phrases, columns: Columns, log_odds: Floats) -> Floats:
+    """The probability, times how much is said, how particular it is, and how well it reads."""
     diversity, uniqueness, burstiness = stack(columns).T
+    scores = (
+        probability(log_odds)
+        * np.sqrt(diversity)
+        * uniqueness
+        * (1 + BURST_BONUS * np.log(np.maximum(burstiness, 1)))
+        * np.minimum(columns["tweets"] / columns["groups"], MAX_COPIES) ** COPIES_POWER
+        * _wording(phrases, columns)
+    )
+    # Only contenders are worth the cost of measuring their focus; the others get the least.
+    contenders = np.flatnonzero(scores >= np.sort(scores)[-CONTENDERS:][0])
+    focuses = np.zeros(len(scores))
+    focuses[contenders] = focus(phrases, contenders)
+    return np.asarray(scores * np.clip(focuses, *FOCUS_RANGE) ** FOCUS_POWER)
+
+
+def _wording(phrases: Phrases, columns: Columns) -> Floats:
+    diversity, is_one_word = columns["diversity"], columns["words"] == 1
     is_abbreviation = (
         (columns["lang"] == "en")
         & (columns["letters"] <= ABBREVIATION_LETTERS)
         & (columns["rarest"] < ABBREVIATION_FREQUENCY)
     )
+    valence = phrases.stream.corpus.vocabulary.valence[phrases.words[:, 0]]
     return np.asarray(
-        probability(log_odds)
-        * np.sqrt(diversity)
-        * uniqueness
-        * (1 + BURST_BONUS * np.log(np.maximum(burstiness, 1)))
-        * (1 + SEVERAL_WORDS_BONUS * (columns["words"] > 1) * diversity / (diversity + SUPPORT))
-        * np.minimum(columns["tweets"] / columns["groups"], MAX_COPIES) ** COPIES_POWER
+        (1 + SEVERAL_WORDS_BONUS * ~is_one_word * diversity / (diversity + SUPPORT))
         * (1 + (columns["complete"] + 1) / (columns["groups"] + 2))
         / 2
         * np.where(is_abbreviation, ABBREVIATION_PENALTY, 1)
+        * np.where(is_one_word & (np.abs(valence) >= OPINION_VALENCE), OPINION_PENALTY, 1)
     )
 
 

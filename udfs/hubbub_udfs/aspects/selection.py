@@ -40,9 +40,12 @@ def distinct(
     """In order, completing fragments and skipping what an earlier phrase has said."""
     chosen = [_Phrase(phrases, phrase) for phrase in given]
     stems = Counter(stem for phrase in chosen for stem in set(phrase.stems))
+    names = {_run_together(name.strip("@$#*")) for name in phrases.stream.terms.names}
     is_met = np.zeros(len(phrases.stream.groups), np.bool_)
 
     def is_new(phrase: _Phrase) -> bool:
+        if _run_together(phrase.text) in names and phrase.number >= phrases.requested:
+            return False
         if any(stems[stem] >= PHRASES_PER_STEM for stem in phrase.stems):
             return False
         is_met[phrase.groups] = True
