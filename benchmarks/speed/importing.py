@@ -33,12 +33,12 @@ FILES = {"plain.csv": PLAIN, "wide.csv": WIDE, "plain.jsonl": PLAIN}
 def write(path: Path, columns: str, rows: int) -> None:
     """The demo's generated tweets, repeated under new ids."""
     with duckdb.connect() as con:
-        con.register("generated", demo.generate())
+        con.register("generated", generated := demo.generate())
         con.execute("CREATE TABLE seed AS SELECT row_number() OVER () - 1 AS r, * FROM generated")
         con.sql(f"""
             SELECT {columns} FROM (
                 SELECT * REPLACE (1234567890123456789 + n * 1000003 AS id, text || ' ' || n AS text)
-                FROM range({rows}) AS numbers(n) JOIN seed ON r = n % (SELECT count(*) FROM seed)
+                FROM range({rows}) AS numbers(n) JOIN seed ON r = n % {len(generated)}
             )
         """).create_view("export")
         con.execute(f"COPY export TO '{path}'")

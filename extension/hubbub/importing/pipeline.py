@@ -1,5 +1,6 @@
 """An import from start to end. Nothing is written until every record has been read."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -64,7 +65,8 @@ def check_access(session: Session, paths: Sequence[str]) -> None:
     local = [path for path in paths if "://" not in path]
     try:
         for path in local:
-            session.execute("importing/check_access", path=path.encode(errors="replace").decode())
+            inside = f"{path}/*" if os.path.isdir(path) else path  # noqa: PTH112 (never raises)
+            session.execute("importing/check_access", path=inside.encode(errors="replace").decode())
     except duckdb.PermissionException:
         raise HubbubError(
             f"'{path}' cannot be read: this database's settings (enable_external_access) "

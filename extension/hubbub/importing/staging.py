@@ -4,7 +4,7 @@ import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,7 +12,7 @@ import duckdb
 import pyarrow as pa
 
 from hubbub.errors import HubbubError, first_line
-from hubbub.executor import literal, template
+from hubbub.executor import literal, read_query, template
 from hubbub.importing import readers
 from hubbub.importing.files import ExportFile
 from hubbub.importing.limits import MAX_TEXT_BYTES
@@ -25,7 +25,7 @@ from hubbub.importing.mapping import (
     map_fields,
 )
 from hubbub.importing.options import FIELDS, Options
-from hubbub.importing.records import BATCH_SQL, Records
+from hubbub.importing.records import BATCH_SQL, Records, Scan
 from hubbub.session import Session
 
 DAMAGED = (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
@@ -112,7 +112,7 @@ class Stager:
         fragments |= _time_expressions(options)
         fragments["extra"] = _json_object({column: cells[column] for column in others})
         self.count += 1
-        for sql, values in records.scans:
+        for sql, values in self._scans(records):
             self.session.check_cancelled()
             if records.nested:
                 listed = ", ".join(literal(_pointer(path, records)) for path in cells)
@@ -128,6 +128,11 @@ class Stager:
                 **values,
             )
         return Staged(self.count, records.name, fields)
+
+    def _scans(self, records: Records) -> Iterator[Scan]:
+        yield from records.scans
+        if records.nested and self.session.value("importing/set_mendable_aside", file=self.count):
+            yield Scan(read_query("importing/mended_lines"), {})
 
 
 def _other_columns(records: Records, fields: FieldMap) -> list[str]:

@@ -15,6 +15,9 @@ CREATE OR REPLACE TEMP TABLE hubbub_staged (
     record VARCHAR
 );
 
+-- Several times as fast as count(*) FILTER (condition).
+CREATE OR REPLACE TEMP MACRO hubbub_count(condition) AS count(nullif(condition, false));
+
 -- Trimming is slow, so only what needs it is trimmed.
 CREATE OR REPLACE TEMP MACRO hubbub_trimmed(value) AS CASE
     WHEN value < '!' OR suffix(value, ' ') OR suffix(value, chr(10)) OR suffix(value, chr(9))
@@ -77,6 +80,7 @@ CREATE OR REPLACE TEMP MACRO hubbub_in_utc(instant) AS make_timestamp(epoch_us(i
 
 -- The common spellings of a time without a zone: ISO 8601, bare digits, and Excel's count of days.
 CREATE OR REPLACE TEMP MACRO hubbub_local_time(written) AS CASE
+    WHEN strlen(written) = 19 AND written LIKE '20__-%:__' THEN try_cast(written AS TIMESTAMP)
     WHEN strlen(written) > 19 AND (suffix(written, 'Z') OR NOT contains(written, '.')) THEN NULL
     WHEN regexp_full_match(written, '\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?')
         THEN try_cast(written AS TIMESTAMP)

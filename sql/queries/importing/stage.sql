@@ -56,7 +56,7 @@ SELECT
     CASE WHEN created_at IS NULL THEN written_time END,
     text,
     hubbub_trimmed(author),
-    hubbub_known(hubbub_trimmed(lang)),
+    CASE WHEN strlen(lang) = 2 AND lang >= 'a' THEN lang ELSE hubbub_known(hubbub_trimmed(lang)) END,
     retweet_of,
     extra,
     reason,

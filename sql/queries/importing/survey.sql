@@ -11,25 +11,25 @@ WITH clues AS (
 SELECT
     file,
     min(row) AS first_row,
-    count(*) - count_if(reason IS NOT DISTINCT FROM 'blank') AS records,
+    count(*) - hubbub_count(reason = 'blank') AS records,
     count(reason) AS faulty,
     count(created_at) AS timed,
     count(written_time) AS unread,
-    count(*) FILTER (NOT is_utc) AS local,
-    count(*) FILTER (abs(gap - zone_offset) <= 61 AND abs(zone_offset) <= 14 * 3600) AS confirmed,
-    count(*) FILTER (zone_offset <> 0) AS shifted,
-    count(*) FILTER (abs(gap) > 2 * 86400) AS contradicted,
-    count(*) FILTER (created_at NOT BETWEEN '1970-01-01' AND '2200-01-01') AS implausible,
-    count(*) FILTER (number IS NULL AND (id IS NULL OR hubbub_has_exponent(id))) AS nameless,
-    count(*) FILTER (number >= 1_000_000_000_000_000) AS long_ids,
+    hubbub_count(NOT is_utc) AS local,
+    hubbub_count(abs(gap - zone_offset) <= 61 AND abs(zone_offset) <= 14 * 3600) AS confirmed,
+    hubbub_count(zone_offset <> 0) AS shifted,
+    hubbub_count(abs(gap) > 2 * 86400) AS contradicted,
+    hubbub_count(created_at NOT BETWEEN '1970-01-01' AND '2200-01-01') AS implausible,
+    hubbub_count(number IS NULL AND (id IS NULL OR hubbub_has_exponent(id))) AS nameless,
+    hubbub_count(number >= 1_000_000_000_000_000) AS long_ids,
     -- Spreadsheets keep 15 digits, and floating-point numbers 53 bits, which print as 17 digits.
-    count(*) FILTER (
+    hubbub_count(
         number >= 1_000_000_000_000_000 AND number % CASE
             WHEN number >= 1_000_000_000_000_000_000 THEN 100
             ELSE 10
         END = 0
     ) AS ending_in_zeros,
-    count(*) FILTER (
+    hubbub_count(
         number > 9_007_199_254_740_992 AND try_cast(number::DOUBLE AS BIGINT) = number
     ) AS floating
 FROM clues
