@@ -25,7 +25,7 @@ import hubbub
 from hubbub import demo
 
 PASSWORD = "benchmark"
-DEMO_SCALE = 5.0
+DEMO_SCALE = 10.0
 WINDOW_SECONDS = 3.0
 # Clients, and each one's mean pause between queries in seconds.
 LOADS = [(1, 0.01), (20, 0.2), (20, 0.0)]
@@ -122,10 +122,15 @@ def main() -> None:
         database, tweets = Path(folder, "talk.duckdb"), demo.generate(scale=DEMO_SCALE)
         with hubbub.connect(database) as con:
             con.from_arrow(tweets).create("tweets")
+            con.execute("CALL define_entity('hyundai', ['hyundai', '现代汽车'])").fetchall()
             con.execute(PREPARE).fetchall()
             con.execute("CALL summarize_viewpoints('hyundai', '2013-03-05')").fetchall()
             local = seconds(lambda: con.execute(EXPORT).fetchall())
         with server(database) as connect:
+            # The first call in a process loads the compiled code.
+            with connect() as client:
+                for call in LONG_CALLS.values():
+                    client.cursor().execute(call.replace("'*', 'all'", "'*', '2013-03-05'"), [0])
             print(f"{len(tweets):,} generated tweets. Median dashboard query:")
             print("clients  pause  during                 idle ms  busy ms  ratio  queries")
             seeds = count(1)

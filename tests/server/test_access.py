@@ -64,6 +64,16 @@ def test_unsafe_settings_are_refused_before_listening(server, settings, text):
         Settings(**{"database": server.path, "password": "x"} | settings)
 
 
+def test_start_up_errors_say_what_to_do(server, serve, tmp_path):
+    with pytest.raises(HubbubError, match="Cannot load the certificate"):
+        serve(certificate=tmp_path / "missing.pem")
+    with pytest.raises(HubbubError, match="There is no folder"):
+        serve("SELECT 1", watch=tmp_path / "missing")
+    taken = Settings(database=tmp_path / "talk.duckdb", password="x", port=server.port)
+    with pytest.raises(HubbubError, match="Choose another with --port"), listener.serving(taken):
+        pass
+
+
 def test_tls_is_required_once_there_is_a_certificate(serve, certificate):
     server = serve(**certificate)
     for _ in range(20):

@@ -133,15 +133,19 @@ def test_a_procedures_notes_arrive_as_warnings(server, monkeypatch):
 def test_analyses_give_the_rows_that_they_give_locally(serve, tmp_path, demo_tweets):
     week = "created_at BETWEEN '2013-03-04' AND '2013-03-11'"
     pq.write_table(demo_tweets, tmp_path / "demo.parquet")
-    setup = f"CREATE VIEW tweets AS FROM '{tmp_path}/demo.parquet' WHERE {week}"
+    setup = f"CREATE VIEW tweets AS FROM '{tmp_path}/demo.parquet' WHERE {week};"
+    setup += """
+        CREATE TABLE labels AS
+        SELECT phrase, hash(phrase) % 2 = 0 AS is_aspect FROM phrase_uniqueness('hyundai', '2013')
+    """
     server = serve(setup)
     with hubbub.connect() as con:
         con.execute(setup)
         for sql in [
             "SELECT entity FROM define_entity('hyundai', ['hyundai', '现代汽车'])",
-            "SELECT count(*) FROM label_aspect('hyundai', 'dealer', false)",
+            "SELECT count(*) FROM label_aspect('hyundai', 'dealer', 0)",
             "SELECT count(*) FROM merge_aspects('hyundai', ['brake', 'recall'])",
-            "SELECT count(*) FROM train_aspect_model('hyundai', '2013-03')",
+            "SELECT count(*) FROM train_aspect_model('hyundai', '2013-03', labels := 'labels')",
             "SELECT aspect, score, peak_at FROM discover_aspects('hyundai', '2013-03', k := 3)",
             "SELECT count(*) FROM aspect_candidates('hyundai', '2013-03')",
             "SELECT count(*) FROM phrase_uniqueness('hyundai', '2013-03')",

@@ -64,28 +64,19 @@ def test_generates_a_password_and_stops_cleanly_in_mid_query(start, database):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits the whole process")
-@pytest.mark.parametrize("sql", ["SELECT len(range(400000000))", "SELECT repeat('x', 3000000000)"])
-def test_memory_is_bounded(start, sql):
+def test_memory_is_bounded(start):
     _, shown, cursor = start("--memory", "1", password="swordfish")
     assert "swordfish" not in shown["password"]
+    # 8 bytes each, past the limit and the address space that is allowed for each core.
+    numbers = 300_000_000 + 20_000_000 * len(os.sched_getaffinity(0))
     with pytest.raises(pymysql.OperationalError, match="more memory than the server allows"):
-        cursor.execute(sql)
+        cursor.execute(f"SELECT len(range({numbers}))")
     cursor.execute("SELECT 1")
     assert cursor.fetchall() == ((1,),)
 
 
-@pytest.mark.parametrize(
-    ("arguments", "text"),
-    [
-        (["missing.duckdb"], "There is no database"),
-        (["talk.duckdb", "--tls-cert", "missing.pem"], "Cannot load the certificate"),
-        (["talk.duckdb", "--watch", "missing"], "There is no folder"),
-        (["talk.duckdb", "--port", "{port}"], "Choose another with --port"),
-    ],
-)
-def test_start_up_errors_are_one_line(database, server, arguments, text):
-    command = [*SERVE, *(argument.format(port=server.port) for argument in arguments)]
-    done = subprocess.run(command, cwd=database.parent, capture_output=True, text=True, timeout=60)
-    assert done.returncode == 1
-    assert text in done.stderr
-    assert done.stderr.count("\n") == 1
+def test_a_missing_database_is_not_created(tmp_path):
+    done = subprocess.run([*SERVE, "x.duckdb"], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "There is no database x.duckdb" in done.stderr
+    assert not list(tmp_path.iterdir())

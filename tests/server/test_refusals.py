@@ -148,6 +148,7 @@ def test_cannot_drop_results(refused, sql):
         "CALL enable_logging(storage := 'file', storage_path := '<FOLDER>/log')",
         "CALL import_wikipedia('<SECRET>')",
         "CALL train_aspect_model('acme', '2013', labels := '<SECRET>')",
+        "CALL train_aspect_model('acme', '2013', 'default', '<SECRET>')",
         "CALL train_aspect_model('acme', '2013', titles := 'secret.csv')",
         "CALL train_aspect_model('acme', '2013', labels := 'over_' || 'file')",
         "CALL train_aspect_model('acme', '2013', labels := 'over_file')",
@@ -209,6 +210,7 @@ def test_cannot_change_or_read_settings(refused, sql):
         "ATTACH '<URL>/a.duckdb'",
         "CALL import_tweets('<URL>/a.csv')",
         "CALL import_wikipedia('<URL>/a.xml')",
+        "CALL train_aspect_model('acme', '2013', 'default', NULL, NULL, '<URL>/?q={}')",
         "CALL train_aspect_model('acme', '2013', search_url := '<URL>/?q={}')",
         "CALL train_aspect_model('acme', '2013', \"Search_URL\" => '<URL>/?q={}')",
     ],
@@ -292,7 +294,7 @@ def test_every_argument_of_a_served_procedure_has_been_considered(guarded):
         macro for name in objects.analyses - objects.withheld for macro in objects.macros[name]
     ]
     arguments = {name for macro in served for name in macro.parameters}
-    assert arguments - guard.VALUE_ARGUMENTS - guard.TABLE_ARGUMENTS <= {"search_url"}
+    assert arguments - guard.VALUE_ARGUMENTS - guard.TABLE_ARGUMENTS == {"search_url"}
 
 
 @pytest.mark.parametrize(

@@ -58,6 +58,7 @@ def serve(
     from hubbub.cli.database import open_database
     from hubbub.server.listener import serving
 
+    gigabytes = gigabytes or memory.default_gigabytes()
     chosen_password = os.environ.get("HUBBUB_PASSWORD")
     settings = Settings(
         database=database,
@@ -69,7 +70,7 @@ def serve(
         connections=connections,
         query_seconds=query_seconds,
         call_seconds=call_seconds,
-        memory_gb=gigabytes or memory.default_gigabytes(),
+        memory_gb=gigabytes,
         watch=watch,
         refresh=tuple(refresh or ()),
         refresh_seconds=refresh_seconds,
@@ -78,8 +79,7 @@ def serve(
     sys.setswitchinterval(SWITCH_SECONDS)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with open_database(str(database)), serving(settings) as listener, suppress(KeyboardInterrupt):
-        if settings.memory_gb:
-            memory.limit_process(settings.memory_gb, connections)
+        memory.limit_process(gigabytes, connections)
         password = "from HUBBUB_PASSWORD" if chosen_password else settings.password
         print(
             f"Serving {database} to MySQL clients. Ctrl-C stops it.",

@@ -4,16 +4,19 @@ import os
 import sys
 from pathlib import Path
 
+import duckdb
+
+from hubbub.executor import Executor
+
 # The kernel counts address space, of which these are reserved and then barely touched.
 STACK_BYTES = 8 * 2**20
 WORKER_BYTES_PER_CORE = 128 * 2**20
 
 
-def default_gigabytes() -> float | None:
+def default_gigabytes() -> float:
     """Half of the machine's memory."""
-    if sys.platform == "win32":
-        return None
-    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2e9
+    with duckdb.connect() as connection:
+        return float(Executor(connection).value("server/machine_memory")) / 2e9
 
 
 def limit_process(gigabytes: float, connections: int) -> None:
@@ -24,7 +27,7 @@ def limit_process(gigabytes: float, connections: int) -> None:
 
     _, resident, shared, _, _, data, _ = map(int, Path("/proc/self/statm").read_text().split())
     untouched = (data - (resident - shared)) * resource.getpagesize()
-    threads = connections * STACK_BYTES + (os.cpu_count() or 1) * WORKER_BYTES_PER_CORE
+    threads = connections * STACK_BYTES + len(os.sched_getaffinity(0)) * WORKER_BYTES_PER_CORE
     wanted = int(gigabytes * 1e9) + untouched + threads
     current, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
     if current == resource.RLIM_INFINITY or wanted < current:
