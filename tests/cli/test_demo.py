@@ -7,7 +7,7 @@ import duckdb
 
 def test_the_demo_shows_both_results_and_its_advice_works(hubbub_cli):
     outcome = hubbub_cli("demo")
-    assert (outcome.code, outcome.err) == (0, "")
+    assert outcome.code == 0
     introduction, aspects, summary = re.split(r"  CALL \w+\('hyundai', '2013-03.*", outcome.out)
     assert "generated" in introduction
     assert "concept car" in aspects

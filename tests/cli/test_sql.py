@@ -66,6 +66,16 @@ def test_an_error_after_the_first_rows_is_still_an_error(sql):
     assert sql(script, "--format", "csv").error == "Error: late"
 
 
+def test_notes_go_to_standard_error(sql):
+    outcome = sql(
+        """CREATE TABLE tweets AS SELECT 1 id, DATE '2013-03-05' created_at, 'nice car' AS text;
+        SELECT count(*) AS n FROM discover_viewpoints('car', '2013-03')""",
+        *("--format", "csv"),
+    )
+    assert (outcome.code, outcome.out) == (0, "n\n1\n")
+    assert "Note: No tweets about 'car' in 30 of the 31 days" in outcome.err
+
+
 def test_misuse_exits_with_2(hubbub_cli):
     outcome = hubbub_cli("sql", ":memory:", "SELECT 1", "--format", "xml")
     assert outcome.code == 2
