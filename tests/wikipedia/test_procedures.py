@@ -8,8 +8,6 @@ import pytest
 
 WHAT = "engine wheels brakes mirror seats paint gearbox radio heater wipers horn bumper".split()  # noqa: SIM905
 WHEN = [*calendar.day_name, *calendar.month_name[1:6]]
-    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "today", "tonight", "june", "july", "may"]
-)
 LATE = list(zip(calendar.month_name[1:], WHAT, strict=True))
 CHINESE = "发动机 轮胎 刹车 后视镜 座椅 油漆 变速箱 收音机 暖气 雨刷 喇叭 保险杠".split()  # noqa: SIM905
 
