@@ -25,17 +25,18 @@ def rate(con: duckdb.DuckDBPyConnection, expression: str, table: str) -> float:
 
 def main(folder: Path) -> None:
     vader = SentimentIntensityAnalyzer()
-    peers: dict[str, tuple[str, Callable[[str], str]]] = {
-        "simhash": ("simhash, on words", lambda text: str(Simhash(text.split(), f=128).value)),
-        "sentiment": ("VADER", lambda text: str(vader.polarity_scores(text)["compound"])),
-    }
+    peers: list[tuple[str, str, Callable[[str], str]]] = [
+        ("simhash", "simhash", lambda text: str(Simhash(text, f=128).value)),
+        ("simhash", "simhash on split words", lambda text: str(Simhash(text.split(), f=128).value)),
+        ("sentiment", "VADER", lambda text: str(vader.polarity_scores(text)["compound"])),
+    ]
     with hubbub.connect(config={"threads": 1}) as con:
         con.read_parquet(str(folder / "posts" / "covid.parquet")).create("posts")
         con.execute(f"CREATE TABLE few AS FROM posts USING SAMPLE {PEER_TWEETS} (reservoir, 0)")
-        for function, (name, peer) in peers.items():
-            con.create_function(f"peer_{function}", peer, [VARCHAR], VARCHAR)
+        for number, (function, name, peer) in enumerate(peers):
+            con.create_function(f"peer_{number}", peer, [VARCHAR], VARCHAR)
             ours = rate(con, f"max({function}(text))", "posts")
-            theirs = rate(con, f"max(peer_{function}(text))", "few")
+            theirs = rate(con, f"max(peer_{number}(text))", "few")
             print(
                 f"{function:11}{ours:12,.0f}/s  {ours / theirs:.0f} times {name} ({theirs:,.0f}/s)"
             )

@@ -17,10 +17,10 @@ def acme_tweets():
     rng = random.Random(0)
 
     def noise():
-        return " ".join("".join(rng.choices("bcdfgklmnprstvz", k=7)) for _ in range(7))
+        return " ".join("".join(rng.choices("bcdfgklmnprstvz", k=7)) for _ in range(20))
 
     texts = [
-        f"The acme has a great {noun}, and that is {noise()}"
+        f"Acme has a great {noun}, {noise()}"
         for rank, noun in enumerate(NOUNS)
         for _ in range(60 // (rank + 1))
     ]

@@ -9,9 +9,11 @@ from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.text.matching import match
 
 VOTE, CORRECTION = "vote", "correction"
-# All the votes together count for no more than this many better labels. Were each worth one, a
-# few corrections among thousands of phrases would change nothing but their own.
-VOTES_WORTH = 100
+# Beside up to FEW_LABELS better labels, all the votes together count as at most VOTES_WORTH of
+# them, and beside more, as proportionally fewer. Were each vote worth one, a few corrections among
+# thousands of phrases would move nothing else; at 100, twenty of them overfitted the airlines.
+FEW_LABELS = 20
+VOTES_WORTH = 300
 
 
 class Sheet:
@@ -49,7 +51,10 @@ class Sheet:
     def weights(self) -> Floats:
         """They average 1 over the known labels, so the penalty and BIC keep their meaning."""
         is_vote = self.sources == VOTE
-        weights = np.where(is_vote, VOTES_WORTH / max(is_vote.sum(), VOTES_WORTH), self.is_known)
+        if is_vote.all():
+            return np.ones(len(is_vote))
+        worth = VOTES_WORTH * FEW_LABELS / max((self.is_known & ~is_vote).sum(), FEW_LABELS)
+        weights = np.where(is_vote, worth / max(is_vote.sum(), worth), self.is_known)
         return np.asarray(weights * (self.is_known.sum() / weights.sum()))
 
     def as_table(self) -> pa.Table:
