@@ -1,7 +1,7 @@
 """Whether real labels help on unseen days: python -m benchmarks.quality.labels DATA
 
 Each airline is alone in the table. A model is trained on its earlier days and ranks the later ones.
-The crowd's reasons for complaint stand in for an analyst: a phrase is an aspect if it goes with one.
+The crowd's reasons for complaint stand in for an analyst: an aspect goes with one of them.
 """
 
 import logging
