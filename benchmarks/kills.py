@@ -53,6 +53,7 @@ def take(con: duckdb.DuckDBPyConnection, step: str) -> None:
 
 def open_with(database: Path, export: Path) -> duckdb.DuckDBPyConnection:
     con = hubbub.connect(database)
+    con.execute("SET enable_progress_bar = false")
     con.execute("SET VARIABLE export = ?", [str(export)])
     return con
 
@@ -101,7 +102,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=50)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--scale", type=float, default=1.0, help="of the demo's tweets")
+    parser.add_argument("--scale", type=float, default=0.3, help="of the demo's tweets")
     parser.add_argument("--steps", type=int, default=len(STEPS), help="take only the first few")
     arguments = parser.parse_args()
     rng = random.Random(arguments.seed)

@@ -21,6 +21,7 @@ import hubbub
 from hubbub import demo
 
 REPEATS = 3
+QUIET = "SET enable_progress_bar = false"
 MEMORY_LIMIT_MB = 1000
 PLAIN = "id, created_at, text, author, lang"
 WIDE = """
@@ -33,6 +34,7 @@ FILES = {"plain.csv": PLAIN, "wide.csv": WIDE, "plain.jsonl": PLAIN}
 def write(path: Path, columns: str, rows: int) -> None:
     """The demo's generated tweets, repeated under new ids."""
     with duckdb.connect() as con:
+        con.execute(QUIET)
         con.register("generated", generated := demo.generate())
         con.execute("CREATE TABLE seed AS SELECT row_number() OVER () - 1 AS r, * FROM generated")
         con.sql(f"""
@@ -48,7 +50,7 @@ def seconds(
     connect: Callable[[str], duckdb.DuckDBPyConnection], database: str, query: str, path: Path
 ) -> tuple[float, float]:
     """Wall-clock and CPU time, including the checkpoint on closing."""
-    con = connect(database)
+    con = connect(database).execute(QUIET)
     wall, cpu = time.perf_counter(), time.process_time()
     con.execute(query, [str(path)]).fetchall()
     con.close()
@@ -82,6 +84,7 @@ def limited_import(path: Path) -> str:
     with hubbub.connect(
         path.with_name(f"{path.name}.duckdb"), memory_limit=f"{MEMORY_LIMIT_MB}MB"
     ) as con:
+        con.execute(QUIET)
         before = peak_megabytes()
         first, second = (con.execute("CALL import_tweets(?)", [str(path)]).fetchall() for _ in "12")
     return (

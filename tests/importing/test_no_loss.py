@@ -109,6 +109,7 @@ NOT_TWEETS = {
     "broken Parquet": b"PAR1" + bytes(100),
     "broken workbook": b"PK\x03\x04" + bytes(100),
     "one endless line": "x" * (MAX_ROW_CHARACTERS + 1),
+    "too wide": "id,date,text" + ",x" * 5000 + "\n1,2020-01-01,a" + ",x" * 5000,
     "deep nesting": '{"a":' * 100_000 + "1" + "}" * 100_000,
 }
 

@@ -40,6 +40,7 @@ UNTIDY = {
     "all quoted": table(quoting=csv.QUOTE_ALL),
     "backslashes": CLEAN.replace('""', '\\"'),
     "Windows": table(lineterminator="\r\n"),
+    "old Mac": CLEAN.replace("\n", "\r").replace("two\r", "two\n"),
     "mixed line ends": CLEAN.replace("up\n", "up\r\n"),
     "sep line": "sep=;\n" + table(delimiter=";"),
     "titles": "Tweets\nExported,2020-04-01\n\n" + CLEAN,
@@ -105,6 +106,17 @@ def test_stray_quotes_do_not_swallow_later_rows(bring):
     rows = "".join(f"{n}\t2020-01-01\t{text}\n" for n, text in enumerate(texts))
     assert bring("id\tdate\ttext\n" + rows) == (4, 0, 0)
     assert bring.column("text") == texts
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("text", ["a\rb", "a\r\rb"])
+def test_an_unquoted_carriage_return_stays_in_its_text(bring, end, text):
+    assert bring(f"id,date,text{end}1,2020-01-01,{text}{end}2,2020-01-01,c{end}") == (2, 0, 0)
+    assert bring.column("text") == [text, "c"]
+
+
+def test_json_lines_that_begin_in_the_middle_of_a_record(bring):
+    assert bring(LINES[9:], "a.jsonl") == (2, 0, 1)
 
 
 def test_rows_of_the_wrong_width_are_rejected(bring):
@@ -191,3 +203,28 @@ def test_duckdb_and_python_read_any_text_alike(bring, seed):
     assert bring.call(path) == (80, 0, 0)
     assert bring.column("text") == texts
     assert import_unrestricted(bring.con, str(path)) == (0, 80, 0)
+
+
+def damaged(content, rng):
+    data = bytearray(content)
+    for _ in range(rng.randint(1, 4)):
+        at = rng.randrange(len(data))
+        insert = rng.choice(
+            [b"", b'"', b"\\", b"\0", b"\r", b"\n", b",", b"{", b"]", b"\xff", b"9" * 25]
+        )
+        data[at : at + rng.choice([0, 1, 9])] = insert
+    return bytes(data)
+
+
+@pytest.mark.parametrize("name", ["Windows", "UTF-16", "gzip", "JSON Lines", "JSON array"])
+def test_random_damage_is_imported_or_refused_by_name(bring, name):
+    rng = random.Random(name)
+    content = UNTIDY[name] if isinstance(UNTIDY[name], bytes) else UNTIDY[name].encode()
+    for _ in range(8):
+        path = bring.write("export", damaged(content, rng))
+        try:
+            counts = bring.call(path)
+        except duckdb.InvalidInputException as error:
+            assert str(path) in str(error) and "Python exception" not in str(error)
+        else:
+            assert bring.call(path) == (0, counts[0] + counts[1], counts[2])

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import IO, NamedTuple
 
 from hubbub.errors import HubbubError
-from hubbub.importing.limits import MAX_ROW_CHARACTERS
+from hubbub.importing.limits import MAX_COLUMNS, MAX_ROW_CHARACTERS
 from hubbub.importing.mapping import DATE, LONG_ID, fields_named
 from hubbub.importing.options import Options
 
@@ -54,7 +54,9 @@ def find_separator(lines: Sequence[str], options: Options) -> tuple[str, Header]
     """The separator under which these first lines have the best header and the steadiest width."""
 
     def attempt(separator: str) -> tuple[tuple[int, bool, int], str, Header]:
-        rows = [_split_line(line, separator) for line in lines[:HEADER_SEARCH_ROWS]]
+        rows = [
+            _split_line(line, separator, MAX_COLUMNS + 1) for line in lines[:HEADER_SEARCH_ROWS]
+        ]
         header = find_header(rows, options)
         steady = sum(len(row) == len(header.names) for row in rows) * (len(header.names) > 1)
         return (header.fields, not header.is_written, steady), separator, header
@@ -64,12 +66,22 @@ def find_separator(lines: Sequence[str], options: Options) -> tuple[str, Header]
 
 
 def bounded_lines(name: str, stream: IO[str]) -> Iterator[str]:
-    while line := stream.readline(MAX_ROW_CHARACTERS + 1):
+    """A lone carriage return ends a line only in a file whose first line ends so. Elsewhere it is
+    part of a text, which pandas and other writers leave unquoted."""
+    line, ends_lines = "", None
+    while piece := stream.readline(MAX_ROW_CHARACTERS + 1):
+        line += piece
+        if ends_lines is None:
+            ends_lines = line.endswith("\r")
         if len(line) > MAX_ROW_CHARACTERS:
             raise HubbubError(
                 f"{name} is not a table of tweets: "
                 f"it has a line of more than {MAX_ROW_CHARACTERS:,} characters."
             )
+        if ends_lines or not line.endswith("\r"):
+            yield line
+            line = ""
+    if line:
         yield line
 
 
@@ -108,21 +120,22 @@ def read_rows(stream: Iterable[str], separator: str, header: Header) -> Iterator
 def _mend(line: str, separator: str, width: int) -> Row:
     """Read a line whose quotes are not doubled, or are not meant as quoting at all."""
     line = line.rstrip("\r\n")
-    cells = _split_line(line, separator)
+    cells = _split_line(line, separator, width + 1)
     if len(cells) == width:
         return Row(cells)
     if width == 1:
         return Row([line])
-    return Row((), line, f"the row has {len(cells)} fields, and the table {width} columns")
+    return Row((), line, f"the row does not split into the table's {width} columns")
 
 
-def _split_line(line: str, separator: str) -> list[str]:
+def _split_line(line: str, separator: str, most: int) -> list[str]:
     """Split one line, where a quoted cell ends at the first quote before a separator."""
     end = re.escape(separator)
     cell = rf' *"((?:[^"\\]++|\\.|""|"(?! *{end}))*+)" *{end}|([^{end}]*){end}'
+    matches = islice(re.finditer(cell, line.rstrip("\r\n") + separator), most)
     return [
-        re.sub(r'["\\]"', '"', quoted) or bare.strip()
-        for quoted, bare in re.findall(cell, line.rstrip("\r\n") + separator)
+        match[2].strip() if match[1] is None else re.sub(r'["\\]"', '"', match[1])
+        for match in matches
     ]
 
 

@@ -34,6 +34,13 @@ class Broken:
     fault: str
 
 
+def is_json(head: str) -> bool:
+    """Whether a file begins as JSON, or as JSON Lines after a damaged first line."""
+    lines = head.split("\n", 20)[:20]
+    objects = sum(line.startswith('{"') for line in lines)
+    return bool(START.match(head)) or 2 * objects >= max(sum(map(bool, lines)), 1)
+
+
 def read_values(name: str, stream: IO[str]) -> Iterator[Any]:
     """The objects in a file, whether on lines of their own, in arrays or run together."""
     text = stream.read(BLOCK_CHARACTERS)

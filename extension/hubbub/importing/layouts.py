@@ -80,7 +80,7 @@ LAYOUTS = (
         markers="""
             mblogid reposts_count attitudes_count publish_tool weibo_id weibo_url origin_weibo
             微博id 微博正文 微博内容 微博內容 微博中文内容 微博发布时间 发布时间 發布時間 发布工具
-            博文 正文 转发数 点赞数 用户昵称
+            博文 正文 转发数 点赞数 用户昵称 时间 時間 日期 发布日期 发表时间 发博时间 创建时间
         """,
         templates={"text": ("{longText.longTextContent}", "{text_raw}", "{text|weibo_html}")},
         timezone=BEIJING,

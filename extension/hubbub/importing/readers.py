@@ -47,7 +47,7 @@ def read_directly(executor: Executor, file: ExportFile, options: Options) -> Ite
         return
     values = {"path": path, "compression": "gzip" if is_gzip else "none"}
     text = head.decode("utf-8-sig", "ignore")
-    if not documents.START.match(text):
+    if not documents.is_json(text):
         yield from _read_table(file, "utf-8", options, values)
     elif objects := _plain_lines(text, is_whole=len(head) < HEAD_BYTES):
         scan = Scan(read_query("importing/lines_of_file"), values)
@@ -69,7 +69,7 @@ def read_in_python(executor: Executor, file: ExportFile, options: Options) -> It
         encoding = options.encoding or detect_encoding(file)
         with file.open_text(encoding) as text:
             head = text.read(HEAD_BYTES)
-        if documents.START.match(head):
+        if documents.is_json(head):
             yield from_objects(file.name, documents.read_records(file, encoding))
         else:
             yield from _read_table(file, encoding, options)
@@ -101,7 +101,7 @@ def _read_table(
     with file.open_text(encoding) as stream:
         lines = delimited.bounded_lines(file.name, stream)
         first = list(islice(lines, delimited.HEADER_SEARCH_ROWS))
-        tidy = [SURROGATE.sub("\ufffd", line) for line in first]
+        tidy = [SURROGATE.sub("\ufffd", line[:HEAD_BYTES]) for line in first]
         separator, header = delimited.find_separator(tidy, options)
         if not header.names:
             problem = "it is not a table" if "".join(first).strip() else "it is empty"

@@ -15,7 +15,7 @@ from hubbub.errors import HubbubError, first_line
 from hubbub.executor import literal, read_query, template
 from hubbub.importing import readers
 from hubbub.importing.files import ExportFile
-from hubbub.importing.limits import MAX_TEXT_BYTES
+from hubbub.importing.limits import MAX_COLUMNS, MAX_TEXT_BYTES
 from hubbub.importing.mapping import (
     FieldMap,
     NoTweetsError,
@@ -98,6 +98,8 @@ class Stager:
             options = replace(options, **guesses)
         fields = map_fields(records.name, records.sample, options, nested=records.nested)
         others = _other_columns(records, fields)
+        if len(others if records.nested else records.sample) > MAX_COLUMNS:
+            raise NoTweetsError(f"{records.name} has more than {MAX_COLUMNS:,} columns, the limit.")
         if records.nested:
             paths = fields.columns(*FIELDS) + others
             cells = {path: f"cells[{index}]" for index, path in enumerate(paths, start=1)}
