@@ -16,6 +16,7 @@ from hubbub_udfs.summaries.candidates import Candidates, Grade, readable_tweets
 from hubbub_udfs.summaries.presets import DEFAULT, PAPER, Preset
 from hubbub_udfs.summaries.selection import summarize
 from hubbub_udfs.summaries.shown import Shown
+from hubbub_udfs.summaries.spaces import WordSpace
 from hubbub_udfs.summaries.terms import lengths, stem_sets
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.viewpoints.day import Day
@@ -73,7 +74,7 @@ def corus(task: Task) -> list[int]:
     day = replace(task.day, state=replace(task.day.state, viewpoints=langs, pairs=[]))
     history = [replace(old, viewpoints=old.corpus.lang.astype(np.int64)) for old in task.history]
     preset = replace(
-        DEFAULT, candidates=unfiltered, thresholds=(CUT_OFF,), discount=0.0, least_degree=0.0
+        PAPER, candidates=unfiltered, space=WordSpace, thresholds=(CUT_OFF,), memory=DEFAULT.memory
     )
     return by_preset(preset, task._replace(day=day, history=history))
 

@@ -115,9 +115,10 @@ def _open(path: Path) -> Iterator[tuple[BufferedIOBase, Callable[[], int]]]:
     """The decompressed bytes, and a function that gives the position in the file itself."""
     try:
         with path.open("rb") as file:
-            if path.suffix == ".bz2":
+            # Not by the name: browsers unpack downloads without renaming them.
+            if file.peek().startswith(b"BZh"):
                 yield bz2.BZ2File(file), file.tell
-            elif path.suffix == ".gz":
+            elif file.peek().startswith(b"\x1f\x8b"):
                 yield gzip.GzipFile(fileobj=file), file.tell
             else:
                 yield file, file.tell

@@ -28,7 +28,7 @@ COMMENT ON COLUMN summaries.text IS 'The tweet, unchanged.';
 COMMENT ON COLUMN summaries.lang IS 'en or zh.';
 COMMENT ON COLUMN summaries.viewpoint_id IS 'The tweet''s viewpoint; see viewpoints.';
 COMMENT ON COLUMN summaries.novelty IS 'How much the tweet adds to what was shown before. Its viewpoint''s mean tweet has about 1.';
-COMMENT ON COLUMN summaries.coverage IS 'How well the tweet stands for its viewpoint. The viewpoint''s mean tweet has 1.';
+COMMENT ON COLUMN summaries.coverage IS 'How well the tweet stands for its viewpoint. The viewpoint''s mean tweet has about 1.';
 COMMENT ON COLUMN summaries.score IS 'novelty + coverage. It compares tweets of one viewpoint only.';
 COMMENT ON COLUMN summaries.words IS 'What the tweet takes of the word budget. Chinese is counted in segmented words.';
 

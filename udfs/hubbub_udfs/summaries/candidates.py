@@ -42,10 +42,10 @@ _REPLY = (
 _PROMOTION = (
     r"\b(for every (rt|retweet)|(rt|retweet|like) (if|to win|(and|&|&amp;|\+) follow)"
     r"|follow (me|us|back)|f4f|click (here|the link)|(promo|coupon|discount) code:|use code"
-    r"|enter to win|chance to win|(buy|shop|order|join|subscribe) now|link in (my )?bio"
+    r"|enter to win|chance to win|(buy|shop|order|join|subscribe|vote) now|link in (my )?bio"
     r"|free (trial|shipping|report|alerts?|research|newsletter)|sign up (now|today|here))\b"
     r"|^i['’]m at .*http"
-    r"|券后|领券|包邮|转发抽|转发.{0,6}抽奖|关注.{0,2}转发|加微信|加[v薇]|私信下单|打卡第"
+    r"|券后|领券|包邮|转发抽|转发.{0,6}抽奖|关注.{0,2}转发|加微信|加[v薇]|私信下单|打卡.{0,6}第.{1,4}天"
 )
 
 

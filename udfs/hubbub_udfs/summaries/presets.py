@@ -33,6 +33,9 @@ class Preset:
     least_degree: float
     """A tweet must be this similar to the rest of its viewpoint, as a part of what their mean
     tweet is. Else a stray tweet would win by being the only novel one."""
+    long_tweets: tuple[float, float]
+    """The words, in English and in Chinese, past which a tweet's scores are spread over its
+    length: it takes the room of other viewpoints."""
     memory: int
     """How many tweets of earlier summaries are remembered."""
 
@@ -54,6 +57,7 @@ DEFAULT = Preset(
     thresholds=(0.22, 0.4),
     discount=2.0,
     least_degree=0.5,
+    long_tweets=(25, 55),
     memory=1000,
 )
 
@@ -66,6 +70,7 @@ PAPER = Preset(
     thresholds=(0.95,),
     discount=0.0,
     least_degree=0.0,
+    long_tweets=(math.inf, math.inf),
     memory=100,
 )
 

@@ -10,10 +10,11 @@ from hubbub_udfs.summaries.coranking import LEAST_DEGREE, corank
 from hubbub_udfs.summaries.presets import Preset
 from hubbub_udfs.summaries.spaces import Space
 from hubbub_udfs.summaries.vectors import Vectors
+from hubbub_udfs.text.corpus import Lang
 
 
 class Pick(NamedTuple):
-    """A chosen tweet. The mean tweet of its viewpoint has a novelty and a coverage of 1."""
+    """A chosen tweet. The mean tweet of its viewpoint has a novelty and a coverage near 1."""
 
     row: int
     words: int
@@ -42,6 +43,7 @@ class Ranking:
         preset: Preset,
         space: Space,
         viewpoint: int,
+        lang: Lang,
         rows: Ints,
         merits: Floats,
         lengths: Ints,
@@ -50,7 +52,8 @@ class Ranking:
     ) -> "Ranking":
         """Co-rank all the `rows`, and keep the `depth` best of the eligible ones."""
         graph = space.graph(viewpoint, rows, merits)
-        novelty, coverage = (scores * len(rows) for scores in corank(graph))
+        scale = len(rows) / np.maximum(1, lengths / preset.long_tweets[lang])
+        novelty, coverage = (scores * scale for scores in corank(graph))
         order = np.argsort(-preset.saliency(novelty, coverage), kind="stable")
         degrees = graph.new.degrees + LEAST_DEGREE
         is_typical = degrees >= preset.least_degree * degrees[eligible].mean()

@@ -142,6 +142,7 @@ class _Draft:
                 self._preset,
                 self._space,
                 viewpoint,
+                self._lang_of[viewpoint],
                 self._candidates.rows[members],
                 self._candidates.merits[members],
                 self._lengths[members],
