@@ -48,6 +48,7 @@ def measure(folder: str) -> tuple[float, float]:
             "SELECT text AS id, DATE '2024-01-01' AS created_at, text FROM unnest(?) AS t (text)",
             [texts],
         )
+        con.execute("SET enable_progress_bar_print = false")
         start = time.perf_counter()
         con.execute("CALL import_wikipedia(?)", [folder]).fetchall()
         seconds = time.perf_counter() - start
@@ -57,6 +58,9 @@ def measure(folder: str) -> tuple[float, float]:
 
 
 def main(smaller: int) -> None:
+    with TemporaryDirectory() as folder:  # Compiling is no part of an import's cost.
+        write_pages(Path(folder), "en", pages(100))
+        measure(folder)
     print("| pages | XML, MB | peak memory, MB | time over bzip2's |\n|---|---|---|---|")
     for count in (smaller, 10 * smaller):
         with TemporaryDirectory() as folder:

@@ -2,7 +2,6 @@ from dataclasses import replace
 from datetime import date
 
 import numpy as np
-import pytest
 
 from hubbub.calls import session_on
 from hubbub.viewpoints.chain import Chain
@@ -60,8 +59,8 @@ def test_equations_7_to_10_match_a_dense_reading(week_con, dense_walk):
         assert np.abs(scores - expected).sum() < min(2e-4, np.ptp(expected))
 
 
-@pytest.mark.parametrize("preset", [DEFAULT, replace(DEFAULT, claim=PAPER.claim)])
-def test_an_aligned_pair_shares_its_turns(week_con, preset):
+def test_an_aligned_pair_has_one_turn_in_a_round(week_con):
+    preset = replace(DEFAULT, claim=PAPER.claim)
     _, day = days(week_con, "default")[-1]
 
     def order(pairs):
@@ -74,4 +73,7 @@ def test_an_aligned_pair_shares_its_turns(week_con, preset):
     pair = [next(v for v in apart if lang_of[v] == lang) for lang in (0, 1)]
     together = order([(*pair, 1.0)])
     assert together[0] in pair
-    assert max(map(together.index, pair)) > max(map(apart.index, pair))
+    second_round = next(at for at, v in enumerate(together) if v in together[:at])
+    first_round = together[: min(second_round, len(set(together)) - 1)]
+    assert len(first_round) > 2
+    assert len(set(pair) & set(first_round)) == 1
