@@ -30,7 +30,7 @@ COMMENT ON COLUMN viewpoints.viewpoint_id IS 'The same from period to period, an
 COMMENT ON COLUMN viewpoints.lang IS 'en or zh.';
 COMMENT ON COLUMN viewpoints.label IS 'Up to three phrases that tell this period''s tweets from the other viewpoints''.';
 COMMENT ON COLUMN viewpoints.keywords IS 'Its most telling words in this period, best first.';
-COMMENT ON COLUMN viewpoints.focus IS 'The name or hashtag most particular to it; NULL if none is used twice.';
+COMMENT ON COLUMN viewpoints.focus IS 'The name or hashtag most particular to it; NULL if none is common in it.';
 COMMENT ON COLUMN viewpoints.tweets IS 'Its tweets, retweets included.';
 COMMENT ON COLUMN viewpoints.share IS 'Of the entity''s analysed tweets in this period and language.';
 COMMENT ON COLUMN viewpoints.positive IS 'The share of its tweets that are positive.';

@@ -20,8 +20,8 @@ TOPICS = 3  # the paper gives no number
 SWEEPS = 40
 PROJECTION = 256  # random axes, which stand in for the terms when clustering for a start
 ROUNDS = 10
-FLOOR = 0.02  # without it, a word unused in the last period could never be drawn
-LEXICON_DOUBT = 0.01  # times the floor, for a sentiment that the opinion lexicon denies a word
+FLOOR = 0.05  # without it, a word unused in the last period could never be drawn
+LEXICON_DOUBT = 0.01  # times the floor, for a sentiment other than the word's own in the lexicon
 
 
 def fit(
@@ -105,7 +105,7 @@ def _floor(posts: Posts) -> Floats:
     polarity = np.full(len(posts.stems), NEUTRAL)
     polarity[posts.terms] = word_polarity(posts.corpus.vocabulary)[posts.corpus.words[posts.tokens]]
     allowed = polarity[:, None] == np.tile(np.arange(vttm.SENTIMENTS), TOPICS)
-    return (FLOOR * np.where(allowed | (polarity == NEUTRAL)[:, None], 1, LEXICON_DOUBT))[:, None]
+    return (FLOOR * np.where(allowed, 1, LEXICON_DOUBT))[:, None]
 
 
 def _topics(counts: Floats) -> Topics:

@@ -20,10 +20,13 @@ SAMPLE = 4_000  # tweets are enough to place the centres
 ROUNDS = 8
 COLD_STARTS = 4
 SAME = 0.8  # centres with a higher cosine say the same thing
+SAME_STORY = 0.65
 STORY_ANCHOR = 3.0  # times its own tweets, so that a story is not dragged off by its neighbours
 CHALLENGERS = 0.2  # of the viewpoints: so many more clusters compete for their places
 CHALLENGER_WORTH = 0.7  # a cluster fitted to one period flatters itself
-LEAST_CHALLENGER = 5  # tweets
+STORY_WORTH = 1e3
+LEAST_NEWBORN = 5  # tweets...
+LEAST_NEWBORN_SHARE = 0.15  # ...or this share of a small period, so that slow streams grow too
 
 
 class Start(NamedTuple):
@@ -41,9 +44,8 @@ def choose_start(
     Up to a quarter of the places go to new stories, however small those are beside the rest.
     """
     points, old = embedding
-    told = np.zeros((len(stories), points.shape[1]), np.float32)
-    for row, members in enumerate(stories):
-        told[row] = points[members].sum(axis=0) * (STORY_ANCHOR / UNIT)
+    stories = _join_alike(points, stories)
+    told = STORY_ANCHOR * _story_sums(points, stories)
     is_untold = _unlike(directions(np.concatenate([old, told])), len(old))[len(old) :]
     untold = np.flatnonzero(is_untold)[: (size + 2) // 4]
     known = np.concatenate([old, told[untold]])
@@ -52,14 +54,32 @@ def choose_start(
     slots = cosines(points, _place_centres(points, anchors, added, random)).argmax(axis=1)
 
     worths = np.full(len(anchors), CHALLENGER_WORTH)
-    worths[np.bincount(slots, minlength=len(anchors)) < LEAST_CHALLENGER] = 1e-3
-    worths[: len(old)], worths[len(old) : len(known)] = 1, 1e3
+    worths[: len(old)], worths[len(old) : len(known)] = 1, STORY_WORTH
     sums = sums_of(points, slots, anchors)
-    kept = _survivors(sums, worths, _unlike(directions(sums), len(old)), size)
+    candidates = _unlike(directions(sums), len(old))
+    if len(old):
+        least = min(LEAST_NEWBORN, LEAST_NEWBORN_SHARE * len(points))
+        candidates[len(known) :] &= np.bincount(slots, minlength=len(sums))[len(known) :] >= least
+    kept = _survivors(sums, worths, candidates, size)
     slots = cluster(points, directions(sums[kept]), anchors[kept], rounds=2)
     members_of = dict(enumerate((stories[story] for story in untold), len(old)))
     placed = {slot: members_of[was] for slot, was in enumerate(kept.tolist()) if was in members_of}
     return Start(slots, anchors[kept], np.where(kept < len(old), kept, -1), placed)
+
+
+def _story_sums(points: Ints, stories: list[Ints]) -> Floats:
+    sums = [points[members].sum(axis=0) / UNIT for members in stories]
+    return np.array(sums, np.float32).reshape(len(stories), points.shape[1])
+
+
+def _join_alike(points: Ints, stories: list[Ints]) -> list[Ints]:
+    """One event can raise two sets of words that seldom meet in a tweet."""
+    centres = directions(_story_sums(points, stories))
+    joined: dict[int, list[Ints]] = {}
+    for story, alike in enumerate(cosines(centres, centres) >= SAME_STORY):
+        first = next((other for other in joined if alike[other]), story)
+        joined.setdefault(first, []).append(stories[story])
+    return [np.concatenate(parts) for parts in joined.values()]
 
 
 def _place_centres(points: Ints, anchors: Floats, added: int, random: np.random.Generator) -> Ints:

@@ -8,27 +8,30 @@ from hubbub_udfs.viewpoints.posts import Posts
 from hubbub_udfs.viewpoints.spherical import cosines, directions
 from hubbub_udfs.viewpoints.vectors import word_vectors
 
-LEAST_TWEETS = 5
-LEAST_SHARE = 0.003
+LEAST_TWEETS = 5  # in a story
+LEAST_SHARE = 0.003  # of the period's tweets
+LEAST_USES = 3  # of a rising word
 LEAST_RISE = 5.0  # times the remembered rate
-LEAST_SURPRISE = 4.0  # log-likelihood ratio: a p-value of about 0.002
-LONE_SURPRISE = 10.0
-SYNONYM = 0.55  # the cosine from which two words rise as one
+LEAST_SURPRISE = 2.5  # of a word, as a log-likelihood ratio: a p-value of about 0.01
+STORY_SURPRISE = 7.0  # of all its words together
+HOPS = 2
+UNSEEN = 0.2  # uses imputed to every word's past
+SYNONYM = 0.45  # the cosine from which two words rise as one
 MOST_RISING = 200
-COMPANY = 0.3  # of a word's tweets must hold the story's lead word, for it to be of that story
+COMPANY = 0.4  # of a word's tweets must be in a story, for the word to join it
 
 
 def find_stories(posts: Posts, carried: Floats, carried_tweets: float) -> list[Ints]:
     """The tweets of each new story, the most surprising first. `carried` is each term's uses.
 
-    A story is a lead word and the others that rose with it. A word that rose alone needs to have
-    risen much further, and a generic one, such as the day of the week, leads nothing.
+    A story is a rising word, its rising synonyms, and the rising words that keep their company.
+    Generic words, such as the days of the week, are no part of one.
     """
     owners, terms = posts.bags
     least = max(LEAST_TWEETS, LEAST_SHARE * len(posts))
     uses = np.bincount(terms, minlength=len(carried))
     uses[posts.terms[posts.corpus.vocabulary.is_generic[posts.corpus.words[posts.tokens]]]] = 0
-    rising, surprises = _rising_terms(uses, len(posts), carried, carried_tweets, least)
+    rising, surprises = _rising_terms(uses, len(posts), carried, carried_tweets, max(LEAST_USES, least / 3))
     if not len(rising):
         return []
     columns = np.full(len(carried), -1)
@@ -41,14 +44,14 @@ def find_stories(posts: Posts, carried: Floats, carried_tweets: float) -> list[I
     synonyms = cosines(vectors, vectors) >= SYNONYM
     stories = []
     for lead in range(len(rising)):
-        if holds[:, lead].sum() < max(least, uses[lead] / 2):
-            continue
-        together = holds[holds[:, lead]].sum(axis=0)
-        of_story = together >= np.maximum(COMPANY * uses, 2)
-        members = holds[:, of_story].sum(axis=1) >= 2
-        if (surprises * synonyms[lead]).sum() >= LONE_SURPRISE:
-            members |= holds[:, synonyms[lead]].any(axis=1)
-        if members.sum() >= least:
+        if holds[:, lead].sum() < uses[lead] / 2:
+            continue  # It belongs to an earlier story.
+        words = synonyms[lead]
+        for _ in range(HOPS):
+            together = holds[holds[:, words].any(axis=1)].sum(axis=0)
+            words = words | (together >= np.maximum(COMPANY * uses, 2))
+        members = holds[:, words].any(axis=1)
+        if members.sum() >= least and surprises[words].sum() >= STORY_SURPRISE:
             stories.append(rows[members])
             holds[members] = False
     return stories
@@ -59,9 +62,9 @@ def _rising_terms(
 ) -> tuple[Ints, Floats]:
     """Terms used far more than they were, with the G-test's log-likelihood ratio."""
     rising = np.flatnonzero(
-        (uses >= least) & (uses * before >= LEAST_RISE * tweets * (carried + 0.5))
+        (uses >= least) & (uses * before >= LEAST_RISE * tweets * (carried + UNSEEN))
     )
-    now, then = uses[rising], carried[rising] + 0.5
+    now, then = uses[rising], carried[rising] + UNSEEN
     rate = (now + then) / (tweets + before)
     surprise = now * np.log(now / (rate * tweets)) + then * np.log(then / (rate * before))
     order = np.argsort(-surprise, kind="stable")[:MOST_RISING]

@@ -26,6 +26,8 @@ OTHER_THAN_NOUN = 0.6
 GENERIC = 0.5
 WORDS_A_TWEET = 15
 LEAST_LOG_LIFT = 0.3  # a word that every viewpoint uses must stand out by more than chance
+FOCUS_SHARE = 0.03  # of a viewpoint's tweets, at least, have its focus as their entity
+NAME_SHARE = 0.8  # as PHRASE_SHARE, for the words of one name
 GLOSS_WORDS = 3
 NO_WORDS = "(no content words)"
 
@@ -121,7 +123,8 @@ def _fitness_for_label(posts: Posts) -> Floats:
 def _entity_scores(posts: Posts, fit: Fit) -> Floats:
     """[k, entities]: tweets × the viewpoint's share of that entity. Nothing for 'no entity'."""
     counts = tally(fit.slots, posts.entities, (len(fit.ids), len(posts.entity_names)))
-    scores: Floats = counts**2 / np.maximum(counts.sum(axis=0), 1) * (counts > 1)
+    enough = counts >= np.maximum(2, FOCUS_SHARE * counts.sum(axis=1, keepdims=True))
+    scores: Floats = enough * counts**2 / np.maximum(counts.sum(axis=0), 1)
     scores[:, 0] = 0
     return scores
 
@@ -158,7 +161,7 @@ class _Phrases:
     def full_name(self, slot: int, word: str) -> str:
         """'hong kong' for 'kong'."""
         term = self._term_of.get(word)
-        return word if term is None else self._grow(slot, term, 0.8, set())[0]
+        return word if term is None else self._grow(slot, term, NAME_SHARE, set())[0]
 
     def _grow(self, slot: int, term: int, share: float, taken: set[int]) -> tuple[str, list[int]]:
         key = slot * self._posts.size + term
