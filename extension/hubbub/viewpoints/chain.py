@@ -140,10 +140,9 @@ class Chain:
                 f"{len(self.requested):,} {self._grain}s: {shown}"
             )
         analysed = max(counts[:2])
-        if (
-            self._first_day == self.period.first_day
-            and (most := capacity(analysed, self._viewpoints)) < self._viewpoints / 2
-        ):
+        most = capacity(analysed, self._viewpoints)
+        is_whole_chain = self._first_day == self.period.first_day
+        if is_whole_chain and most < self._viewpoints != DEFAULT_VIEWPOINTS:
             session.note(f"{analysed:,} tweets support at most {most} viewpoints in one language.")
         tweets.explain(session, self.entity, self.period, counts)
         if self._run:

@@ -19,7 +19,8 @@ from hubbub_udfs.viewpoints.topics import fill_topics
 DECAY = 0.7  # of the memory survives a period...
 TWEETS_TO_FORGET = 500  # ...but a period of n tweets displaces at most n / 500 of it
 CONCENTRATION = 14.0  # of the von Mises-Fisher factor that ties a tweet to its viewpoint's centre
-STORY_ODDS = 1e4  # keep a new story's tweets from drifting back to large, familiar viewpoints
+# In its first period a story keeps its tweets (these odds squared) and admits others warily.
+STORY_ODDS = 100.0
 ROUNDS = 2
 SWEEPS = 2  # in each round, after which the centres move
 LEAST_TWEETS_TO_JUDGE = 5
@@ -88,7 +89,8 @@ def _sample(
         check()
         affinity = np.exp(CONCENTRATION * cosines(points, centres_of(points, slots, start.anchors)))
         for slot, members in start.stories.items():
-            affinity[members, slot] *= STORY_ODDS
+            affinity[:, slot] /= STORY_ODDS
+            affinity[members, slot] *= STORY_ODDS**3
         draws = len(posts) if round_ < ROUNDS else 0  # the last round takes the likeliest
         for _ in range(SWEEPS):
             pooled.sweep(tweets, affinity, random.random(draws), slots, counts)

@@ -31,7 +31,9 @@ def find_stories(posts: Posts, carried: Floats, carried_tweets: float) -> list[I
     least = max(LEAST_TWEETS, LEAST_SHARE * len(posts))
     uses = np.bincount(terms, minlength=len(carried))
     uses[posts.terms[posts.corpus.vocabulary.is_generic[posts.corpus.words[posts.tokens]]]] = 0
-    rising, surprises = _rising_terms(uses, len(posts), carried, carried_tweets, max(LEAST_USES, least / 3))
+    rising, surprises = _rising_terms(
+        uses, len(posts), carried, carried_tweets, max(LEAST_USES, least / 3)
+    )
     if not len(rising):
         return []
     columns = np.full(len(carried), -1)
