@@ -1,6 +1,7 @@
 import pytest
 
 import hubbub
+import streams
 from hubbub import demo
 
 
@@ -20,4 +21,11 @@ def demo_tweets():
 def demo_con(con, demo_tweets):
     """A database whose `tweets` are the demo's generated stream."""
     con.from_arrow(demo_tweets).create("tweets")
+    return con
+
+
+@pytest.fixture
+def acme(con):
+    """A database with about a hundred generated tweets on four of acme's talking points."""
+    streams.add_acme(con)
     return con

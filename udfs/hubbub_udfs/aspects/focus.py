@@ -21,7 +21,7 @@ _NOT_CONTENT = mark.BREAK | mark.STOP | mark.NAME | mark.NUMBER
 
 def focus(phrases: Phrases, chosen: Ints) -> Floats:
     """The chi-square distance from the rates of other words beside each chosen phrase to their
-    rates in the whole stream. It is estimated from pairs of groups, so few groups do not inflate it.
+    rates in the whole stream. Estimated from pairs of groups, it is not inflated by having few.
     """
     stream, groups = phrases.stream, phrases.tally.groups
     leaders = np.flatnonzero(stream.is_leader)

@@ -14,6 +14,8 @@ TEMPLATE_SHARE = 0.4
 TEMPLATE_BITS = 28
 FILLING_BITS = 38
 TEMPLATE_MIN_GROUPS = 12
+# Many of its fillings are near-copies outright, unlike short tweets that merely share a phrase.
+TEMPLATE_COPIES = 2.5
 TEMPLATE_SAMPLE = 21
 TEMPLATE_VOICES = 3
 
@@ -45,7 +47,9 @@ def _templates(phrases: Phrases) -> Ints:
     groups that hold one of its phrases.
     """
     simhashes = phrases.stream.signatures.simhashes[phrases.stream.is_leader]
-    groups = phrases.tally.groups.take(np.flatnonzero(phrases.group_counts >= TEMPLATE_MIN_GROUPS))
+    is_copied = phrases.tally.tweets.sizes >= TEMPLATE_COPIES * phrases.group_counts
+    is_suspect = is_copied & (phrases.group_counts >= TEMPLATE_MIN_GROUPS)
+    groups = phrases.tally.groups.take(np.flatnonzero(is_suspect))
     starts, sizes = groups.offsets[:-1], groups.sizes
     sample = starts[:, None] + np.arange(TEMPLATE_SAMPLE) * sizes[:, None] // TEMPLATE_SAMPLE
     bits = np.unpackbits(simhashes[groups.items[sample]].view(np.uint8), axis=2)
