@@ -22,6 +22,8 @@ SUPPORT = 10
 # Retweets show interest, but are easy to come by, so they add a factor of 1.7 at most.
 MAX_COPIES = 8
 COPIES_POWER = 0.25
+# Many copies of a few wordings are a campaign. A score halves at this many times D copies a group.
+CAMPAIGN = 10
 # A rare word of a few letters is mostly an abbreviation: of the entity, an airport, a time zone.
 ABBREVIATION_LETTERS = 3
 ABBREVIATION_FREQUENCY = 2e-5
@@ -85,7 +87,7 @@ def by_weight_of_talk(phrases: Phrases, columns: Columns, log_odds: Floats) -> F
         * np.sqrt(diversity)
         * uniqueness
         * (1 + BURST_BONUS * np.log(np.maximum(burstiness, 1)))
-        * np.minimum(columns["tweets"] / columns["groups"], MAX_COPIES) ** COPIES_POWER
+        * _echo(columns["tweets"] / columns["groups"], diversity)
         * _wording(phrases, columns)
     )
     # Only contenders are worth the cost of measuring their focus; the others get the least.
@@ -93,6 +95,10 @@ def by_weight_of_talk(phrases: Phrases, columns: Columns, log_odds: Floats) -> F
     focuses = np.zeros(len(scores))
     focuses[contenders] = focus(phrases, contenders)
     return np.asarray(scores * np.clip(focuses, *FOCUS_RANGE) ** FOCUS_POWER)
+
+
+def _echo(copies: Floats, diversity: Floats) -> Floats:
+    return np.minimum(copies, MAX_COPIES) ** COPIES_POWER / (1 + copies / diversity / CAMPAIGN)
 
 
 def _wording(phrases: Phrases, columns: Columns) -> Floats:
