@@ -78,6 +78,7 @@ def time_calls(file: Path, query: str) -> str:
     """A new seed makes each timed call start from nothing. Meant for a process of its own."""
     logging.getLogger("hubbub").setLevel(logging.ERROR)
     with hubbub.connect() as con:
+        con.execute("SET enable_progress_bar = false")
         con.read_parquet(str(file)).create_view("posts")
         con.sql(query).create("tweets")
         tweets = len(con.table("tweets"))

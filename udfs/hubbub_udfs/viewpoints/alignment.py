@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hubbub_udfs.compiled import Floats, Ints
-from hubbub_udfs.text.hashing import hash_words, intern
+from hubbub_udfs.text.hashing import intern
 from hubbub_udfs.viewpoints.fit import usual_rates
 from hubbub_udfs.viewpoints.memory import Memory
 from hubbub_udfs.viewpoints.spherical import combine, cosines, directions, unit_rows
@@ -24,29 +24,23 @@ class Side(NamedTuple):
     entity_shares: Floats  # the paper's θ for that entity
 
 
+class _Telling(NamedTuple):
+    """The terms that most set some viewpoint apart."""
+
+    stems: Ints
+    words: list[str]
+    weights: Floats  # [terms, k]
+
+
 def dictionary_similarity(english: Side, chinese: Side, _before: Floats) -> Floats:
     """[English slots, Chinese slots]: how far their telling words translate each other.
 
     It is the mean of two cosines: of the very words, which few pairs share by chance, and of their
     vectors, which lets synonyms count. The memories already pool the periods so far.
     """
-    stems, weights = _telling_words(english.memory)
-    words, chinese_weights = _telling_words(chinese.memory)
-    rows, translated, shares = translate(words)
-    # A weibo's Latin words, such as 'n95', need no translation.
-    latin = [row for row, word in enumerate(words) if word.isascii()]
-    hashes = hash_words([*stems, *(words[row] for row in latin)])
-    targets, firsts = intern(np.append(hashes, translated))
-    in_english = combine(
-        targets[len(stems) :],
-        np.append(latin, rows),
-        np.append(np.ones(len(latin)), shares),
-        chinese_weights,
-        len(firsts),
-    )
-    first, second = unit_rows(np.sqrt(weights.T)), unit_rows(np.sqrt(in_english.T))
-    literal: Floats = np.einsum("et,ct->ec", first, second[:, : len(stems)])
-    return (literal + cosines(_meanings(stems, weights), _meanings(words, chinese_weights))) / 2
+    first, second = _telling_words(english.memory), _telling_words(chinese.memory)
+    meanings = cosines(_meanings(first), _meanings(second))
+    return (_literal_cosines(first, second) + meanings) / 2
 
 
 def mutual_best(similarity: Floats) -> list[tuple[int, int]]:
@@ -59,8 +53,8 @@ def mutual_best(similarity: Floats) -> list[tuple[int, int]]:
     ]
 
 
-def _telling_words(memory: Memory) -> tuple[list[str], Floats]:
-    """Each viewpoint's top terms by p·log(p / p_corpus), and those weights: [terms, k]."""
+def _telling_words(memory: Memory) -> _Telling:
+    """Each viewpoint's top terms by p·log(p / p_corpus)."""
     counts = np.ascontiguousarray(memory.word_counts().sum(axis=2).T)
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     usual = usual_rates(counts.sum(axis=0) / max(counts.sum(), 1), memory.frequency, len(counts))
@@ -69,11 +63,29 @@ def _telling_words(memory: Memory) -> tuple[list[str], Floats]:
     if len(memory.stems) > TOP_WORDS:
         weights *= weights >= np.sort(weights)[:, -TOP_WORDS, None]
     telling = np.flatnonzero(weights.any(axis=0))
-    return [memory.stems[term] for term in telling.tolist()], weights[:, telling].T
+    words = [memory.words[term] for term in telling.tolist()]
+    return _Telling(memory.stems[telling], words, weights[:, telling].T)
 
 
-def _meanings(stems: list[str], weights: Floats) -> Ints:
-    terms, slots = np.nonzero(weights)
-    return directions(
-        combine(slots, terms, weights[terms, slots], word_vectors(stems), weights.shape[1])
+def _literal_cosines(english: _Telling, chinese: _Telling) -> Floats:
+    translation = translate(chinese.words)
+    # A weibo's Latin words, such as 'n95', need no translation.
+    latin = np.flatnonzero([word.isascii() for word in chinese.words])
+    terms, firsts = intern(np.concatenate([english.stems, chinese.stems[latin], translation.stems]))
+    translated = combine(
+        terms[len(english.stems) :],
+        np.append(latin, translation.rows),
+        np.append(np.ones(len(latin)), translation.weights),
+        chinese.weights,
+        len(firsts),
     )
+    first, second = unit_rows(np.sqrt(english.weights.T)), unit_rows(np.sqrt(translated.T))
+    products: Floats = np.einsum("et,ct->ec", first, second[:, : len(english.stems)])
+    return products
+
+
+def _meanings(telling: _Telling) -> Ints:
+    stems, words, weights = telling
+    terms, slots = np.nonzero(weights)
+    vectors = word_vectors(stems, words)
+    return directions(combine(slots, terms, weights[terms, slots], vectors, weights.shape[1]))

@@ -11,7 +11,7 @@ from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.text import sentiment
 from hubbub_udfs.text.corpus import Corpus, Lang, analyse
 from hubbub_udfs.text.duplicates import group_tweets
-from hubbub_udfs.text.hashing import hash_words
+from hubbub_udfs.text.hashing import hash_words, intern
 from hubbub_udfs.viewpoints.paper import word_distributions
 from hubbub_udfs.viewpoints.posts import is_content, owners_of
 from hubbub_udfs.viewpoints.spherical import combine
@@ -98,8 +98,9 @@ class Day(Reading):
         counts = memory.word_counts()[:, memory.ids.tolist().index(viewpoint)]
         phi = word_distributions(np.append(counts, np.zeros((1, memory.width)), axis=0))
         tokens = np.flatnonzero(is_content(corpus))
-        stems, vocabulary = corpus.vocabulary.stems[corpus.words[tokens]], corpus.vocabulary
-        numbers = {stem: term for term, stem in enumerate(memory.stems)}
-        terms = [numbers.get(vocabulary.stem_words[stem], len(counts)) for stem in stems.tolist()]
+        stems = hash_words(corpus.vocabulary.stem_words)[
+            corpus.vocabulary.stems[corpus.words[tokens]]
+        ]
+        terms = np.minimum(intern(np.append(memory.stems, stems))[0][len(counts) :], len(counts))
         owners = owners_of(corpus)[tokens]
-        return combine(owners, np.array(terms), 1 / np.bincount(owners)[owners], phi, len(corpus))
+        return combine(owners, terms, 1 / np.bincount(owners)[owners], phi, len(corpus))

@@ -29,7 +29,7 @@ def embed(posts: Posts, carried: Floats, carried_tweets: Floats) -> Embedding:
     owners, terms = posts.bags
     uses = np.bincount(terms, minlength=len(carried)) + carried.sum(axis=1)
     total = len(posts) + carried_tweets.sum()
-    vectors = word_vectors(posts.stems)
+    vectors = word_vectors(posts.stems, posts.words)
     weights = word_weights(uses, posts.frequency, total) * np.linalg.norm(vectors, axis=1)
     vectors = unit_rows(vectors)
     old_terms, old_slots = np.nonzero(carried)

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.compiled import Bools, Floats, Ints
 
-MOST_COUNTS = 20_000  # bounds what a period stores, however long the chain and large the day
+# These bound what a period stores, however long the chain and large the day.
+MOST_TERMS = 4_000
+MOST_COUNTS = 20_000
 LEAST_COUNT = 0.5  # in a busy stream, a word used once is forgotten after two periods
 
 
@@ -16,7 +18,7 @@ class Memory:
 
     ids: Ints  # int64[k]
     tweets: Floats  # float32[k]: each viewpoint's weight, in distinct tweets
-    stems: list[str]  # the terms
+    stems: Ints  # uint64, a hash of each term
     words: list[str]  # a spelling of each
     frequency: Floats  # float32[terms], in general text
     width: int  # cells for each term and slot: topics * 3, or 1 if they are pooled
@@ -25,8 +27,8 @@ class Memory:
 
     @staticmethod
     def empty() -> "Memory":
-        nothing = np.zeros(0, np.float32)
-        return Memory(np.zeros(0, np.int64), nothing, [], [], nothing, 1, np.zeros(0, int), nothing)
+        ids, stems, nothing = np.zeros(0, np.int64), np.zeros(0, np.uint64), np.zeros(0, np.float32)
+        return Memory(ids, nothing, stems, [], nothing, 1, ids.astype(np.int32), nothing)
 
     def word_counts(self) -> Floats:
         """float32[terms, k, width]."""
@@ -36,23 +38,35 @@ class Memory:
 
 
 def remember(
-    ids: Ints, tweets: Floats, counts: Floats, stems: list[str], words: list[str], frequency: Floats
+    ids: Ints, tweets: Floats, counts: Floats, stems: Ints, words: list[str], frequency: Floats
 ) -> Memory:
     """Keep the largest of `counts`, float[terms, k, width], and only the terms that they name."""
-    places = np.flatnonzero(counts.ravel() >= LEAST_COUNT)
-    if len(places) > MOST_COUNTS:
-        largest = np.argsort(-counts.ravel()[places], kind="stable")[:MOST_COUNTS]
-        places = places[np.sort(largest)]
     _, size, width = counts.shape
+    places = np.flatnonzero(counts.ravel() >= LEAST_COUNT)
+    if len(stems) > MOST_TERMS:
+        uses = np.bincount(places // (size * width), counts.ravel()[places], len(stems))
+        places = places[_is_among_largest(uses, MOST_TERMS)[places // (size * width)]]
+    places = places[_is_among_largest(counts.ravel()[places], MOST_COUNTS)]
     terms, within = np.divmod(places, size * width)
-    kept, renumbered = np.unique(terms, return_inverse=True)
+    is_first = np.diff(terms, prepend=-1) != 0
+    kept, renumbered = terms[is_first], np.cumsum(is_first) - 1
     return Memory(
         ids,
         tweets.astype(np.float32),
-        [stems[term] for term in kept.tolist()],
+        stems[kept],
         [words[term] for term in kept.tolist()],
         frequency[kept].astype(np.float32),
         width,
         (renumbered * size * width + within).astype(np.int32),
         counts.ravel()[places].astype(np.float32),
     )
+
+
+def _is_among_largest(values: Floats | Ints, count: int) -> Bools:
+    """Ties go to the earlier."""
+    if len(values) <= count:
+        return np.ones(len(values), np.bool_)
+    least = np.sort(values)[-count]
+    chosen: Bools = values > least
+    chosen[np.flatnonzero(values == least)[: count - chosen.sum()]] = True
+    return chosen

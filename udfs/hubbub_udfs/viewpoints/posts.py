@@ -7,6 +7,7 @@ import numpy as np
 
 from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.text.corpus import Corpus, Flag, Tag
+from hubbub_udfs.text.hashing import hash_words, intern
 from hubbub_udfs.viewpoints.memory import Memory
 
 NOT_CONTENT = int(
@@ -24,7 +25,6 @@ MOST_TERMS = 20_000  # of a period; beyond that, the rarest are left out
 # The paper's transition variable x: 1 after a correlative conjunction, -1 after an adversative one.
 CORRELATIVE = "and both & also 和 与 及 以及 并 并且 而且 且 又 还有"
 ADVERSATIVE = "but whereas yet however 但 但是 可是 不过 然而 却 只是"
-CONJUNCTIONS = dict.fromkeys(CORRELATIVE.split(), 1) | dict.fromkeys(ADVERSATIVE.split(), -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ class Posts:
     tokens: Ints  # each content word's place in the corpus
     owners: Ints  # its tweet
     terms: Ints  # int32, its term
-    stems: list[str]
+    stems: Ints  # uint64, a hash of each term
     words: list[str]  # each term's commonest spelling
     frequency: Floats  # each term's, in general text
     carried: Floats  # float32[terms, k, width]: the memory's counts
@@ -59,8 +59,11 @@ class Posts:
     @cached_property
     def links(self) -> Ints:
         """int8 for each content word: the last conjunction since the content word before it."""
-        words = self.corpus.vocabulary.words
-        kinds = np.array([CONJUNCTIONS.get(word, 0) for word in words], np.int8)[self.corpus.words]
+        hashes = self.corpus.vocabulary.hashes
+        correlative, adversative = (
+            np.isin(hashes, hash_words(words.split())) for words in (CORRELATIVE, ADVERSATIVE)
+        )
+        kinds = (correlative.astype(np.int8) - adversative)[self.corpus.words]
         latest = np.maximum.accumulate(np.where(kinds != 0, np.arange(len(kinds)), -1))
         conjunctions = latest[self.tokens[1:]]
         linked = (conjunctions > self.tokens[:-1]) & (self.owners[1:] == self.owners[:-1])
@@ -83,13 +86,14 @@ def read_posts(corpus: Corpus, sentiments: Ints, entities: list[str], memory: Me
     word_uses = np.bincount(corpus.words[tokens])
     spelled = np.argsort(-word_uses, kind="stable")[: np.count_nonzero(word_uses)]
     commonest = spelled[np.unique(term_of_word[spelled], return_index=True)[1]]
-    numbers = {vocabulary.stem_words[stem]: term for term, stem in enumerate(used.tolist())}
-    remembered = np.array([numbers.setdefault(stem, len(numbers)) for stem in memory.stems], int)
-    absent = np.flatnonzero(remembered >= len(used))
+    present = hash_words([vocabulary.stem_words[stem] for stem in used.tolist()])
+    stems = np.append(present, memory.stems)
+    numbers, firsts = intern(stems)
+    remembered, absent = numbers[len(used) :], firsts[len(used) :] - len(used)
 
-    frequency = np.bincount(term_of_word[spelled], vocabulary.frequency[spelled], len(numbers))
+    frequency = np.bincount(term_of_word[spelled], vocabulary.frequency[spelled], len(firsts))
     frequency[remembered] = np.maximum(frequency[remembered], memory.frequency)
-    carried = np.zeros((len(numbers), len(memory.ids), memory.width), np.float32)
+    carried = np.zeros((len(firsts), len(memory.ids), memory.width), np.float32)
     carried[remembered] = memory.word_counts()
     names = {"": 0}
     return Posts(
@@ -100,7 +104,7 @@ def read_posts(corpus: Corpus, sentiments: Ints, entities: list[str], memory: Me
         tokens,
         owners_of(corpus)[tokens],
         term_of_word[corpus.words[tokens]],
-        list(numbers),
+        stems[firsts],
         [vocabulary.words[word] for word in commonest.tolist()]
         + [memory.words[term] for term in absent.tolist()],
         frequency.astype(np.float64),

@@ -3,6 +3,7 @@
 import numpy as np
 
 from hubbub_udfs.compiled import Bools, Floats, Ints
+from hubbub_udfs.viewpoints.memory import MOST_TERMS
 from hubbub_udfs.viewpoints.pooled import tally
 from hubbub_udfs.viewpoints.posts import Posts
 from hubbub_udfs.viewpoints.spherical import cosines, directions
@@ -13,7 +14,9 @@ LEAST_SHARE = 0.003  # of the period's tweets
 LEAST_USES = 3  # of a rising word
 LEAST_RISE = 5.0  # times the remembered rate
 LEAST_SURPRISE = 2.5  # of a word, as a log-likelihood ratio: a p-value of about 0.01
-STORY_SURPRISE = 7.0  # of all its words together
+STORY_SURPRISE = (
+    7.0  # of all its words together; a large period, with more words to try, needs more
+)
 HOPS = 2
 UNSEEN = 0.2  # uses imputed to every word's past
 SYNONYM = 0.45  # the cosine from which two words rise as one
@@ -42,7 +45,8 @@ def find_stories(posts: Posts, carried: Floats, carried_tweets: float) -> list[I
     rows, numbers = np.unique(owners[held], return_inverse=True)
     holds: Bools = tally(numbers, columns[terms[held]], (len(rows), len(rising))) > 0
     uses = holds.sum(axis=0)
-    vectors = directions(word_vectors([posts.stems[term] for term in rising.tolist()]))
+    spellings = [posts.words[term] for term in rising.tolist()]
+    vectors = directions(word_vectors(posts.stems[rising], spellings))
     synonyms = cosines(vectors, vectors) >= SYNONYM
     stories = []
     for lead in range(len(rising)):
@@ -53,7 +57,7 @@ def find_stories(posts: Posts, carried: Floats, carried_tweets: float) -> list[I
             together = holds[holds[:, words].any(axis=1)].sum(axis=0)
             words = words | (together >= np.maximum(COMPANY * uses, 2))
         members = holds[:, words].any(axis=1)
-        if members.sum() >= least and surprises[words].sum() >= STORY_SURPRISE:
+        if members.sum() >= least and surprises[words].sum() >= max(STORY_SURPRISE, least / 3):
             stories.append(rows[members])
             holds[members] = False
     return stories
@@ -63,10 +67,12 @@ def _rising_terms(
     uses: Ints, tweets: int, carried: Floats, before: float, least: float
 ) -> tuple[Ints, Floats]:
     """Terms used far more than they were, with the G-test's log-likelihood ratio."""
-    rising = np.flatnonzero(
-        (uses >= least) & (uses * before >= LEAST_RISE * tweets * (carried + UNSEEN))
-    )
-    now, then = uses[rising], carried[rising] + UNSEEN
+    # A large stream's memory drops its rarer words, which may have had nearly the least count kept.
+    is_large = np.count_nonzero(carried) >= MOST_TERMS / 2
+    unseen = carried[carried > 0].min() if is_large else 0
+    carried = np.maximum(carried + UNSEEN, unseen)
+    rising = np.flatnonzero((uses >= least) & (uses * before >= LEAST_RISE * tweets * carried))
+    now, then = uses[rising], carried[rising]
     rate = (now + then) / (tweets + before)
     surprise = now * np.log(now / (rate * tweets)) + then * np.log(then / (rate * before))
     order = np.argsort(-surprise, kind="stable")[:MOST_RISING]

@@ -142,9 +142,6 @@ class _Phrases:
         self._before = np.append(-1, np.where(adjacent, posts.terms[:-1], -1))
         self._after = np.append(np.where(adjacent, posts.terms[1:], -1), -1)
         self._spellings = posts.corpus.words[posts.tokens]
-        self._term_of = dict(
-            zip(reversed(posts.words), reversed(range(len(posts.words))), strict=True)
-        )
 
     def label(self, slot: int, scores: Floats) -> list[str]:
         parts: list[str] = []
@@ -160,12 +157,15 @@ class _Phrases:
 
     def full_name(self, slot: int, word: str) -> str:
         """'hong kong' for 'kong'."""
-        term = self._term_of.get(word)
-        return word if term is None else self._grow(slot, term, NAME_SHARE, set())[0]
+        if word not in self._posts.words:
+            return word
+        return self._grow(slot, self._posts.words.index(word), NAME_SHARE, set())[0]
 
     def _grow(self, slot: int, term: int, share: float, taken: set[int]) -> tuple[str, list[int]]:
         key = slot * self._posts.size + term
         first, last = self._keys.searchsorted([key, key + 1]).tolist()
+        if last - first < 2:
+            return self._posts.words[term], [term]
         starts = self._order[first : last : (last - first) // USES_READ + 1]
         usual = share * len(starts)
         terms = [term]
