@@ -54,6 +54,7 @@ def _run(
         _cancellable(session, caller["connection"]),
     ):
         session.seen = seen and {**seen, "transaction": caller["transaction"]}
+        session.scheduler = caller.get("scheduler")
         with nullcontext() if getattr(module, "OWN_TRANSACTION", False) else session.transaction():
             return module.run(session, **checked)
 

@@ -1,13 +1,16 @@
 """Noticing any insert, update or delete among a period's tweets."""
 
+import hashlib
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
-from hubbub import periods
+from hubbub import files, periods
 from hubbub.errors import HubbubError
 from hubbub.periods import Period
 
@@ -31,6 +34,8 @@ class Survey:
     slots: NDArray[np.datetime64]
     tweets: NDArray[np.int64]
     checksums: NDArray[np.uint64]
+    latin: NDArray[np.int64]
+    chinese: NDArray[np.int64]
 
     def within(self, start: datetime, end: datetime) -> slice:
         return slice(*np.searchsorted(self.slots, np.array([start, end], "datetime64[us]")))
@@ -43,6 +48,13 @@ class Survey:
 def fingerprint(session: "Session", period: Period) -> Fingerprint:
     """Of all tweets in the period. Sub-periods of the called period need no further scan."""
     return _survey(session, period.start, period.end).fingerprint(period.start, period.end)
+
+
+def count_scripts(session: "Session", period: Period) -> tuple[int, int]:
+    """Roughly how many of all the period's tweets are in Latin script, and how many in Chinese."""
+    survey = _survey(session, period.start, period.end)
+    part = survey.within(period.start, period.end)
+    return int(survey.latin[part].sum()), int(survey.chinese[part].sum())
 
 
 def resolve(session: "Session", text: str, timezone: str = "UTC") -> Period:
@@ -65,11 +77,16 @@ def check_caller(session: "Session", seen: dict[str, Any]) -> None:
     start, end = datetime.fromisoformat(seen["start"]), datetime.fromisoformat(seen["end"])
     theirs = Fingerprint(seen["tweets"], seen["checksum"])
     changes = session.database.source_changes[session.catalog]
-    if _survey(session, start, end).fingerprint(start, end) == theirs:
+    if view := files.find(session):
+        # Everyone sees the same files, so only the views can differ, and neither side hashes rows.
+        digests = (hashlib.md5(sql.encode(), usedforsecurity=False) for sql in view.definitions)
+        if all(digest.hexdigest() in seen["views"] for digest in digests):
+            return
+    elif _survey(session, start, end).fingerprint(start, end) == theirs:
         return
     if seen["transaction"] < changes.replaced_at:
         return
-    if seen["transaction"] < changes.appended_at:
+    if not view and seen["transaction"] < changes.appended_at:
         # The caller's transaction predates an import, so compare the rows that it can see.
         rows = session.rows("source/fingerprint", start=start, end=end, last=seen["last_position"])
         if rows[0] == theirs or (theirs.tweets and seen["last_position"] is None):
@@ -84,6 +101,15 @@ def _survey(session: "Session", start: datetime, end: datetime) -> Survey:
     known = session.survey
     if known and known.start <= start and end <= known.end:
         return known
-    columns = session.table("source/survey", start=start, end=end).columns
-    session.survey = Survey(start, end, *(column.to_numpy() for column in columns))
+    parts = list(session.scan("Checking", partial(_survey_here, start, end)))
+    whole = (
+        session.table("source/add_surveys", surveys=pa.concat_tables(parts))
+        if parts[1:]
+        else parts[0]
+    )
+    session.survey = Survey(start, end, *(column.to_numpy() for column in whole.columns))
     return session.survey
+
+
+def _survey_here(start: datetime, end: datetime, session: "Session") -> pa.Table:
+    return session.table("source/survey", start=start, end=end)

@@ -8,10 +8,10 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import duckdb
 
@@ -21,6 +21,9 @@ from hubbub.errors import CancelledError, HubbubError
 from hubbub.executor import Executor
 from hubbub.install import check_tables
 from hubbub.progress import Progress
+
+if TYPE_CHECKING:
+    from hubbub.cluster.driver import Cluster
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -47,6 +50,9 @@ class Session(Executor):
         self.notes: list[str] = []
         self.seen: dict[str, Any] | None = None
         """How the caller sees the tweets. Only calls that analyse them pass this."""
+        self.scheduler: str | None = None
+        """The address of the Dask cluster that scans the tweets, if any."""
+        self.resources = ExitStack()
         self.survey: fingerprints.Survey | None = None
         self.started_at = datetime.now(UTC).replace(tzinfo=None)
         self.clock = time.perf_counter()
@@ -55,6 +61,10 @@ class Session(Executor):
     @cached_property
     def threads(self) -> int:
         return int(self.value("core/setting", name="threads"))
+
+    @cached_property
+    def memory_limit(self) -> int:
+        return int(self.value("core/memory_limit"))
 
     @cached_property
     def run_ids(self) -> Iterator[int]:
@@ -104,6 +114,35 @@ class Session(Executor):
                 yield pending.popleft().result()
         finally:
             pool.shutdown(cancel_futures=True)
+
+    def side_by_side(self, tasks: Iterable[Callable[[], object]]) -> None:
+        """Run tasks that need no SQL on DuckDB's number of threads. List the longest first."""
+
+        def run(task: Callable[[], object]) -> None:
+            self.check_cancelled()
+            task()
+
+        with ThreadPoolExecutor(self.threads, thread_name_prefix="hubbub") as pool:
+            list(pool.map(run, tasks))
+
+    def scan(
+        self, description: str, job: Callable[["Session"], Result], total: float | None = None
+    ) -> Iterator[Result]:
+        """Run a job that reads the tweets: once here, or on a cluster once for each file.
+
+        There it has a session of its own, so it and its result must be picklable.
+        """
+        if self.scheduler:
+            yield from self._cluster.scan(description, job)
+        else:
+            self.stage(description, total)
+            yield job(self)
+
+    @cached_property
+    def _cluster(self) -> "Cluster":
+        from hubbub.cluster import driver
+
+        return self.resources.enter_context(driver.connect(self, str(self.scheduler)))
 
     def begin(self) -> None:
         """Read from one snapshot from now on. That is all a call needs if it stores nothing."""
@@ -170,7 +209,8 @@ def open_session(
     with database.open(catalog) as executor, Progress(show_progress) as progress:
         session = Session(executor.connection, database, catalog, progress)
         try:
-            yield session
+            with session.resources:
+                yield session
         except (duckdb.Error, OSError) as error:  # Arrow readers report DuckDB's as OSError.
             session.check_cancelled()
             if "read-only mode" in str(error):

@@ -1,13 +1,14 @@
-"""Fetching and analysing an entity's tweets, and explaining any that are missing or left out."""
+"""An entity's analysed tweets, and explanations for any that are missing or left out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from datetime import datetime
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 
-from hubbub import source
+from hubbub import fetching, fingerprints, source
 from hubbub.entities import Entity
 from hubbub.errors import HubbubError
 from hubbub.executor import literal
@@ -15,10 +16,12 @@ from hubbub.periods import Period, local_day, parse
 from hubbub.session import Session
 from hubbub.wikipedia import knowledge
 from hubbub_udfs.compiled import Ints
+from hubbub_udfs.lazy import lazy
 from hubbub_udfs.text.corpus import Corpus, Lang, analyse
+from hubbub_udfs.text.signatures import Signatures, signatures
 from hubbub_udfs.text.translations import to_chinese, to_english
 
-BATCH_TWEETS = 16_384
+FINDING = "Finding the entity's tweets"
 # A language's matches are next to none if the other's tweets match this many times as often.
 LOPSIDED = 20
 MIN_TWEETS_TO_MISS = 20
@@ -35,17 +38,19 @@ class Tweets:
     table: pa.Table
     """`id`, `created_at` (UTC), `text`, `author`, `lang` (as the source has it), `retweet_of`."""
     corpus: Corpus
+    signatures: Signatures
+    """Of the tagged tweets, which are the last."""
 
     def __len__(self) -> int:
         return len(self.corpus)
 
-    @cached_property
+    @lazy
     def times(self) -> np.ndarray:
         return np.asarray(self.table["created_at"].to_numpy())
 
-    @cached_property
-    def ids(self) -> pa.Array:
-        return self.table["id"].combine_chunks()
+    @property
+    def untagged(self) -> int:
+        return len(self) - len(self.signatures.simhashes)
 
     def rows_in(self, period: Period) -> Ints:
         bounds = np.array([period.start, period.end], self.times.dtype)
@@ -55,32 +60,75 @@ class Tweets:
         rows = self.rows_in(period)
         return self.table.slice(rows[0] if len(rows) else 0, len(rows))
 
-    def take(self, rows: Ints) -> "Tweets":
-        return Tweets(self.table.take(rows), self.corpus.take(rows))
+    @staticmethod
+    def merge(parts: Sequence["Tweets"]) -> "Tweets":
+        """Exactly what one scan of all the parts' files would give."""
+        if len(parts) == 1:
+            return parts[0]
+        table = pa.concat_tables(part.table for part in parts).combine_chunks()
+        corpus = Corpus.concatenate([part.corpus for part in parts])
+        signed = Signatures.concatenate([part.signatures for part in parts])
+        if (rows := fetching.order(table)) is None:
+            return Tweets(table, corpus, signed)
+        is_tagged = np.concatenate([np.arange(len(part)) >= part.untagged for part in parts])
+        places = (np.cumsum(is_tagged) - 1)[rows[is_tagged[rows]]]
+        return Tweets(table.take(rows), corpus.take(rows).renumbered(), signed.take(places))
 
 
-def load(session: Session, entity: Entity, period: Period) -> Tweets:
-    """What `entity_tweets` gives, analysed. Those in other languages are still among them."""
-    table = fetch(session, entity, period)
-    session.stage("Tagging", len(table))
-    parts = []
-    for part in session.map(
-        lambda batch: analyse(batch["text"], entity.names, batch["lang"]), in_batches(table)
-    ):
-        parts.append(part)
-        session.advance(len(part))
-    return Tweets(table, Corpus.concatenate(parts))
+def load(
+    session: Session, entities: Sequence[Entity], period: Period, tagged_from: datetime
+) -> list[Tweets]:
+    """What `entity_tweets` gives for each entity, analysed. Other languages are still among them.
+
+    Tweets before `tagged_from` serve only for comparison, and get no tags or signatures.
+    """
+    allowance = fetching.Allowance(session, entities, period)
+    found: list[list[Tweets]] = [[] for _ in entities]
+    job = partial(_find_and_analyse, entities, period, tagged_from)
+    for parts in session.scan(FINDING, job, fingerprints.fingerprint(session, period).tweets):
+        for own, part in zip(found, parts, strict=True):
+            allowance.spend(part.table)
+            own += [part] * (len(part) > 0 or not own)
+    return list(session.map(Tweets.merge, (found.pop(0) for _ in entities)))
 
 
 def fetch(session: Session, entity: Entity, period: Period) -> pa.Table:
-    session.stage("Finding the entity's tweets")
-    days = f"{period.first_day}..{period.last_day}"
-    values = {"entity": entity.name, "period": days, "timezone": period.timezone}
-    return session.table("entities/tweets", **values)
+    """What `entity_tweets` gives, in order of time."""
+    allowance, parts = fetching.Allowance(session, [entity], period), []
+    for (table,) in session.scan(FINDING, partial(fetching.find, [entity], period)):
+        allowance.spend(table)
+        parts.append(table)
+    return fetching.in_order(pa.concat_tables(parts)) if parts[1:] else parts[0]
 
 
-def in_batches(table: pa.Table) -> Iterator[pa.Table]:
-    return (table.slice(first, BATCH_TWEETS) for first in range(0, len(table), BATCH_TWEETS))
+def _find_and_analyse(
+    entities: Sequence[Entity], period: Period, tagged_from: datetime, session: Session
+) -> list[Tweets]:
+    tables = fetching.find(entities, period, session)
+    session.stage("Tagging", sum(map(len, tables)))
+    return [
+        _analyse(session, table, entity.names, tagged_from)
+        for entity, table in zip(entities, tables, strict=True)
+    ]
+
+
+def _analyse(
+    session: Session, table: pa.Table, names: Sequence[str], tagged_from: datetime
+) -> Tweets:
+    def read(batch: tuple[pa.Table, bool]) -> tuple[Corpus, Signatures]:
+        rows, tagged = batch
+        corpus = analyse(rows["text"], names, rows["lang"], tagged=tagged)
+        return corpus, signatures(corpus) if tagged else Signatures.none()
+
+    first = int(np.searchsorted(table["created_at"].to_numpy(), np.datetime64(tagged_from)))
+    batches = [(rows, False) for rows in fetching.in_batches(table.slice(0, first))]
+    batches += [(rows, True) for rows in fetching.in_batches(table.slice(first))]
+    corpora, signed = [], [Signatures.none()]
+    for corpus, part in session.map(read, batches):
+        corpora.append(corpus)
+        signed.append(part)
+        session.advance(len(corpus))
+    return Tweets(table, Corpus.concatenate(corpora), Signatures.concatenate(signed))
 
 
 def no_tweets_error(session: Session, entity: Entity, period: Period) -> HubbubError:
@@ -107,7 +155,7 @@ def explain(session: Session, entity: Entity, period: Period, counts: Sequence[i
     scarce, ample = sorted(LANG_CODES, key=lambda lang: counts[lang])
     if entity.is_everything or counts[scarce] * LOPSIDED > counts[ample]:
         return
-    totals = session.rows("source/count_scripts", **period.bounds)[0]
+    totals = fingerprints.count_scripts(session, period)
     expected = totals[scarce] * min(1, counts[ample] / max(1, totals[ample]))
     if totals[scarce] >= MIN_TWEETS_TO_MISS and counts[scarce] * LOPSIDED < expected:
         suggested = _translations(session, entity, scarce) or [f"its {LANG_NAMES[scarce]} name"]

@@ -1,15 +1,15 @@
 -- The user's tweets under Hubbub's names and types. Without a readable source this raises the
--- reason, or has no rows if it is not required.
-CREATE OR REPLACE MACRO hubbub_internal.source(required := true) AS TABLE
-FROM query(hubbub_source_sql(current_database(), txid_current(), required));
+-- reason. With `uncommitted`, it instead has no rows unless some could be uncommitted.
+CREATE OR REPLACE MACRO hubbub_internal.source(uncommitted := false) AS TABLE
+FROM query(hubbub_source_sql(current_database(), txid_current(), uncommitted));
 
 -- A UTC moment in the type of the source's own column, so that the filter reaches the scan.
 CREATE OR REPLACE MACRO hubbub_internal.like_stamp(moment, stamp) AS
 cast_to_type(CAST(moment AS VARCHAR) || '+00', stamp);
 
-CREATE OR REPLACE MACRO hubbub_internal.tweets_between(since, before, required := true) AS TABLE
+CREATE OR REPLACE MACRO hubbub_internal.tweets_between(since, before, uncommitted := false) AS TABLE
 SELECT s.* EXCLUDE (hubbub_stamp)
-FROM hubbub_internal.source(required := required) AS s
+FROM hubbub_internal.source(uncommitted := uncommitted) AS s
 WHERE s.hubbub_stamp >= hubbub_internal.like_stamp(since, s.hubbub_stamp)
     AND s.hubbub_stamp < hubbub_internal.like_stamp(before, s.hubbub_stamp);
 

@@ -10,12 +10,13 @@ CREATE OR REPLACE MACRO hubbub_internal.seen_within(bounds) AS (
         'end': struct_extract(bounds, 'end'),
         'tweets': count(*),
         'checksum': hubbub_internal.checksum(t.hubbub_hash),
-        'last_position': max(t.hubbub_position)
+        'last_position': max(t.hubbub_position),
+        'views': (SELECT list(md5(v.sql)) FROM duckdb_views() AS v WHERE NOT v.internal)
     }
     FROM (
         SELECT hubbub_hash, hubbub_position
         FROM hubbub_internal.tweets_between(
-            struct_extract(bounds, 'start'), struct_extract(bounds, 'end'), required := false
+            struct_extract(bounds, 'start'), struct_extract(bounds, 'end'), uncommitted := true
         )
     ) AS t
 );
@@ -44,6 +45,7 @@ FROM (
             'catalog': current_database(),
             'connection': current_connection_id(),
             'transaction': txid_current(),
+            'scheduler': CAST(getvariable('hubbub_scheduler') AS VARCHAR),
             'shows_progress': current_setting('enable_progress_bar_print')
         }
     })) AS JSON) AS reply

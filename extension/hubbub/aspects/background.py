@@ -8,9 +8,10 @@ import pyarrow as pa
 
 from hubbub import fingerprints
 from hubbub.aspects.subjects import Subject
+from hubbub.errors import HubbubError
+from hubbub.fetching import BATCH_TWEETS, in_batches
 from hubbub.periods import Period
 from hubbub.session import Session
-from hubbub.tweets import BATCH_TWEETS, in_batches
 from hubbub_udfs.aspects import spellings
 from hubbub_udfs.aspects.phrases import Phrases
 from hubbub_udfs.compiled import Ints
@@ -39,9 +40,13 @@ def count_among_others(
         ),
         bases[-1],
     )
-    session.stage("Counting phrases in other tweets", everything + sum(map(len, own.values())))
-    batches = session.batches("aspects/background", BATCH_TWEETS, **period.bounds)
-    total = _count(session, index, batches)
+    total = np.zeros((2, index.size + 1), np.int64)
+    job = partial(_count_period, index, period)
+    for counts in session.scan("Counting phrases in all tweets", job, everything):
+        total += counts
+    if total[:, -1].sum() != everything:
+        raise HubbubError("The tweets' files changed during the call. Call again.")
+    session.stage("Counting phrases in the entity's tweets", sum(map(len, own.values())))
     others = {
         subject: total - _count(session, index, in_batches(subject.tweets.table_in(period)))
         for subject in own
@@ -50,6 +55,12 @@ def count_among_others(
         (others[subject][lang, base : base + len(phrases)], int(others[subject][lang, -1]))
         for (subject, lang, phrases), base in zip(wanted, bases, strict=False)
     ]
+
+
+def _count_period(index: spellings.Index, period: Period, session: Session) -> Ints:
+    batches = session.batches("aspects/background", BATCH_TWEETS, **period.bounds)
+    counts = _count(session, index, batches)
+    return counts.astype(np.min_scalar_type(-counts.max() - 1))  # Less for a worker to send.
 
 
 def _count(

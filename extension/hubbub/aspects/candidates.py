@@ -1,24 +1,30 @@
 """An entity's candidate phrases in a period, with their three indicators."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import zip_longest
+from operator import call
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from hubbub.aspects import background
 from hubbub.aspects.corrections import Correction, Request, as_requests
+from hubbub.aspects.presets import Preset
 from hubbub.aspects.subjects import Subject
+from hubbub.entities import Entity
 from hubbub.errors import HubbubError
 from hubbub.executor import read_query, template
 from hubbub.periods import Period
 from hubbub.session import Session
 from hubbub.tweets import LANG_CODES, no_tweets_error
 from hubbub.wikipedia import knowledge
-from hubbub_udfs.aspects.phrases import Phrases, Spelling, Stream, find_phrases
+from hubbub_udfs.aspects.phrases import Phrases, Spelling, find_phrases
 from hubbub_udfs.aspects.scoring import Columns
 from hubbub_udfs.compiled import Ints
+from hubbub_udfs.lazy import lazy
 from hubbub_udfs.text.corpus import Lang
 
 MIN_TWEETS = 10
@@ -40,7 +46,7 @@ class Part:
     def code(self) -> str:
         return LANG_CODES[self.lang]
 
-    @cached_property
+    @lazy
     def names(self) -> list[str]:
         given = [request.correction.name(self.code) for request in self.requests]
         return given + self.phrases.texts[len(given) :]
@@ -66,18 +72,30 @@ class Candidates:
         return {name: self.table[name].to_numpy() for name in self.table.column_names}
 
 
-def measure(session: Session, subjects: Sequence[Subject], period: Period) -> list[Candidates]:
-    """Each subject's candidates; none if it has too few tweets in the period."""
+def measure(
+    session: Session, subjects: Sequence[Subject], period: Period, with_moods: bool = False
+) -> list[Candidates]:
+    """Each subject's candidates; none if it has too few tweets in the period.
+
+    A caller that will need the tweets' sentiment asks for it here, where a thread is to spare.
+    """
     session.stage("Finding phrases")
-    parts = {subject: _find_parts(session, subject, period) for subject in subjects}
+    parts = _find_parts(session, subjects, period, with_moods)
     wanted = [(subject, part) for subject in subjects for part in parts[subject]]
     counted = background.count_among_others(
         session, period, [(subject, part.lang, part.phrases) for subject, part in wanted]
     )
     session.stage("Measuring phrases")
     tables: dict[Subject, list[pa.Table]] = {subject: [] for subject in subjects}
+    tasks = (
+        partial(indicator, part.phrases)
+        for subject, part in wanted
+        for indicator in (subject.preset.diversity, subject.preset.burstiness)
+    )
+    values = iter(list(session.map(call, tasks)))
     for (subject, part), (others, total) in zip(wanted, counted, strict=True):
-        tables[subject].append(_indicators(session, subject, part, others, total))
+        measured = {"diversity": next(values), "burstiness": next(values), "other_tweets": others}
+        tables[subject].append(_indicators(session, subject, part, measured, total))
     return [
         Candidates(subject, period, parts[subject], pa.concat_tables(found or [pa.table({})]))
         for subject, found in tables.items()
@@ -88,67 +106,92 @@ def require(session: Session, found: Candidates, period: Period) -> Candidates:
     """Refuse, with the reason, to go on without candidates."""
     if len(found):
         return found
-    tweets = len(found.subject.tweets.rows_in(period))
+    subject = found.subject
+    tweets = len(subject.tweets.rows_in(period))
+    raise too_few_error(session, subject.entity, subject.preset, period, tweets)
+
+
+def too_few_error(
+    session: Session, entity: Entity, preset: Preset, period: Period, tweets: int
+) -> HubbubError:
     if not tweets:
-        raise no_tweets_error(session, found.subject.entity, period)
+        return no_tweets_error(session, entity, period)
     left_out = "".join(f" {note}" for note in session.notes)
-    raise HubbubError(
-        f"Too few tweets about {found.subject.entity.name!r} in {period.text}: {tweets:,}. "
+    return HubbubError(
+        f"Too few tweets about {entity.name!r} in {period.text}: {tweets:,}. "
         f"Aspects need {MIN_TWEETS} tweets at a time, and a noun phrase in "
-        f"{found.subject.preset.least_groups} of them that are not near-copies. "
+        f"{preset.least_groups} of them that are not near-copies. "
         f"Try a longer period, a coarser grain or more keywords.{left_out}"
     )
 
 
-def _find_parts(session: Session, subject: Subject, period: Period) -> list[Part]:
-    rows = {lang: subject.rows(period, lang) for lang in LANG_CODES}
-    if sum(map(len, rows.values())) < MIN_TWEETS:
-        return []
-    parts = []
-    for lang in (lang for lang in rows if len(rows[lang])):
-        stream = subject.stream(rows[lang])
-        part = _find_part(session, subject, stream, lang, rows[lang], subject.corrections)
-        commonest = np.argsort(-part.phrases.group_counts, kind="stable")[:SYNONYM_CANDIDATES]
-        names = [part.names[i] for i in commonest.tolist() if i >= len(part.requests)]
-        if synonyms := knowledge.synonyms(session, names):
-            merges = [*subject.corrections, *(Correction(tuple(group)) for group in synonyms)]
-            part = _find_part(session, subject, stream, lang, rows[lang], merges)
-        parts += [part] * bool(len(part.phrases))
+def _find_parts(
+    session: Session, subjects: Sequence[Subject], period: Period, with_moods: bool
+) -> dict[Subject, list[Part]]:
+    """Entities and languages go side by side, and the rule that picks candidates runs here."""
+    rows = {
+        (subject, lang): own
+        for subject in subjects
+        if subject.census(period)[1].sum() >= MIN_TWEETS
+        for lang in LANG_CODES
+        if len(own := subject.rows(period, lang))
+    }
+    session.side_by_side(
+        partial(getattr, subject, name)
+        for subject in dict.fromkeys(subject for subject, _ in rows)
+        for name in ("terms", "word_marks")
+    )
+    streams = {(subject, lang): subject.stream(own) for (subject, lang), own in rows.items()}
+    session.side_by_side(
+        partial(getattr, stream, name)
+        for stream in streams.values()
+        for name in ("groups", "marks")
+    )
+
+    def find(subject: Subject, lang: Lang, merges: Sequence[Correction] = ()) -> Part:
+        requests = as_requests([*subject.corrections, *merges], subject.terms)
+        spellings = [request.spellings for request in requests]
+        least = subject.preset.least_groups
+        phrases, present = find_phrases(streams[subject, lang], spellings, least)
+        return Part(lang, rows[subject, lang], phrases, [requests[i] for i in present.tolist()])
+
+    tasks: list[Callable[[], Any]] = [partial(find, *key) for key in rows]
+    tasks += [partial(getattr, stream, "moods") for stream in streams.values() if with_moods]
+    parts: dict[Subject, list[Part]] = {subject: [] for subject in subjects}
+    for key, found in zip_longest(rows, session.map(call, tasks)):
+        if key:
+            subject, lang = key
+            part = _passing(session, subject, found)
+            if merges := _synonyms(session, part):
+                part = _passing(session, subject, find(subject, lang, merges))
+            parts[subject] += [part] * bool(len(part.phrases))
     return parts
 
 
-def _find_part(
-    session: Session,
-    subject: Subject,
-    stream: Stream,
-    lang: Lang,
-    rows: Ints,
-    corrections: Sequence[Correction],
-) -> Part:
-    requests = as_requests(corrections, subject.terms)
-    spellings = [request.spellings for request in requests]
-    phrases, present = find_phrases(stream, spellings, subject.preset.least_groups)
-    part = Part(lang, rows, phrases, [requests[number] for number in present.tolist()])
-    facts = pa.table(phrases.columns())
+def _passing(session: Session, subject: Subject, part: Part) -> Part:
+    facts = pa.table(part.phrases.columns())
     passed = session.table(subject.preset.candidate_rule, phrases=facts, lang=part.code)
-    return replace(part, phrases=phrases.take(np.sort(passed["phrase_id"].to_numpy())))
+    return replace(part, phrases=part.phrases.take(np.sort(passed["phrase_id"].to_numpy())))
+
+
+def _synonyms(session: Session, part: Part) -> list[Correction]:
+    commonest = np.argsort(-part.phrases.group_counts, kind="stable")[:SYNONYM_CANDIDATES]
+    names = [part.names[i] for i in commonest.tolist() if i >= len(part.requests)]
+    return [Correction(tuple(group)) for group in knowledge.synonyms(session, names)]
 
 
 def _indicators(
-    session: Session, subject: Subject, part: Part, others: Ints, total: int
+    session: Session, subject: Subject, part: Part, measured: dict[str, Ints], total: int
 ) -> pa.Table:
     preset, phrases = subject.preset, part.phrases
     labels = [request.correction.is_aspect for request in part.requests]
-    measured = {
+    given = {
         "phrase": part.names,
         "correction": pa.array(labels + [None] * (len(phrases) - len(labels)), pa.bool_()),
-        "diversity": preset.diversity(phrases),
-        "burstiness": preset.burstiness(phrases),
-        "other_tweets": others,
     }
     return session.table(
         template("aspects/indicators", with_uniqueness=read_query(preset.uniqueness_rule)),
-        phrases=pa.table(phrases.columns() | measured),
+        phrases=pa.table(phrases.columns() | given | measured),
         lang=part.code,
         all_tweets=len(part.rows),
         all_groups=int(phrases.stream.is_leader.sum()),

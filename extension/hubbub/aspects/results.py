@@ -12,7 +12,6 @@ from hubbub.aspects.candidates import Candidates, Part
 from hubbub.aspects.ranking import Aspect
 from hubbub.runs import Run
 from hubbub_udfs.aspects import evidence
-from hubbub_udfs.aspects.phrases import tweets_holding
 from hubbub_udfs.aspects.scoring import INDICATORS
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text import sentiment
@@ -28,9 +27,7 @@ def store(run: Run, found: Candidates, ranked: Sequence[Aspect]) -> None:
         own = {rank: aspect for rank, aspect in enumerate(ranked, start=1) if aspect.part is part}
         if not own:
             continue
-        stream = part.phrases.stream
-        moods = sentiment.labels(sentiment.adjust_to_corpus(sentiment.probabilities(stream.corpus)))
-        days = _days(found, part)
+        moods, days = part.phrases.stream.moods, _days(found, part)
         for rank, aspect in own.items():
             aspects.append({"rank": rank, **_describe(found, aspect, moods, days)})
             evidences.append(_evidence(found, aspect, moods, days))
@@ -74,7 +71,7 @@ def _evidence(found: Candidates, aspect: Aspect, moods: Ints, days: Ints) -> pa.
     return pa.table(
         {
             "aspect": pa.repeat(aspect.name, len(tweets)),
-            "tweet_id": found.subject.tweets.ids.take(part.rows[tweets]),
+            "tweet_id": found.subject.tweets.table["id"].take(part.rows[tweets]),
             "created_at": found.subject.tweets.times[part.rows[tweets]],
             "day": days[tweets].astype("datetime64[D]"),
             "sentiment": pa.array(sentiment.LABELS).take(moods[tweets]),
@@ -86,7 +83,7 @@ def _trends(found: Candidates, part: Part, aspects: Sequence[Aspect]) -> list[di
     previous = found.period.previous()
     rows = found.subject.rows(previous, part.lang)
     spellings = [part.spellings(aspect.phrase) for aspect in aspects]
-    before = tweets_holding(found.subject.stream(rows), spellings).sizes.tolist()
+    before = found.subject.count_holders(rows, spellings).tolist()
     now = part.phrases.tally.tweets.sizes[[aspect.phrase for aspect in aspects]].tolist()
     return [
         {

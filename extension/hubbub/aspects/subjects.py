@@ -1,7 +1,7 @@
 """An entity's analysed tweets, divided into the streams that aspects are found in."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -14,10 +14,12 @@ from hubbub.periods import Period
 from hubbub.session import Session
 from hubbub.tweets import LANG_CODES, Tweets
 from hubbub_udfs.aspects.marks import word_marks
-from hubbub_udfs.aspects.phrases import Stream
+from hubbub_udfs.aspects.phrases import Spelling, Stream, count_holders
 from hubbub_udfs.aspects.terms import Terms
 from hubbub_udfs.compiled import Bools, Ints
+from hubbub_udfs.lazy import lazy
 from hubbub_udfs.text.corpus import Flag, Lang
+from hubbub_udfs.text.signatures import Signatures
 
 # Among fewer authors, such as in one account's archive, none stands out as prolific.
 MIN_AUTHORS = 20
@@ -25,19 +27,14 @@ MIN_AUTHORS = 20
 
 @dataclass(frozen=True, eq=False)
 class Subject:
-    """An entity, and its tweets over all the periods that a call needs."""
+    """An entity, and its tweets over some of the periods that a call needs."""
 
     entity: Entity
     preset: Preset
     tweets: Tweets
     corrections: list[corrections.Correction]
 
-    @staticmethod
-    def load(session: Session, entity: Entity, preset: Preset, span: Period) -> "Subject":
-        loaded = entity_tweets.load(session, entity, span)
-        return Subject(entity, preset, loaded, corrections.stored(session, entity))
-
-    @cached_property
+    @lazy
     def terms(self) -> Terms:
         return Terms.of(self.tweets.corpus.vocabulary, self.preset.pooling, self.entity.names)
 
@@ -47,31 +44,39 @@ class Subject:
         return rows.compress((self.tweets.corpus.lang[rows] == lang) & ~self._is_ticker_list[rows])
 
     def stream(self, rows: Ints) -> Stream:
-        corpus = self.tweets.corpus
+        tweets = self.tweets
         return Stream(
-            corpus if len(rows) == len(corpus) else corpus.take(rows),
+            tweets.corpus.take(rows),
             self.terms,
-            self._word_marks,
-            self.tweets.times[rows].view(np.int64),
+            self.word_marks,
+            tweets.times[rows].view(np.int64),
             self._authors(rows),
+            self.signatures(rows),
         )
 
-    def explain(self, session: Session, period: Period) -> tuple[int, int, int]:
-        """Note what is left out. Returns the English, Chinese and left-out tweets."""
-        rows = self.tweets.rows_in(period)
-        counts = np.bincount(self.tweets.corpus.lang[rows], minlength=len(Lang)).tolist()
-        entity_tweets.explain(session, self.entity, period, counts)
-        english, chinese = (len(self.rows(period, lang)) for lang in LANG_CODES)
-        if lists := len(rows) - counts[Lang.OTHER] - english - chinese:
-            most = self.preset.max_cashtags
-            session.note(f"Left out {lists:,} tweets that list more than {most} cashtags.")
-        return english, chinese, len(rows) - english - chinese
+    def signatures(self, rows: Ints) -> Signatures:
+        return self.tweets.signatures.take(rows - self.tweets.untagged)
 
-    @cached_property
-    def _word_marks(self) -> Ints:
+    def count_holders(self, rows: Ints, phrases: Sequence[Sequence[Spelling]]) -> Ints:
+        return count_holders(self.tweets.corpus.take(rows), self.terms, self.word_marks, phrases)
+
+    def census(self, period: Period) -> Ints:
+        """[2, Lang]: the entity's tweets in each language, and those of them that are analysed."""
+        counts = np.zeros((2, len(Lang)), np.int64)
+        counts[0] = np.bincount(
+            self.tweets.corpus.lang[self.tweets.rows_in(period)], minlength=len(Lang)
+        )
+        counts[1, list(LANG_CODES)] = [len(self.rows(period, lang)) for lang in LANG_CODES]
+        return counts
+
+    def explain(self, session: Session, period: Period) -> tuple[int, int, int]:
+        return explain(session, self.entity, self.preset, period, self.census(period))
+
+    @lazy
+    def word_marks(self) -> Ints:
         return word_marks(self.tweets.corpus.vocabulary, self.entity.names)
 
-    @cached_property
+    @lazy
     def _is_ticker_list(self) -> Bools:
         corpus = self.tweets.corpus
         cashtags = np.flatnonzero(corpus.flags & Flag.CASHTAG.value)
@@ -83,3 +88,33 @@ class Subject:
         if len(encoded.dictionary) < MIN_AUTHORS:
             return np.full(len(rows), -1, np.int32)
         return np.asarray(encoded.indices.fill_null(-1).to_numpy())
+
+
+def load(
+    session: Session,
+    entities: Sequence[Entity],
+    preset: Preset,
+    period: Period,
+    before: Period | None = None,
+) -> list[Subject]:
+    """In one scan. The tweets of a period `before` can only be counted."""
+    span = replace(period, first_day=before.first_day) if before else period
+    loaded = entity_tweets.load(session, entities, span, tagged_from=period.start)
+    return [
+        Subject(entity, preset, tweets, corrections.stored(session, entity))
+        for entity, tweets in zip(entities, loaded, strict=True)
+    ]
+
+
+def explain(
+    session: Session, entity: Entity, preset: Preset, period: Period, census: Ints
+) -> tuple[int, int, int]:
+    """Note what is left out. Returns the English, Chinese and left-out tweets."""
+    counts, (english, chinese, _) = census.tolist()
+    entity_tweets.explain(session, entity, period, counts)
+    left_out = sum(counts) - english - chinese
+    if lists := left_out - counts[Lang.OTHER]:
+        session.note(
+            f"Left out {lists:,} tweets that list more than {preset.max_cashtags} cashtags."
+        )
+    return english, chinese, left_out

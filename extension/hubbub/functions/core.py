@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from hubbub import arguments, calls, entities, periods, source
+from hubbub import arguments, calls, entities, files, periods, source
 from hubbub.database import Database
 from hubbub.errors import HubbubError
 from hubbub.functions import Udf
@@ -18,16 +18,18 @@ _TIME, _TEXT = pa.timestamp("us"), pa.string()
 _OUTCOME_TYPE = pa.struct({"start": _TIME, "end": _TIME, "rule": _TEXT, "error": _TEXT})
 
 
-def source_sql(database: Database, catalog: str, transaction: int, required: bool) -> str:
+def source_sql(database: Database, catalog: str, transaction: int, uncommitted: bool) -> str:
     try:
         if transaction < database.source_changes[catalog].replaced_at:
             raise HubbubError(
                 "The tweets were set up after your transaction began. COMMIT, then ask again."
             )
         with database.open(catalog) as executor:
+            if uncommitted and files.find(executor):
+                return source.select_nothing(None)
             return source.select(executor)
     except HubbubError as error:
-        return source.select_nothing(str(error) if required else None)
+        return source.select_nothing(None if uncommitted else str(error))
 
 
 def _outcomes(find: Callable[..., dict[str, Any]], requests: pa.ChunkedArray) -> pa.Array:

@@ -3,9 +3,8 @@
 import pyarrow as pa
 
 from hubbub import entities, fingerprints
-from hubbub.aspects import candidates
+from hubbub.aspects import candidates, subjects
 from hubbub.aspects.presets import preset_named
-from hubbub.aspects.subjects import Subject
 from hubbub.session import Session
 
 OWN_TRANSACTION = True
@@ -15,7 +14,7 @@ def run(session: Session, entity: str, period: str, method: str, timezone: str) 
     session.begin()
     preset = preset_named(method)
     whole = fingerprints.resolve(session, period, timezone)
-    subject = Subject.load(session, entities.look_up(session, entity), preset, whole)
+    (subject,) = subjects.load(session, [entities.look_up(session, entity)], preset, whole)
     subject.explain(session, whole)
     (found,) = candidates.measure(session, [subject], whole)
     table = candidates.require(session, found, whole).table

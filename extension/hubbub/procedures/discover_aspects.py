@@ -1,24 +1,29 @@
 """`CALL discover_aspects`: the talking points (Das and Kannan, section 2)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from hubbub import entities, fingerprints, runs
 from hubbub.arguments import within
-from hubbub.aspects import candidates, corrections, models, ranking, results
+from hubbub.aspects import candidates, corrections, models, ranking, results, subjects
 from hubbub.aspects.candidates import Candidates
 from hubbub.aspects.presets import Preset, preset_named
-from hubbub.aspects.subjects import Subject
 from hubbub.entities import Entity
 from hubbub.periods import Period
 from hubbub.runs import Run
 from hubbub.session import Session
 from hubbub.wikipedia import knowledge
+from hubbub_udfs.text.corpus import Lang
 
 MAX_K = 1_000
+# With a grain, as many periods are held at once as have this many tweets in the source, or
+# fewer if memory_limit does not have this many bytes for each.
+BLOCK_TWEETS = 500_000
+TWEET_BYTES = 5_000
 
 
 def run(
@@ -38,6 +43,7 @@ def run(
     wanted = entities.look_up_all(session, entity)
     arguments = {"k": k, "grain": grain, "method": preset.name, "seed": seed}
 
+    fingerprints.fingerprint(session, _span([parts[0].previous(), whole]))  # One scan serves all.
     stale = {each: _stale(session, each, parts, preset, (k, seed)) for each in wanted}
     for each in wanted:
         standing = [part for part in parts if part not in stale[each]]
@@ -72,31 +78,54 @@ def _discover(
 ) -> None:
     session.require_writable()
     parts = sorted({part for stale in jobs.values() for part in stale}, key=lambda p: p.first_day)
-    asked = replace(whole, first_day=parts[0].first_day, last_day=parts[-1].last_day)
-    span = replace(asked, first_day=parts[0].previous().first_day)
-    subjects = {
-        Subject.load(session, entity, preset, span): Run(
-            session, "discover_aspects", entity, whole, arguments
-        )
-        for entity in jobs
+    records = {
+        entity: Run(session, "discover_aspects", entity, whole, arguments) for entity in jobs
     }
-    for subject, record in subjects.items():
-        record.tweets_en, record.tweets_zh, record.tweets_left_out = subject.explain(session, asked)
-        _clear(record, list(jobs[subject.entity]))
+    census = {entity: np.zeros((2, len(Lang)), np.int64) for entity in jobs}
+    empty: dict[Entity, list[Period]] = {entity: [] for entity in jobs}
+    for entity, record in records.items():
+        _clear(record, list(jobs[entity]))
 
-    empty: dict[Subject, list[Candidates]] = {subject: [] for subject in subjects}
-    for part in parts:
-        due = [subject for subject in subjects if part in jobs[subject.entity]]
-        for found in candidates.measure(session, due, part):
-            if len(found):
-                _rank_and_store(subjects[found.subject], found, arguments["k"], arguments["seed"])
-            else:
-                empty[found.subject].append(found)
+    def work_through(block: Sequence[Period]) -> None:
+        wanted = [entity for entity in jobs if any(part in jobs[entity] for part in block)]
+        loaded = subjects.load(session, wanted, preset, _span(block), before=block[0].previous())
+        for subject in loaded:
+            census[subject.entity] += subject.census(_span(block))
+        for part in block:
+            due = [subject for subject in loaded if part in jobs[subject.entity]]
+            for found in candidates.measure(session, due, part, with_moods=True):
+                entity = found.subject.entity
+                if len(found):
+                    _rank_and_store(records[entity], found, arguments["k"], arguments["seed"])
+                else:
+                    empty[entity].append(part)
 
-    for subject, record in subjects.items():
-        _explain_gaps(record, empty[subject], arguments["grain"])
-        runs.seal(record, results.TABLES, jobs[subject.entity])
+    for block in _blocks(session, parts):
+        work_through(block)
+
+    asked = replace(whole, first_day=parts[0].first_day, last_day=parts[-1].last_day)
+    for entity, record in records.items():
+        counts = subjects.explain(session, entity, preset, asked, census[entity])
+        record.tweets_en, record.tweets_zh, record.tweets_left_out = counts
+    for entity, record in records.items():
+        _explain_gaps(record, preset, empty[entity])
+        runs.seal(record, results.TABLES, jobs[entity])
         record.finish()
+
+
+def _blocks(session: Session, parts: Sequence[Period]) -> Iterator[list[Period]]:
+    most = min(BLOCK_TWEETS, session.memory_limit // TWEET_BYTES)
+    block: list[Period] = []
+    for part in parts:
+        if block and fingerprints.fingerprint(session, _span([*block[:1], part])).tweets > most:
+            yield block
+            block = []
+        block.append(part)
+    yield block
+
+
+def _span(parts: Sequence[Period]) -> Period:
+    return replace(parts[0], last_day=parts[-1].last_day)
 
 
 def _rank_and_store(record: Run, found: Candidates, k: int, seed: int) -> None:
@@ -123,14 +152,18 @@ def _clear(record: Run, parts: Sequence[Period]) -> None:
     session.execute("aspects/clear_applied_models", entity=record.entity.name, periods=texts)
 
 
-def _explain_gaps(record: Run, empty: Sequence[Candidates], grain: str | None) -> None:
+def _explain_gaps(record: Run, preset: Preset, empty: Sequence[Period]) -> None:
     """Refuse if there is no answer at all; otherwise say which periods have none."""
     if not empty:
         return
-    session, texts = record.session, [part.text for part in record.period.split(grain)]
+    session, texts = (
+        record.session,
+        [part.text for part in record.period.split(record.arguments["grain"])],
+    )
     if not len(session.table("aspects/stored", entities=[record.entity.name], periods=texts)):
-        candidates.require(session, empty[0], record.period)
-    listed = ", ".join(found.period.text for found in empty[:5]) + ", ..." * (len(empty) > 5)
+        tweets = record.tweets_en + record.tweets_zh + record.tweets_left_out
+        raise candidates.too_few_error(session, record.entity, preset, record.period, tweets)
+    listed = ", ".join(part.text for part in empty[:5]) + ", ..." * (len(empty) > 5)
     session.note(
         f"Too few tweets about {record.entity.name!r} for aspects in {len(empty):,} of "
         f"{len(texts):,} periods: {listed}."

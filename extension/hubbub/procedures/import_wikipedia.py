@@ -9,8 +9,8 @@ import pyarrow as pa
 from hubbub import source
 from hubbub.errors import HubbubError
 from hubbub.executor import literal, template
+from hubbub.fetching import BATCH_TWEETS
 from hubbub.session import Session
-from hubbub.tweets import BATCH_TWEETS
 from hubbub.wikipedia import spool
 from hubbub.wikipedia.files import find_dumps
 

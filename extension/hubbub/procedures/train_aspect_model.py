@@ -6,9 +6,8 @@ import pyarrow as pa
 
 from hubbub import entities, fingerprints
 from hubbub.arguments import within
-from hubbub.aspects import candidates, models
+from hubbub.aspects import candidates, models, subjects
 from hubbub.aspects.presets import preset_named
-from hubbub.aspects.subjects import Subject
 from hubbub.errors import HubbubError
 from hubbub.labels import tables, web
 from hubbub.labels.sheet import Sheet
@@ -46,9 +45,9 @@ def run(
     session.require_writable()
     label_rows = None if labels is None else tables.read_labels(session, labels, labels_seen)
     title_rows = None if titles is None else tables.read_titles(session, titles, titles_seen)
-    subjects = [Subject.load(session, each, preset, whole) for each in wanted]
-    counts = [subject.explain(session, whole) for subject in subjects]
-    measured = candidates.measure(session, subjects, whole)
+    loaded = subjects.load(session, wanted, preset, whole)
+    counts = [subject.explain(session, whole) for subject in loaded]
+    measured = candidates.measure(session, loaded, whole)
     sheets = [Sheet(candidates.require(session, found, whole)) for found in measured]
     session.connection.rollback()
 

@@ -3,19 +3,20 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from hubbub_udfs.aspects import marks as mark
 from hubbub_udfs.aspects import spans as find
 from hubbub_udfs.aspects.spans import Spans
-from hubbub_udfs.aspects.tally import COUNTS, Lists, Tally, tally
+from hubbub_udfs.aspects.tally import COUNTS, Tally, tally
 from hubbub_udfs.aspects.terms import Terms
 from hubbub_udfs.compiled import Bools, Floats, Ints
+from hubbub_udfs.lazy import lazy
+from hubbub_udfs.text import sentiment
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.text.duplicates import group_signatures
-from hubbub_udfs.text.signatures import Signatures, signatures
+from hubbub_udfs.text.signatures import Signatures
 
 Spelling = tuple[int, ...]
 
@@ -34,34 +35,36 @@ class Stream:
     """Microseconds since 1970."""
     authors: Ints
     """A number for each tweet's author; -1 if unknown."""
+    signatures: Signatures
 
-    @cached_property
+    @lazy
     def token_terms(self) -> Ints:
         return self.terms.of_word[self.corpus.words]
 
-    @cached_property
+    @lazy
     def marks(self) -> Ints:
         return mark.token_marks(self.corpus, self.word_marks)
 
-    @cached_property
-    def signatures(self) -> Signatures:
-        return signatures(self.corpus)
+    @lazy
+    def moods(self) -> Ints:
+        """Each tweet's index into `sentiment.LABELS`, given the stream's own mix of them."""
+        return sentiment.labels(sentiment.adjust_to_corpus(sentiment.probabilities(self.corpus)))
 
-    @cached_property
+    @lazy
     def leaders(self) -> Ints:
         """The row of the first tweet in each tweet's group of near-copies."""
         return group_signatures(self.signatures)
 
-    @cached_property
+    @lazy
     def is_leader(self) -> Bools:
         return np.asarray(self.leaders == np.arange(len(self.leaders)))
 
-    @cached_property
+    @lazy
     def groups(self) -> Ints:
         """Each tweet's group, numbered in order of time."""
         return (np.cumsum(self.is_leader) - 1)[self.leaders]
 
-    @cached_property
+    @lazy
     def leader_words(self) -> int:
         """The length of all that was said, near-copies aside."""
         is_word = self.marks & mark.BREAK == 0
@@ -80,21 +83,21 @@ class Phrases:
     def __len__(self) -> int:
         return len(self.tally.counts)
 
-    @cached_property
+    @lazy
     def words(self) -> Ints:
         """The words of each phrase's fittest spelling: [phrases, longest], padded with -1."""
         votes = np.where(self.tally.spellings < 0, -1, self.tally.votes)
         return self._words_of(self.tally.spellings[np.arange(len(self)), votes.argmax(axis=1)])
 
-    @cached_property
+    @lazy
     def texts(self) -> list[str]:
         return self._spell(self.words)
 
-    @cached_property
+    @lazy
     def term_table(self) -> Ints:
         return np.where(self.words >= 0, self.stream.terms.of_word[self.words], -1)
 
-    @cached_property
+    @lazy
     def group_counts(self) -> Ints:
         return self.tally.groups.sizes
 
@@ -172,9 +175,12 @@ def find_phrases(
     return phrases, np.flatnonzero(kept[: asked.size])
 
 
-def tweets_holding(stream: Stream, phrases: Sequence[Sequence[Spelling]]) -> Lists:
-    """The tweets that hold each phrase."""
-    spans = find.requested(stream.token_terms, stream.marks, phrases)
-    tweets = np.searchsorted(stream.corpus.offsets, spans.first, "right") - 1
-    phrase, tweets = np.divmod(np.unique(spans.phrase.astype(np.int64) << 32 | tweets), 1 << 32)
-    return Lists(np.searchsorted(phrase, np.arange(len(phrases) + 1)), tweets)
+def count_holders(
+    corpus: Corpus, terms: Terms, word_marks: Ints, phrases: Sequence[Sequence[Spelling]]
+) -> Ints:
+    """How many tweets hold each phrase. They need no tags."""
+    marks = mark.token_marks(corpus, word_marks)
+    spans = find.requested(terms.of_word[corpus.words], marks, phrases)
+    tweets = np.searchsorted(corpus.offsets, spans.first, "right") - 1
+    uses = np.unique(spans.phrase.astype(np.int64) << 32 | tweets)
+    return np.bincount(uses >> 32, minlength=len(phrases))

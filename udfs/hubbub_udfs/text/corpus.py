@@ -1,12 +1,12 @@
 """Analysed tweets: their words, tags, flags and languages, as flat arrays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
-from hubbub_udfs.compiled import Ints
+from hubbub_udfs.compiled import Bools, Ints
 from hubbub_udfs.text import language
 from hubbub_udfs.text.annotation import intern_words, split_words, tag_words
 from hubbub_udfs.text.folding import Folded, Texts, fold_slices
@@ -19,6 +19,8 @@ __all__ = ["Corpus", "Flag", "Lang", "Tag", "Vocabulary", "analyse"]
 
 # Larger than the tokenizer's slices, since each slice spells out its own vocabulary.
 SLICE_BYTES = 1 << 22
+# A mask over all tokens costs more than indices, once it picks fewer than one tweet in this many.
+MASK_SPARSITY = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +62,7 @@ class Corpus:
     def take(self, rows: Ints) -> "Corpus":
         """The tweets at `rows`, in that order. They share this corpus's vocabulary."""
         starts, ends = self.offsets[:-1][rows], self.offsets[1:][rows]
-        tokens = ranges(starts, ends)
+        tokens = _tokens(self.offsets, rows, starts, ends)
         return Corpus(
             offsets_of(ends - starts),
             self.words[tokens],
@@ -69,6 +71,11 @@ class Corpus:
             self.lang[rows],
             self.vocabulary,
         )
+
+    def renumbered(self) -> "Corpus":
+        """With a vocabulary of its own words alone, in order of first use."""
+        numbers, firsts = intern(self.vocabulary.hashes[self.words])
+        return replace(self, words=numbers, vocabulary=self.vocabulary.take(self.words[firsts]))
 
 
 def analyse(
@@ -85,6 +92,19 @@ def analyse(
         declared = language.declared(langs)
         np.copyto(corpus.lang, declared, where=declared != language.UNDECIDED)
     return corpus
+
+
+def _tokens(offsets: Ints, rows: Ints, starts: Ints, ends: Ints) -> Ints | Bools | slice:
+    """The cheapest index to the rows' tokens: a slice copies nothing, and a mask whole runs."""
+    if not len(rows) or rows[0] < 0 or (rows[1:] <= rows[:-1]).any():
+        return ranges(starts, ends)
+    if rows[-1] - rows[0] == len(rows) - 1:
+        return slice(starts[0], ends[-1])
+    if len(rows) * MASK_SPARSITY < len(offsets):
+        return ranges(starts, ends)
+    is_taken = np.zeros(len(offsets) - 1, np.bool_)
+    is_taken[rows] = True
+    return np.repeat(is_taken, np.diff(offsets))
 
 
 def _analyse_slice(folded: Folded, keywords: Sequence[str], tagged: bool) -> Corpus:

@@ -15,7 +15,9 @@ ASIDE = re.compile(
     r"\([^)]*\)|\[[^]]*\]|\b(?:sb|sth|one's|oneself)\b|\b(?:lit\.|fig\.|abbr\. for)"
     r"|[\u3400-\u9fff|]"
 )
-CROSS_REFERENCE = re.compile(r"^(?:CL:|surname |see(?: also)?$|used in|also pr\.|Taiwan pr\.)|variant of")
+CROSS_REFERENCE = re.compile(
+    r"^(?:CL:|surname |see(?: also)?$|used in|also pr\.|Taiwan pr\.)|variant of"
+)
 SURNAME = re.compile(r"/surname ([A-Z][a-z]+)")
 LONGEST_PART = 6
 

@@ -27,6 +27,13 @@ class Signatures(NamedTuple):
     bands: Ints  # uint32[BANDS, n]
 
     @staticmethod
+    def none() -> "Signatures":
+        return Signatures(np.empty((0, 2), np.uint64), np.empty((BANDS, 0), np.uint32))
+
+    def take(self, rows: Ints) -> "Signatures":
+        return Signatures(self.simhashes.take(rows, axis=0), self.bands.take(rows, axis=1))
+
+    @staticmethod
     def concatenate(parts: Sequence["Signatures"]) -> "Signatures":
         return Signatures(
             np.concatenate([part.simhashes for part in parts]),

@@ -1,12 +1,12 @@
 """The distinct words of a corpus, and what is known about each."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import Stemmer
 
 from hubbub_udfs.compiled import Bools, Floats, Ints
+from hubbub_udfs.lazy import lazy
 from hubbub_udfs.text import lexicons
 
 
@@ -32,27 +32,27 @@ class Vocabulary:
     def stem_words(self) -> list[str]:
         return self._stemmed[1]
 
-    @cached_property
+    @lazy
     def is_stop(self) -> Bools:
         """Function words and interjections."""
         return self._is_listed("stop_words")
 
-    @cached_property
+    @lazy
     def is_generic(self) -> Bools:
         """Nouns that say nothing about a subject on their own: time, people, 视频."""
         return self._is_listed("generic_nouns")
 
-    @cached_property
+    @lazy
     def frequency(self) -> Floats:
         """Each word's share of general text in its language; at or near 0 below 1e-7."""
         return lexicons.frequencies(self.words)
 
-    @cached_property
+    @lazy
     def valence(self) -> Floats:
         """Opinion from -4 to 4, on VADER's scale; 0 for most words."""
         return lexicons.valences(self.words)
 
-    @cached_property
+    @lazy
     def _stemmed(self) -> tuple[Ints, list[str]]:
         numbers: dict[str, int] = {}
         stems = Stemmer.Stemmer("english", 0).stemWords(self.words)

@@ -1,0 +1,2 @@
+SET GLOBAL TimeZone = {timezone};
+CREATE OR REPLACE VIEW main.tweets AS {query}

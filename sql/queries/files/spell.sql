@@ -1,0 +1,1 @@
+SELECT json_deserialize_sql(CAST($parsed AS JSON))
