@@ -39,7 +39,6 @@ class Tweets:
     """`id`, `created_at` (UTC), `text`, `author`, `lang` (as the source has it), `retweet_of`."""
     corpus: Corpus
     signatures: Signatures
-    """Of the tagged tweets, which are the last."""
 
     def __len__(self) -> int:
         return len(self.corpus)
@@ -47,10 +46,6 @@ class Tweets:
     @lazy
     def times(self) -> np.ndarray:
         return np.asarray(self.table["created_at"].to_numpy())
-
-    @property
-    def untagged(self) -> int:
-        return len(self) - len(self.signatures.simhashes)
 
     def rows_in(self, period: Period) -> Ints:
         bounds = np.array([period.start, period.end], self.times.dtype)
@@ -70,9 +65,7 @@ class Tweets:
         signed = Signatures.concatenate([part.signatures for part in parts])
         if (rows := fetching.order(table)) is None:
             return Tweets(table, corpus, signed)
-        is_tagged = np.concatenate([np.arange(len(part)) >= part.untagged for part in parts])
-        places = (np.cumsum(is_tagged) - 1)[rows[is_tagged[rows]]]
-        return Tweets(table.take(rows), corpus.take(rows).renumbered(), signed.take(places))
+        return Tweets(table.take(rows), corpus.take(rows).renumbered(), signed.take(rows))
 
 
 def load(
@@ -80,7 +73,7 @@ def load(
 ) -> list[Tweets]:
     """What `entity_tweets` gives for each entity, analysed. Other languages are still among them.
 
-    Tweets before `tagged_from` serve only for comparison, and get no tags or signatures.
+    Tweets before `tagged_from` serve only for comparison, and get no tags.
     """
     allowance = fetching.Allowance(session, entities, period)
     found: list[list[Tweets]] = [[] for _ in entities]
@@ -118,13 +111,13 @@ def _analyse(
     def read(batch: tuple[pa.Table, bool]) -> tuple[Corpus, Signatures]:
         rows, tagged = batch
         corpus = analyse(rows["text"], names, rows["lang"], tagged=tagged)
-        return corpus, signatures(corpus) if tagged else Signatures.none()
+        return corpus, signatures(corpus)
 
     first = int(np.searchsorted(table["created_at"].to_numpy(), np.datetime64(tagged_from)))
     batches = [(rows, False) for rows in fetching.in_batches(table.slice(0, first))]
     batches += [(rows, True) for rows in fetching.in_batches(table.slice(first))]
-    corpora, signed = [], [Signatures.none()]
-    for corpus, part in session.map(read, batches):
+    corpora, signed = [], []
+    for corpus, part in session.map(read, batches or [(table, False)]):
         corpora.append(corpus)
         signed.append(part)
         session.advance(len(corpus))

@@ -14,7 +14,8 @@ def archive(tmp_path_factory, demo_tweets):
         con.from_arrow(demo_tweets).create("stream")
         con.execute(
             f"""COPY (
-                SELECT *, md5(text) AS notes, strftime(created_at, '%Y-%m') AS month, hash(id) % 2 AS half
+                SELECT *, md5(text) AS notes,
+                    strftime(created_at, '%Y-%m') AS month, hash(id) % 2 AS half
                 FROM stream
             ) TO '{folder}' (FORMAT parquet, PARTITION_BY (month, half))"""
         )

@@ -63,14 +63,16 @@ def test_views_on_views_over_unlike_files(cluster, demo_tweets, tmp_path, result
         with hubbub.connect() as con:
             con.from_arrow(demo_tweets).create("stream")
             con.execute(f"""
-                COPY (SELECT id, created_at, text FROM stream WHERE hash(id) % 2 = 0) TO '{tmp_path}/a.parquet';
-                COPY (SELECT author, text, id::VARCHAR AS id, created_at FROM stream WHERE hash(id) % 2 = 1)
-                    TO '{tmp_path}/b.parquet';
+                COPY (SELECT id, created_at, text FROM stream WHERE hash(id) % 2 = 0)
+                    TO '{tmp_path}/a.parquet';
+                COPY (SELECT author, text, id::VARCHAR AS id, created_at FROM stream
+                    WHERE hash(id) % 2 = 1) TO '{tmp_path}/b.parquet';
                 CREATE SCHEMA lake;
                 CREATE VIEW lake."raw (all)" (n, "at", body) AS
                     FROM read_parquet('{tmp_path}/*.parquet', union_by_name = true)
                     WHERE hour(created_at) < 12 OR hour(created_at) > 14;
-                CREATE VIEW posts AS SELECT r.* FROM lake."raw (all)" AS r WHERE nullif(r.body, '') NOT LIKE 'RT %';
+                CREATE VIEW posts AS
+                    SELECT r.* FROM lake."raw (all)" AS r WHERE nullif(r.body, '') NOT LIKE 'RT %';
                 CALL use_tweets('posts', id := 'n', created_at := 'at', text := 'trim(body)');
             """).fetchall()
             rows = results(use(con, address), "discover_aspects('hyundai', '2013-03')")

@@ -81,7 +81,8 @@ def test_tweets_that_cannot_fit_are_refused_and_a_finer_grain_helps(con, results
     con.execute("""
         CREATE VIEW tweets AS
         SELECT i AS id, TIMESTAMP '2013-03-01' + to_seconds(i * 8) AS created_at,
-            CASE WHEN i % 100 = 0 THEN 'acme ' ELSE '' END || 'battery life ' || repeat(md5(i::VARCHAR) || ' ', 4) AS text
+            CASE WHEN i % 100 = 0 THEN 'acme ' ELSE '' END
+                || 'battery life ' || repeat(md5(i::VARCHAR) || ' ', 4) AS text
         FROM range(300000) AS t(i);
         SET memory_limit = '100MiB'
     """)

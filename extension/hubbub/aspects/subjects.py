@@ -19,7 +19,7 @@ from hubbub_udfs.aspects.terms import Terms
 from hubbub_udfs.compiled import Bools, Ints
 from hubbub_udfs.lazy import lazy
 from hubbub_udfs.text.corpus import Flag, Lang
-from hubbub_udfs.text.signatures import Signatures
+from hubbub_udfs.text.duplicates import group_signatures
 
 # Among fewer authors, such as in one account's archive, none stands out as prolific.
 MIN_AUTHORS = 20
@@ -51,11 +51,13 @@ class Subject:
             self.word_marks,
             tweets.times[rows].view(np.int64),
             self._authors(rows),
-            self.signatures(rows),
+            tweets.signatures.take(rows),
         )
 
-    def signatures(self, rows: Ints) -> Signatures:
-        return self.tweets.signatures.take(rows - self.tweets.untagged)
+    def count_groups(self, rows: Ints) -> int:
+        """The number of tweets, when near-copies count once."""
+        leaders = group_signatures(self.tweets.signatures.take(rows))
+        return int(np.count_nonzero(leaders == np.arange(len(rows))))
 
     def count_holders(self, rows: Ints, phrases: Sequence[Sequence[Spelling]]) -> Ints:
         return count_holders(self.tweets.corpus.take(rows), self.terms, self.word_marks, phrases)

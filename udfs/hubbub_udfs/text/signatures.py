@@ -26,10 +26,6 @@ class Signatures(NamedTuple):
     simhashes: Ints  # uint64[n, 2]
     bands: Ints  # uint32[BANDS, n]
 
-    @staticmethod
-    def none() -> "Signatures":
-        return Signatures(np.empty((0, 2), np.uint64), np.empty((BANDS, 0), np.uint32))
-
     def take(self, rows: Ints) -> "Signatures":
         return Signatures(self.simhashes.take(rows, axis=0), self.bands.take(rows, axis=1))
 
