@@ -5,6 +5,8 @@ CREATE OR REPLACE MACRO hubbub_internal.link_mentions(mentions) AS (
         SELECT m.start, m.stop, m.is_name, a.lang, a.anchor, a.title, a.links, a.commonness
         FROM (SELECT unnest(mentions, max_depth := 2)) AS m
         JOIN main.wikipedia_anchors AS a ON a.key = m.key
+        -- An everyday word is not the song or film of that name, which links write with a capital.
+        WHERE NOT m.is_ordinary OR a.anchor = lower(a.anchor)
         QUALIFY row_number() OVER (
             PARTITION BY m.start, m.stop ORDER BY a.lang = m.lang DESC, a.links DESC, a.title
         ) = 1

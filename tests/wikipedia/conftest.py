@@ -28,6 +28,7 @@ ENGLISH = [
     Page("Newark", "A city with a harbour. See [[Newark]]."),
     redirect("EWR", "Newark Airport"),
     Page("Volcano", "A mountain that erupts lava."),
+    Page("Help!", "A song. [[Help!]]"),
     redirect("Loop", "Loop"),
 ]
 CHINESE = [
@@ -50,10 +51,10 @@ LANGUAGE_LINKS = [
 
 @pytest.fixture
 def write_dumps(tmp_path):
-    def write(row_a_line=True, more_pages=()):
+    def write(row_a_line=True):
         folder = tmp_path / "dumps"
         folder.mkdir(exist_ok=True)
-        write_pages(folder, "en", [*ENGLISH, *more_pages])
+        write_pages(folder, "en", ENGLISH)
         write_pages(folder, "zh", CHINESE)
         write_language_links(folder, "en", LANGUAGE_LINKS, row_a_line)
         return folder

@@ -50,7 +50,7 @@ def test_redirects_to_sections_are_no_other_titles(wiki_con):
 
 @pytest.mark.parametrize("row_a_line", [True, False])
 def test_reads_both_layouts_of_inserts(con, write_dumps, row_a_line):
-    assert import_all(con, write_dumps(row_a_line))[0][:3] == ("en", 8, 2)
+    assert import_all(con, write_dumps(row_a_line))[0][:3] == ("en", 9, 2)
     assert con.execute("FROM wikipedia_titles").fetchall() == [
         ("Car", "汽車"),
         ("Jaguar", "美洲豹"),

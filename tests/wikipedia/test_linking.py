@@ -15,7 +15,8 @@ def test_links_each_name_to_its_commonest_article(wiki_con):
         ("Stuck at Newark Airport again", ["Newark Airport"]),
         ("Stuck at #NewarkAirport", ["Newark Airport"]),
         ("We live in Newark. Airport noise is bad", ["Newark"]),
-        ("the cat is asleep in Newark", ["Newark", "Cat"]),
+        ("the cars are parked in Newark", ["Newark", "Car"]),
+        ("I need your help with this", []),
         ("nothing known here https://example.com/jaguar", []),
         ("", []),
     ]:

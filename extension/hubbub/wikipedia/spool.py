@@ -1,6 +1,7 @@
 """Dumps rewritten as Parquet files in one pass, which SQL can then join in little memory."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -100,6 +101,7 @@ def spool_language_links(session: Session, dumps: Iterable[Dump], path: Path) ->
                     links.add(dump.lang, page_id, lang, *names)
 
 
+@lru_cache(maxsize=1 << 16)
 def _page_name(lang: str, target: str) -> str:
     """A title as it is looked up. The Chinese Wikipedia finds a page under either script."""
     title = wikitext.page_title(target)

@@ -12,14 +12,17 @@ from hubbub_udfs.wikipedia.names import name_key
 MAX_TOKENS = 8
 MIN_LETTERS = 2
 MAX_ABBREVIATION = 2  # letters
-RARE = 1e-6  # of general text
+# Shares of general text.
+RARE = 1e-6
+ORDINARY = 2e-5
 MARKS = frozenset("-.,'&·/:")
 NOUN_TAGS = (Tag.NOUN.value, Tag.PROPN.value, Tag.X.value)
 
 
 def mentions(corpus: Corpus) -> pa.ListArray:
-    """For each tweet, its spans as (lang, key, start, stop, is_name); start and stop count tokens.
+    """For each tweet, its spans as (lang, key, start, stop, is_name, is_ordinary).
 
+    Start and stop count tokens, and an ordinary span is one everyday word.
     A span that holds only the keywords of the corpus's entity is left out.
     """
     may_start, may_end, may_hold, may_stand_alone = _roles(corpus)
@@ -27,6 +30,7 @@ def mentions(corpus: Corpus) -> pa.ListArray:
     word_keys = pa.array(map(name_key, corpus.vocabulary.words), pa.string())
     token_keys = word_keys.take(corpus.words)
     is_proper = (corpus.tags == Tag.PROPN.value) | has(corpus, Flag.HASHTAG | Flag.MENTION)
+    is_ordinary = ~is_proper & (corpus.vocabulary.frequency >= ORDINARY)[corpus.words]
     proper_before = np.append(0, np.cumsum(is_proper))
     others_before = np.append(0, np.cumsum(~has(corpus, Flag.NAME)))
 
@@ -43,6 +47,7 @@ def mentions(corpus: Corpus) -> pa.ListArray:
             "start": start,
             "stop": start + size,
             "is_name": proper_before[start + size] > proper_before[start],
+            "is_ordinary": is_ordinary[start] & (size == 1),
         }
         found.append(pa.table(spans))
     table = pa.concat_tables(found)
