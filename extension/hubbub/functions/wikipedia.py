@@ -4,7 +4,9 @@ import pyarrow as pa
 
 from hubbub.functions import Udf
 
-MENTIONS = "STRUCT(lang VARCHAR, key VARCHAR, start BIGINT, stop BIGINT, is_name BOOLEAN, is_ordinary BOOLEAN)[]"
+MENTIONS = """STRUCT(
+    lang VARCHAR, key VARCHAR, start BIGINT, stop BIGINT, is_name BOOLEAN, is_ordinary BOOLEAN
+)[]"""
 
 
 def find_mentions(texts: pa.ChunkedArray) -> pa.Array:

@@ -31,6 +31,7 @@ def mentions(corpus: Corpus) -> pa.ListArray:
     token_keys = word_keys.take(corpus.words)
     is_proper = (corpus.tags == Tag.PROPN.value) | has(corpus, Flag.HASHTAG | Flag.MENTION)
     is_ordinary = ~is_proper & (corpus.vocabulary.frequency >= ORDINARY)[corpus.words]
+    is_ordinary &= ~(has(corpus, Flag.CAPITALISED) & has(corpus, Flag.SPACE_BEFORE))
     proper_before = np.append(0, np.cumsum(is_proper))
     others_before = np.append(0, np.cumsum(~has(corpus, Flag.NAME)))
 
