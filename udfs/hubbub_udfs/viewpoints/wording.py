@@ -97,7 +97,11 @@ def _best(scores: Floats, count: int) -> list[int]:
 
 
 def _term_scores(posts: Posts, fit: Fit) -> Floats:
-    """[k, terms]: tweets in this period × log lift over the other viewpoints and general text."""
+    """[k, terms]: uses × log lift over the other viewpoints and general text.
+
+    Uses are the geometric mean of this period's and all that are remembered. So a word must occur
+    now, but a viewpoint's label does not turn on the accidents of a few tweets.
+    """
     owners, terms = posts.bags
     size = int(terms.max(initial=-1)) + 1
     now = tally(fit.slots[owners], terms, (len(fit.ids), size))
@@ -107,7 +111,8 @@ def _term_scores(posts: Posts, fit: Fit) -> Floats:
     )
     slots, terms = np.nonzero(now)
     lift = pooled[slots, terms] / fit.tweets[slots] / usual[terms]
-    now[slots, terms] *= np.maximum(np.log(lift) - LEAST_LOG_LIFT, 0.01)
+    uses = np.sqrt(now[slots, terms] * pooled[slots, terms])
+    now[slots, terms] = uses * np.maximum(np.log(lift) - LEAST_LOG_LIFT, 0.01)
     return now
 
 
