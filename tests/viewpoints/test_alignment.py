@@ -11,7 +11,7 @@ from hubbub_udfs.viewpoints.memory import Memory
 
 ENGLISH = {
     "Volcano": "lava eruption ash crater magma smoke",
-    "Football": "referee goal penalty stadium coach striker",
+    "Liverpool": "referee goal penalty stadium coach striker",
     "Piano": "melody keyboard concert sonata pianist chord",
 }
 CHINESE = {
@@ -49,7 +49,7 @@ def bilingual(con):
 @pytest.mark.parametrize("method", ["default", "paper"])
 def test_shared_subjects_are_paired_and_the_rest_stay_unmatched(bilingual, method, caplog):
     bilingual.execute("CALL discover_viewpoints('*', 'all', method := ?)", [method])
-    assert set(bilingual.sql(PAIRS).fetchall()) == {("Volcano", "火山"), ("Football", "足球")}
+    assert set(bilingual.sql(PAIRS).fetchall()) == {("Volcano", "火山"), ("Liverpool", "足球")}
     assert ("Without Wikipedia" in caplog.text) == (method == "paper")
 
 
@@ -97,7 +97,7 @@ def test_with_wikipedia_the_paper_aligns_by_articles(bilingual, tmp_path, caplog
     bilingual.execute("CALL import_wikipedia(?)", [str(tmp_path)])
 
     assert similarities() == pytest.approx([1, 2])  # eq. 3, summed over the days
-    assert set(bilingual.sql(PAIRS).fetchall()) == {("Volcano", "火山"), ("Football", "足球")}
+    assert set(bilingual.sql(PAIRS).fetchall()) == {("Volcano", "火山"), ("Liverpool", "足球")}
     assert "Without Wikipedia" not in caplog.text
 
 

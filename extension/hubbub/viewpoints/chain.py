@@ -88,9 +88,8 @@ class Chain:
         links = self._stored.values()
         self._first_day = min([self.period.first_day, *(link.first_day for link in links)])
         self._last_day = max([self.period.last_day, *(link.last_day for link in links)])
-        self._viewpoints = viewpoints or next(
-            (link.viewpoints for link in links), DEFAULT_VIEWPOINTS
-        )
+        sizes = (link.viewpoints for link in links)
+        self._viewpoints = viewpoints or next(sizes, DEFAULT_VIEWPOINTS)
         self._arguments = {"grain": grain, "viewpoints": self._viewpoints, "method": method}
         self._arguments |= {"seed": seed, **others}
         self._settings = (self.entity, method.strip().lower(), seed, self._viewpoints, timezone)
@@ -112,19 +111,17 @@ class Chain:
             raise tweets.no_tweets_error(self._session, self.entity, self.period)
         stale_from = self._first_stale_day(signatures)
         fresh = [period for period in signatures if period.first_day < stale_from]
-        if stale_from != date.max:
-            # Later periods built on the stale one, whether they were asked for or not.
-            signatures = self._sign(self._last_day)
-            self._forget(stale_from)
         days = self._recall(fresh)
         if stale_from != date.max:
-            stale = {period: signatures[period] for period in list(signatures)[len(fresh) :]}
+            # Later periods were built on the stale one, whether they are asked for or not.
+            signatures = self._sign(self._last_day)
+            self._forget(stale_from)
+            stale = dict(list(signatures.items())[len(fresh) :])
             days = itertools.chain(days, self._sample(stale, self._state_after(fresh)))
         for period, load in days:
             if period.first_day <= self.period.last_day:
-                yield Link(
-                    period, signatures[period], period.first_day >= self.period.first_day, load
-                )
+                requested = period.first_day >= self.period.first_day
+                yield Link(period, signatures[period], requested, load)
         if not any(map(self._has_tweets, self.requested)):
             raise self._nothing_to_analyse()
 

@@ -12,7 +12,14 @@ from hubbub_udfs.viewpoints.fit import NEWBORN, Fit, Topics, capacity
 from hubbub_udfs.viewpoints.memory import Memory
 from hubbub_udfs.viewpoints.pooled import tally
 from hubbub_udfs.viewpoints.posts import Posts
-from hubbub_udfs.viewpoints.spherical import add_centres, cluster, combine, directions
+from hubbub_udfs.viewpoints.spherical import (
+    add_centres,
+    centres_of,
+    cluster,
+    combine,
+    cosines,
+    directions,
+)
 
 ALPHA = 50.0  # shared among the viewpoints, section 5.4
 BETA = 0.5  # section 5.4
@@ -20,6 +27,7 @@ TOPICS = 3  # the paper gives no number
 SWEEPS = 40
 PROJECTION = 256  # random axes, which stand in for the terms when clustering for a start
 ROUNDS = 10
+KNOWN = 0.5  # a cluster this close to an old viewpoint would only take its tweets from it
 FLOOR = 0.05  # without it, a word unused in the last period could never be drawn
 LEXICON_DOUBT = 0.01  # times the floor, for a sentiment other than the word's own in the lexicon
 
@@ -97,7 +105,10 @@ def _first_clusters(posts: Posts, size: int, random: np.random.Generator) -> Flo
     sums = combine(old_slots, old_terms, before[old_terms, old_slots], vectors, old)
     seeds = add_centres(points, directions(sums), size - old, random)
     slots = cluster(points, seeds, np.zeros(seeds.shape), ROUNDS)
-    return np.where(np.arange(size) >= old, tally(terms, slots[owners], (len(before), size)), 0)
+    centres = centres_of(points, slots, np.zeros(seeds.shape))
+    is_new = cosines(centres, seeds[:old]).max(axis=1, initial=0) < KNOWN
+    is_new[:old] = False
+    return np.where(is_new, tally(terms, slots[owners], (len(before), size)), 0)
 
 
 def _floor(posts: Posts) -> Floats:
