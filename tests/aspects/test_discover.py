@@ -149,6 +149,13 @@ def test_trends_count_last_months_tweets_and_not_its_top_k(con):
     ]
 
 
+def test_a_flood_of_copies_lowers_shares_but_sets_no_trend(con):
+    add(con, posts("warranty", 80, start=FEBRUARY), posts("warranty", 80), posts("prize", 1) * 500)
+    aspects(con)
+    trends = "SELECT share, previous_share, trend FROM aspect_trends WHERE aspect = 'warranty'"
+    assert con.execute(trends).fetchall() == [(80 / 580, 1, "steady")]
+
+
 def test_a_grain_gives_each_period_its_own_result(demo_con):
     demo_con.execute("CALL define_entity('hyundai', ['hyundai', '现代汽车'])").fetchall()
     query = (

@@ -32,9 +32,9 @@ def count_among_others(
         return [(np.zeros(len(phrases), np.int64), 0) for _, _, phrases in wanted]
 
     bases = np.cumsum([0, *(len(phrases) for _, _, phrases in wanted)]).tolist()
-    spelled = [phrases.all_spellings() for _, _, phrases in wanted]
+    spelled = list(session.map(Phrases.all_spellings, (phrases for _, _, phrases in wanted)))
     index = spellings.index(
-        [text for texts, _ in spelled for text in texts],
+        pa.chunked_array([texts for texts, _ in spelled]),
         np.concatenate(
             [numbers + base for (_, numbers), base in zip(spelled, bases, strict=False)]
         ),

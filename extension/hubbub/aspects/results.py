@@ -1,7 +1,9 @@
 """The rows of `aspects`, `aspect_tweets` and the trends, for ranked aspects."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import timedelta
+from functools import partial
+from operator import call
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,7 @@ from hubbub import periods
 from hubbub.aspects.candidates import Candidates, Part
 from hubbub.aspects.ranking import Aspect
 from hubbub.runs import Run
+from hubbub.session import Session
 from hubbub_udfs.aspects import evidence
 from hubbub_udfs.aspects.scoring import INDICATORS
 from hubbub_udfs.compiled import Ints
@@ -31,7 +34,7 @@ def store(run: Run, found: Candidates, ranked: Sequence[Aspect]) -> None:
         for rank, aspect in own.items():
             aspects.append({"rank": rank, **_describe(found, aspect, moods, days)})
             evidences.append(_evidence(found, aspect, moods, days))
-        trends += _trends(found, part, list(own.values()))
+        trends += _trends(run.session, found, part, list(own.values()))
     if aspects:
         aspects.sort(key=lambda row: row["rank"])
         tables = (
@@ -79,11 +82,20 @@ def _evidence(found: Candidates, aspect: Aspect, moods: Ints, days: Ints) -> pa.
     )
 
 
-def _trends(found: Candidates, part: Part, aspects: Sequence[Aspect]) -> list[dict[str, Any]]:
+def _trends(
+    session: Session, found: Candidates, part: Part, aspects: Sequence[Aspect]
+) -> list[dict[str, Any]]:
     previous = found.period.previous()
     rows = found.subject.rows(previous, part.lang)
     spellings = [part.spellings(aspect.phrase) for aspect in aspects]
-    before = found.subject.count_holders(rows, spellings).tolist()
+    tasks: list[Callable[[], Any]] = [
+        partial(found.subject.count_holders, rows, spellings),
+        partial(found.subject.count_groups, rows),
+    ]
+    before, groups_before = session.map(call, tasks)
+    # A flood of near-copies lowers every other share, so a trend must also show among groups.
+    groups = int(part.phrases.stream.is_leader.sum())
+    totals = [(len(part.rows), len(rows)), (groups, groups_before)]
     now = part.phrases.tally.tweets.sizes[[aspect.phrase for aspect in aspects]].tolist()
     return [
         {
@@ -94,9 +106,9 @@ def _trends(found: Candidates, part: Part, aspects: Sequence[Aspect]) -> list[di
             "previous_period": previous.text,
             "previous_tweets": earlier,
             "previous_share": earlier / len(rows) if len(rows) else None,
-            "trend": evidence.trend(tweets, len(part.rows), earlier, len(rows)),
+            "trend": evidence.trend(tweets, earlier, totals),
         }
-        for aspect, tweets, earlier in zip(aspects, now, before, strict=True)
+        for aspect, tweets, earlier in zip(aspects, now, before.tolist(), strict=True)
     ]
 
 

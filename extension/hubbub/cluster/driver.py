@@ -55,7 +55,9 @@ class Cluster:
             returned += len(result)
             session.advance()
             yield pickle.loads(result)
-        log.debug("%s: %d bytes came back from %d files", description, returned, len(paths))
+        log.debug(
+            "%s: %d bytes came back", description, returned, extra={"returned_bytes": returned}
+        )
 
     def _await(self, future: "Future", path: str) -> tuple[str | None, bytes]:
         from distributed import KilledWorker

@@ -110,7 +110,7 @@ COMMENT ON COLUMN aspect_trends.share IS 'Those as a share of the entity''s anal
 COMMENT ON COLUMN aspect_trends.previous_period IS 'The period before; for a range, one of the same length.';
 COMMENT ON COLUMN aspect_trends.previous_tweets IS 'Tweets that held it then.';
 COMMENT ON COLUMN aspect_trends.previous_share IS 'Its share then; NULL if the entity had no tweets in the language.';
-COMMENT ON COLUMN aspect_trends.trend IS 'new (in no tweet then), rising, steady or falling.';
+COMMENT ON COLUMN aspect_trends.trend IS 'new (in no tweet then), rising, steady or falling. A change must also show when the period''s near-copies count once in its total.';
 
 CREATE TABLE aspect_models (
     entity VARCHAR NOT NULL,

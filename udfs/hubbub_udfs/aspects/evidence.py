@@ -1,6 +1,7 @@
 """What is shown beside an aspect: its peak, a typical tweet, and its trend."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -45,17 +46,22 @@ def example(stream: Stream, tweets: Ints, is_typical_mood: Bools) -> int:
     return int(rows[np.lexsort((-typicality.round(9), ~is_typical_mood[firsts], is_cut))[0]])
 
 
-def trend(tweets: int, total: int, tweets_before: int, total_before: int) -> str:
-    """Compare two shares by their ratio, and by a two-proportion z-test."""
+def trend(tweets: int, tweets_before: int, totals: Iterable[tuple[int, int]]) -> str:
+    """A change that shows against each of the `totals`, which are pairs of now and before."""
     if tweets_before == 0:
         return "new"
-    share, before = tweets / total, tweets_before / total_before
-    pooled = (tweets + tweets_before) / (total + total_before)
-    error = math.sqrt(pooled * (1 - pooled) * (1 / total + 1 / total_before))
-    is_clear = abs(share - before) > TREND_ERRORS * error
-    if not is_clear or max(share, before) < TREND_RATIO * min(share, before):
+    verdicts = {_change(tweets, now, tweets_before, before) for now, before in totals}
+    return verdicts.pop() if len(verdicts) == 1 else "steady"
+
+
+def _change(tweets: int, total: int, tweets_before: int, total_before: int) -> str:
+    """Compare two rates by their ratio, and by a z-test for Poisson counts."""
+    rate, before = tweets / total, tweets_before / total_before
+    error = math.sqrt((tweets + tweets_before) / (total * total_before))
+    is_clear = abs(rate - before) > TREND_ERRORS * error
+    if not is_clear or max(rate, before) < TREND_RATIO * min(rate, before):
         return "steady"
-    return "rising" if share > before else "falling"
+    return "rising" if rate > before else "falling"
 
 
 def _commonest(values: Ints) -> int:

@@ -27,7 +27,7 @@ def focus(phrases: Phrases, chosen: Ints) -> Floats:
     leaders = np.flatnonzero(stream.is_leader)
     everyone = leaders[:: -(-len(leaders) // GROUPS_IN_ALL)]
     _, terms = content_terms(stream, everyone)
-    rates = np.bincount(terms, minlength=len(stream.terms.numbers)) / len(everyone)
+    rates = np.bincount(terms, minlength=len(stream.terms)) / len(everyone)
 
     sizes = np.minimum(groups.sizes[chosen], GROUPS_A_PHRASE)
     owners = np.repeat(np.arange(len(chosen)), sizes)

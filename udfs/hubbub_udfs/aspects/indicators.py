@@ -81,6 +81,8 @@ def bursts_in_rank(phrases: Phrases) -> Ints:
     span, and a phrase used in one afternoon alone would otherwise look steady.
     """
     offsets, groups = phrases.tally.groups
+    owners = np.repeat(np.arange(len(phrases)), phrases.group_counts)
+    groups = np.sort(owners << 32 | groups).astype(np.int32)  # Faster than the general sort there.
     ends = np.tile([-1, phrases.stream.groups.max() + 1], len(phrases))
     places = np.column_stack([offsets[:-1], offsets[1:]]).ravel()
     return burstiness(offsets + 2 * np.arange(len(offsets)), np.insert(groups, places, ends))

@@ -49,29 +49,28 @@ _LINKING_WORD = "of"
 
 def word_marks(vocabulary: Vocabulary, names: Sequence[str]) -> Ints:
     """The marks that a word has wherever it stands: uint16[words]."""
-    words = vocabulary.words
 
-    def having(chosen: Bools | list[bool], mark: int) -> Ints:
+    def having(chosen: Bools, mark: int) -> Ints:
         return np.asarray(chosen, np.uint16) * np.uint16(mark)
 
-    is_linking = np.array([word == _LINKING_WORD for word in words], np.bool_)
+    is_linking = vocabulary.is_among([_LINKING_WORD])
     name_words = _name_words(names)
     name_parts = name_words | _name_words([part for name in names for part in name.split()])
     # A coinage around the name (prayforacme, acmeinc) is one more way to name the entity.
     long_names = sorted(re.escape(name) for name in _bare(names) if len(name) >= MIN_NAME_LETTERS)
-    holds_name = re.compile("|".join(long_names) or "(?!)").search
-    is_coinage = (vocabulary.frequency < COINAGE_FREQUENCY) & np.fromiter(
-        map(bool, map(holds_name, words)), np.bool_, len(words)
-    )
+    is_coinage = np.zeros(len(vocabulary), np.bool_)
+    if long_names:
+        holds_name = map(bool, map(re.compile("|".join(long_names)).search, vocabulary.words))
+        is_coinage = np.fromiter(holds_name, np.bool_) & (vocabulary.frequency < COINAGE_FREQUENCY)
     return (
         having(is_coinage, NAME | NAME_PART)
         | having(vocabulary.is_stop, STOP)
         | having(vocabulary.is_stop & ~is_linking, DIVIDER)
         | having(vocabulary.is_generic, GENERIC)
         | having(np.abs(vocabulary.valence) >= MIN_VALENCE, OPINION)
-        | having([word.endswith("ed") for word in words], PARTICIPLE)
-        | having([word in name_words for word in words], NAME)
-        | having([word in name_parts for word in words], NAME_PART)
+        | having(vocabulary.ends_with("ed"), PARTICIPLE)
+        | having(vocabulary.is_among(name_words), NAME)
+        | having(vocabulary.is_among(name_parts), NAME_PART)
     )
 
 

@@ -1,10 +1,11 @@
 """From an entity's tweets in one language to its phrases, and how each is used."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from hubbub_udfs.aspects import marks as mark
 from hubbub_udfs.aspects import spans as find
@@ -16,12 +17,13 @@ from hubbub_udfs.lazy import lazy
 from hubbub_udfs.text import sentiment
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.text.duplicates import group_signatures
+from hubbub_udfs.text.ragged import offsets_of
 from hubbub_udfs.text.signatures import Signatures
 
 Spelling = tuple[int, ...]
 
 # Chinese has no spaces, not even next to a Latin word.
-_SPACE_BY_HAN = re.compile(r"(?<=[\u3400-\u9fff]) | (?=[\u3400-\u9fff])")
+_SPACE_BY_HAN = " ?([\u3400-\u9fff]+) ?"
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +93,7 @@ class Phrases:
 
     @lazy
     def texts(self) -> list[str]:
-        return self._spell(self.words)
+        return list(self._spell(self.words).to_pylist())
 
     @lazy
     def term_table(self) -> Ints:
@@ -104,7 +106,7 @@ class Phrases:
     def terms(self, phrase: int) -> Spelling:
         return tuple(term for term in self.term_table[phrase].tolist() if term >= 0)
 
-    def all_spellings(self) -> tuple[list[str], Ints]:
+    def all_spellings(self) -> tuple[pa.Array, Ints]:
         """Every way that the phrases are written, and the phrase of each."""
         phrases, slots = np.nonzero(self.tally.spellings >= 0)
         return self._spell(self._words_of(self.tally.spellings[phrases, slots])), phrases
@@ -123,12 +125,11 @@ class Phrases:
         marks = self.stream.word_marks[self.words]
         last = self.spans.last[self.tally.spellings[:, 0]]
         openers = map(vocabulary.words.__getitem__, self.words[:, 0].tolist())
-        vocabulary_lengths = np.fromiter(map(len, vocabulary.words), np.int32, len(vocabulary))
         return {
             "phrase_id": np.arange(len(self)),
             "is_requested": np.arange(len(self)) < self.requested,
             "words": is_word.sum(axis=1),
-            "letters": vocabulary_lengths[self.words].sum(axis=1, where=is_word),
+            "letters": vocabulary.lengths[self.words].sum(axis=1, where=is_word),
             "plain_words": (marks & (mark.GENERIC | mark.STOP) != 0).sum(axis=1, where=is_word),
             "name_words": (marks & mark.NAME_PART != 0).sum(axis=1, where=is_word),
             "opens_in_ing": np.array([word.endswith("ing") for word in openers], np.bool_),
@@ -145,12 +146,12 @@ class Phrases:
         tokens = first + np.arange((last - first).max(initial=0) + 1)
         return np.where(tokens <= last, self.stream.corpus.words[np.minimum(tokens, last)], -1)
 
-    def _spell(self, words: Ints) -> list[str]:
-        spelled = np.array([*self.stream.corpus.vocabulary.words, ""], object)[words]
-        lines = "\n".join([" ".join(row).rstrip() for row in spelled.tolist()])
-        if not lines.isascii():
-            lines = _SPACE_BY_HAN.sub("", lines)
-        return lines.split("\n") if len(words) else []
+    def _spell(self, words: Ints) -> pa.Array:
+        is_word = words >= 0
+        spelled = self.stream.corpus.vocabulary.array.take(words[is_word])
+        lists = pa.LargeListArray.from_arrays(offsets_of(is_word.sum(axis=1)), spelled)
+        texts = pc.binary_join(lists, pa.scalar(" ", spelled.type))
+        return pc.replace_substring_regex(texts, _SPACE_BY_HAN, r"\1")
 
 
 def find_phrases(

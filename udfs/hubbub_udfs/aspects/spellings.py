@@ -1,84 +1,87 @@
 """Counting the tweets that hold each of many phrases, without tagging them.
 
-This is the scan over all of a period's tweets, so it needs only the tokenizer's hashes.
+This is the scan over all of a period's tweets, so it needs only the tokenizer's hashes. The index
+can be far larger than the CPU's cache. So the kernels work in passes that do not branch on what
+they load, which keeps many loads under way at once.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
-import pyarrow as pa
 
 from hubbub_udfs.compiled import Ints, kernel, step
 from hubbub_udfs.text.corpus import Flag
-from hubbub_udfs.text.folding import Texts
-from hubbub_udfs.text.tokenizer import tokenize
+from hubbub_udfs.text.folding import Texts, fold_slices
+from hubbub_udfs.text.ragged import offsets_of
+from hubbub_udfs.text.tokenizer import find_spans, hash_tokens, tokenize
+
+Keys = TypeVar("Keys", int, Ints)
 
 _HAN = int(Flag.HAN)
 _MIXER = 0x5851F42D4C957F2D
-_NO_PHRASE = -1
+# A Bloom filter with this many bits for each key, two of them set, lets 2% of others through.
+_SIEVE_BITS = 16
+WHOLE, BEGINNING = range(2)
+KEY, PHRASE = range(2)
+# The columns of a phrase's record: the last tweet that held it, then a count for each script.
+LAST_TWEET, COUNTS = range(2)
 
 
 class Index(NamedTuple):
-    """A trie of spellings in a hash table, keyed by the hash of each beginning of a spelling."""
+    """Spellings by the hash of their words, behind filters that turn most other runs away."""
 
-    keys: Ints  # int64[slots], 0 when free
-    newest: Ints  # int32[slots], the last spelling that ends here
-    earlier: Ints  # int32[spellings], the one before it that ends in the same slot
-    phrases: Ints  # int32[spellings]
+    sieves: Ints  # int64[words, 2], for WHOLE spellings and for each BEGINNING of one
+    buckets: Ints  # int32[buckets + 1], the first of each bucket's entries
+    entries: Ints  # int64[spellings, 2], KEY and PHRASE
+    longest: int
     size: int
 
 
-def index(spellings: Sequence[str], phrases: Ints, count: int) -> Index:
+def index(spellings: Texts, phrases: Ints, count: int) -> Index:
     """Index spellings, each of one of `count` phrases. Phrases may share a spelling."""
-    tokens = tokenize(pa.array(spellings, pa.string()))
-    slots = 2 << len(tokens.hashes).bit_length()
-    built = Index(
-        np.zeros(slots, np.int64),
-        np.full(slots, _NO_PHRASE, np.int32),
-        np.empty(len(spellings), np.int32),
-        phrases.astype(np.int32),
-        count,
-    )
-    _insert(tokens.offsets, tokens.hashes.view(np.int64), built.keys, built.newest, built.earlier)
-    return built
+    offsets, hashes, _ = tokenize(spellings)
+    lengths = np.diff(offsets)
+    keys, longest = np.zeros(len(lengths), np.int64), int(lengths.max(initial=1))
+    sieves = np.zeros((1 << (len(keys) * _SIEVE_BITS // 64).bit_length(), 2), np.int64)
+    for length in range(1, longest + 1):
+        rows = np.flatnonzero(lengths >= length)
+        keys[rows] = own = _extend(keys[rows], hashes[offsets[rows] + length - 1].view(np.int64))
+        kinds = np.where(lengths[rows] == length, WHOLE, BEGINNING)
+        np.bitwise_or.at(sieves.ravel(), 2 * _place(own, len(sieves)) + kinds, _bits(own))
+    slots = 2 << len(keys).bit_length()
+    places = _place(keys, slots)
+    buckets = offsets_of(np.bincount(places, minlength=slots)).astype(np.int32)
+    entries = np.column_stack([keys, phrases])[np.argsort(places)]
+    return Index(sieves, buckets, entries, longest, count)
 
 
 def count_tweets(built: Index, texts: Texts) -> Ints:
     """int32[2, phrases + 1]: among texts without Chinese characters and among those with, how many
     hold each phrase. The last column counts the texts themselves.
     """
-    tokens = tokenize(texts)
-    counts = np.zeros((2, built.size + 1), np.int32)
-    met = np.full(built.size, -1, np.int32)
-    _count(tokens.offsets, tokens.hashes.view(np.int64), tokens.flags, *built[:4], met, counts)
-    return counts
+    records = np.zeros((built.size + 1, COUNTS + 2), np.int32)
+    for folded in fold_slices(texts):
+        spans = find_spans(folded)
+        words = hash_tokens(folded.cells, spans).view(np.int64)
+        most = int(np.diff(spans.offsets).max(initial=0)) + 1
+        runs, found = np.empty((2, most), np.int64), np.empty((3, most * built.longest), np.int64)
+        _count(spans.offsets, words, spans.flags, *built[:4], runs, found, records)
+    return records[:, COUNTS:].T
 
 
 @step
-def _extend(key: int, word: int) -> int:
-    return (key * _MIXER + word) | 1
+def _extend(key: Keys, word: Keys) -> Keys:
+    return (key ^ key >> 29 ^ word) * _MIXER
 
 
 @step
-def _slot(keys: Ints, key: int) -> int:
-    """Where the key is, or would go."""
-    slot = (key >> 24) & (len(keys) - 1)
-    while keys[slot] != key and keys[slot] != 0:
-        slot = (slot + 1) & (len(keys) - 1)
-    return slot
+def _place(key: Keys, size: int) -> Keys:
+    return key >> 32 & size - 1
 
 
-@kernel
-def _insert(offsets: Ints, words: Ints, keys: Ints, newest: Ints, earlier: Ints) -> None:
-    for spelling in range(len(earlier)):
-        key = 0
-        for token in range(offsets[spelling], offsets[spelling + 1]):
-            key = _extend(key, words[token])
-            slot = _slot(keys, key)
-            keys[slot] = key
-            if token + 1 == offsets[spelling + 1]:
-                earlier[spelling], newest[slot] = newest[slot], spelling
+@step
+def _bits(key: Keys) -> Keys:
+    return 1 << (key >> 26 & 63) | 1 << (key >> 20 & 63)
 
 
 @kernel
@@ -86,27 +89,48 @@ def _count(
     offsets: Ints,
     words: Ints,
     flags: Ints,
-    keys: Ints,
-    newest: Ints,
-    earlier: Ints,
-    phrases: Ints,
-    met: Ints,
-    counts: Ints,
+    sieves: Ints,
+    buckets: Ints,
+    entries: Ints,
+    longest: int,
+    runs: Ints,
+    found: Ints,
+    records: Ints,
 ) -> None:
+    keys, firsts = runs[0], runs[1]
+    wholes, starts, stops = found[0], found[1], found[2]
     for tweet in range(len(offsets) - 1):
-        end, script = offsets[tweet + 1], 0
-        for token in range(offsets[tweet], end):
-            script |= flags[token] & _HAN != 0
-        counts[script, len(met)] += 1
-        for first in range(offsets[tweet], end):
-            key = 0
-            for token in range(first, end):
-                key = _extend(key, words[token])
-                slot = _slot(keys, key)
-                if keys[slot] == 0:
-                    break
-                spelling = newest[slot]
-                while spelling != _NO_PHRASE:
-                    counts[script, phrases[spelling]] += met[phrases[spelling]] != tweet
-                    met[phrases[spelling]] = tweet
-                    spelling = earlier[spelling]
+        start, end, seen = offsets[tweet], offsets[tweet + 1], 0
+        for token in range(start, end):
+            seen |= flags[np.uint64(token)]
+            keys[np.uint64(token - start)], firsts[np.uint64(token - start)] = 0, token
+        column = np.uint64(COUNTS + (seen & _HAN != 0))
+        records[-1, column] += 1
+        number = records[-1, COUNTS] + records[-1, COUNTS + 1]
+
+        # Every run of tokens that begins a spelling grows by a token, until none is left.
+        growing, passed = end - start, 0
+        for ahead in range(longest):
+            kept = 0
+            for run in range(growing):
+                first = firsts[np.uint64(run)]
+                key = _extend(keys[np.uint64(run)], words[np.uint64(first + ahead)])
+                place, bits = np.uint64(_place(key, len(sieves))), _bits(key)
+                wholes[np.uint64(passed)] = keys[np.uint64(kept)] = key
+                firsts[np.uint64(kept)] = first
+                passed += sieves[place, WHOLE] & bits == bits
+                kept += (sieves[place, BEGINNING] & bits == bits) & (first + ahead + 1 < end)
+            growing = kept
+            if not growing:
+                break
+
+        for run in range(passed):
+            place = np.uint64(_place(wholes[run], len(buckets) - 1))
+            starts[run], stops[run] = buckets[place], buckets[place + np.uint64(1)]
+        for run in range(passed):
+            for entry in range(starts[run], stops[run]):
+                is_same = entries[np.uint64(entry), KEY] == wholes[run]
+                phrase = np.uint64(entries[np.uint64(entry), PHRASE])
+                last = records[phrase, LAST_TWEET]
+                records[phrase, column] += is_same & (last != number)
+                records[phrase, LAST_TWEET] = number if is_same else last

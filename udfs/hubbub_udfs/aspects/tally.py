@@ -52,6 +52,7 @@ COUNTS = (
 
 NEAR_WORDS = 4  # the paper's "short proximity"
 MAX_SPELLINGS = 6
+_READ_AHEAD = 256
 _MIXER = 0x5851F42D4C957F2D
 
 
@@ -105,7 +106,12 @@ def tally(
     met_authors = np.full((authors.max(initial=0) + 1, 2), -1, np.int32)
     _tally(
         *(bounds, order, spans.first, spans.last, tweet_of, about, words, marks),
-        *(met_groups, met_authors, np.zeros(MAX_SPELLINGS, np.int64)),
+        *(
+            met_groups,
+            met_authors,
+            np.zeros(MAX_SPELLINGS, np.int64),
+            np.empty(_READ_AHEAD, np.int64),
+        ),
         *(result.counts, *result.tweets, *result.groups, result.spellings, result.votes),
     )
     return result
@@ -165,6 +171,7 @@ def _tally(
     met_groups: Ints,
     met_authors: Ints,
     met_spellings: Ints,
+    read_ahead: Ints,
     all_counts: Ints,
     tweet_offsets: Ints,
     tweets: Ints,
@@ -178,6 +185,14 @@ def _tally(
         counts = all_counts[phrase]
         previous = -1
         for place in range(bounds[phrase], bounds[phrase + 1]):
+            if place % _READ_AHEAD == 0:
+                # Loads that nothing waits for overlap, and bring the next uses into the cache.
+                for ahead in range(min(_READ_AHEAD, len(order) - place)):
+                    span = order[place + ahead]
+                    last = lasts[span]
+                    read_ahead[ahead] = (
+                        about[tweet_of[last], 0] + firsts[span] + words[last] + marks[last]
+                    )
             span = order[place]
             first, last = firsts[span], lasts[span]
             tweet = tweet_of[last]

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text.corpus import Flag, Vocabulary, analyse
-from hubbub_udfs.text.hashing import hash_words
+from hubbub_udfs.text.hashing import hash_words, intern
 
 Pooling = Callable[[str, str], str]
 """From a word and its Snowball stem to its term."""
@@ -40,16 +40,19 @@ class Terms:
     """The terms of a vocabulary."""
 
     of_word: Ints
-    numbers: dict[str, int]
+    hashes: Ints
+    """Of each term."""
     pooling: Pooling
     names: Sequence[str]
 
+    def __len__(self) -> int:
+        return len(self.hashes)
+
     @staticmethod
     def of(vocabulary: Vocabulary, pooling: Pooling, names: Sequence[str]) -> "Terms":
-        numbers: dict[str, int] = {}
         pooled = _pool(vocabulary, pooling, names)
-        of_word = [numbers.setdefault(term, len(numbers)) for term in pooled]
-        return Terms(np.array(of_word, np.int32), numbers, pooling, names)
+        of_word, firsts = intern(pooled)
+        return Terms(of_word, pooled[firsts], pooling, names)
 
     def spell(self, phrases: Sequence[str]) -> list[tuple[int, ...]]:
         """The terms of phrases that someone typed; -1 for a word that the vocabulary lacks."""
@@ -57,17 +60,20 @@ class Terms:
             return []
         corpus = analyse(pa.array(phrases, pa.string()))
         pooled = _pool(corpus.vocabulary, self.pooling, self.names)
-        terms = np.array([self.numbers.get(term, -1) for term in pooled], np.int32)[corpus.words]
+        numbers = intern(np.concatenate([self.hashes, pooled]))[0][len(self) :]
+        terms = np.where(numbers < len(self), numbers, -1)[corpus.words]
         is_word = corpus.flags & Flag.PUNCTUATION.value == 0
         spans = map(slice, corpus.offsets[:-1], corpus.offsets[1:])
         return [tuple(terms[span][is_word[span]].tolist()) for span in spans]
 
 
-def _pool(vocabulary: Vocabulary, pooling: Pooling, names: Sequence[str]) -> list[str]:
-    """Function words and the entity's names stay apart: cans are not can, nor units United."""
-    stems = map(vocabulary.stem_words.__getitem__, vocabulary.stems.tolist())
-    terms = list(map(pooling, vocabulary.words, stems))
+def _pool(vocabulary: Vocabulary, pooling: Pooling, names: Sequence[str]) -> Ints:
+    """The hash of each word's term.
+
+    Function words and the entity's names stay apart: cans are not can, nor units United.
+    """
+    indices, words, stems = vocabulary.inflectable
+    hashes = vocabulary.hashes.copy()
+    hashes[indices] = hash_words(list(map(pooling, words, stems)))
     is_name = np.isin(vocabulary.hashes, hash_words([name.strip("@$#*") for name in names]))
-    for word in np.flatnonzero(vocabulary.is_stop | is_name).tolist():
-        terms[word] = f" {vocabulary.words[word]}"
-    return terms
+    return np.where(vocabulary.is_stop | is_name, ~vocabulary.hashes, hashes)

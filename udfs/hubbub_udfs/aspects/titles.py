@@ -28,7 +28,7 @@ class TitleIndex:
         terms = self._terms.of_word[corpus.words].astype(np.int64)
         pairs = np.sort(terms << 32 | np.repeat(np.arange(len(corpus)), self.lengths))
         pairs = pairs[np.diff(pairs, prepend=-1) > 0]
-        self._starts = np.searchsorted(pairs, np.arange(len(self._terms.numbers) + 1) << 32)
+        self._starts = np.searchsorted(pairs, np.arange(len(self._terms) + 1) << 32)
         self._titles: Ints = pairs & 0xFFFFFFFF
 
     def holding(self, phrases: Sequence[str]) -> list[Ints]:

@@ -12,11 +12,12 @@ from hubbub_udfs.text.kinds import Flag, Tag
 from hubbub_udfs.text.ragged import ranges
 from hubbub_udfs.text.tokenizer import Spans
 
+NOUN, OTHER = int(Tag.NOUN), int(Tag.X)
 SPACING = np.uint16(Flag.SPACE_BEFORE | Flag.NEW_LINE)
 # jieba's tags (those of the People's Daily corpus), by their longest listed prefix. Idioms (i) and
 # set phrases (l) mostly serve as predicates and as terms.
 UNIVERSAL_TAGS = {
-    prefix: tag
+    prefix: tag.value
     for tag, prefixes in {
         Tag.ADJ: "a b z",
         Tag.ADP: "p f",
@@ -76,9 +77,9 @@ def tag_of(word: str) -> int:
 
     (first, label), *rest = rjieba.tag(word, False)
     if not rest:
-        return UNIVERSAL_TAGS.get(label[:2], UNIVERSAL_TAGS.get(label[0], Tag.X)).value
+        return UNIVERSAL_TAGS.get(label[:2], UNIVERSAL_TAGS.get(label[0], OTHER))
     stop_words = lexicons.word_list("stop_words")
-    return (Tag.X if first in stop_words or rest[-1][0] in stop_words else Tag.NOUN).value
+    return OTHER if first in stop_words or rest[-1][0] in stop_words else NOUN
 
 
 def _word_starts(letters: Ints, starts_run: Bools) -> Bools:

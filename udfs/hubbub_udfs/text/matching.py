@@ -12,6 +12,7 @@ from hubbub_udfs.text import scanning
 from hubbub_udfs.text.characters import (
     ALPHANUMERIC,
     CAPITAL,
+    CODE,
     DIGIT,
     END,
     END_CELL,
@@ -42,6 +43,8 @@ class Keywords(NamedTuple):
     starts: Ints
     is_prefix: Bools
     may_start: Bools
+    openings: Ints
+    """Two sets of 64 bits: the low bits that a first cell may have, and a second."""
 
 
 def match(texts: Texts, keywords: Sequence[str], exclude: Sequence[str] = ()) -> Bools:
@@ -58,11 +61,14 @@ def match(texts: Texts, keywords: Sequence[str], exclude: Sequence[str] = ()) ->
 
 def find_keywords(folded: Folded, keywords: Sequence[str]) -> tuple[Ints, Ints]:
     """The start and end cells of each match, in order. The longest wins, and none overlap."""
-    starts = np.empty(len(folded.cells), np.int32)
-    ends = np.empty(len(folded.cells), np.int32)
-    found = 0
-    if len(keywords):
-        found = _find(folded.cells, *prepare(tuple(keywords)), _unaccented(), starts, ends)
+    if not len(keywords):
+        return np.empty(0, np.int32), np.empty(0, np.int32)
+    *prepared, openings = prepare(tuple(keywords))
+    is_likely = np.zeros(len(folded.cells), np.bool_)
+    _mark_likely_starts(folded.cells, *openings, is_likely)
+    places = np.flatnonzero(is_likely)
+    starts, ends = np.empty((2, len(places)), np.int32)
+    found = _find(folded.cells, places, *prepared, _unaccented(), starts, ends)
     return starts[:found], ends[:found]
 
 
@@ -85,8 +91,13 @@ def prepare(keywords: tuple[str, ...]) -> Keywords:
         cells += [*characters().cells[codes].tolist(), END_CELL]
         first, second = (_spellings(cell) for cell in cells[starts[-1] : starts[-1] + 2])
         may_start[np.ix_(first, second)] = True
+    openings = np.packbits([may_start.any(axis=1), may_start.any(axis=0)], bitorder="little")
     return Keywords(
-        np.array(cells, np.int32), np.array(starts), np.array(is_prefix), may_start.ravel()
+        np.array(cells, np.int32),
+        np.array(starts),
+        np.array(is_prefix),
+        may_start.ravel(),
+        openings.view("<i8"),
     )
 
 
@@ -107,8 +118,27 @@ def _unaccented() -> Ints:
 
 
 @kernel
+def _mark_likely_starts(cells: Ints, firsts: int, seconds: int, is_likely: Bools) -> None:
+    """Rule out nearly every cell. With no branch or table, this compiles to vector instructions."""
+    for before in range(len(cells) - 2):
+        previous, first, second = cells[before], cells[before + 1], cells[before + 2]
+        fits = (firsts >> (first & PAIR_MASK)) & (seconds >> (second & PAIR_MASK)) & 1 != 0
+        continues_word = (previous & LETTER != 0) & (first & (LETTER | CAPITAL) == LETTER)
+        is_likely[before + 1] = (fits | _has_accent(first, second)) & (not continues_word)
+
+
+@step
+def _has_accent(first: int, second: int) -> bool:
+    first, second = first & CODE, second & CODE
+    return (first > ASCII_END) & (first <= LAST_ACCENT) | (second > ASCII_END) & (
+        second <= LAST_ACCENT
+    )
+
+
+@kernel
 def _find(
     cells: Ints,
+    places: Ints,
     keyword_cells: Ints,
     keyword_starts: Ints,
     is_prefix: Bools,
@@ -121,11 +151,11 @@ def _find(
     resume = 0
     word_start = word_end = 0
     is_link = False
-    for at in range(1, len(cells) - 1):
+    for place in range(len(places)):
+        at = places[place]
         first, second = code_at(cells, at), code_at(cells, at + 1)
         pair = (first & PAIR_MASK) << PAIR_BITS | second & PAIR_MASK
-        is_accented = (ASCII_END < first <= LAST_ACCENT) | (ASCII_END < second <= LAST_ACCENT)
-        if not (may_start[np.uint64(pair)] | is_accented) or at < resume:
+        if not (may_start[np.uint64(pair)] | _has_accent(first, second)) or at < resume:
             continue
         in_tag = _is_in_tag(cells, at)
         is_inside_word = is_kind(cells, at, ALPHANUMERIC) and is_kind(cells, at - 1, ALPHANUMERIC)

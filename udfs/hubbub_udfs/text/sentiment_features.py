@@ -7,7 +7,6 @@ import numpy as np
 
 from hubbub_udfs.compiled import Bools, Floats, Ints, kernel, step
 from hubbub_udfs.text.corpus import Corpus, Flag
-from hubbub_udfs.text.lexicons import word_list
 
 BUCKET_BITS = 19
 # A bucket's number modulo KINDS tells the kind of its features.
@@ -44,13 +43,12 @@ def features(corpus: Corpus) -> Iterator[Features]:
 
     The pieces are 4 letters long, or 1 and 2 Chinese characters.
     """
-    words = corpus.vocabulary.words
-    lengths = np.fromiter(map(len, words), np.int64, len(words))
+    words, lengths = corpus.vocabulary.words, corpus.vocabulary.lengths
     letters = np.frombuffer("".join(words).encode("utf-32-le"), np.int32)
     lexicon = (
         corpus.vocabulary.hashes.view(np.int64),
         corpus.vocabulary.valence,
-        np.fromiter(map(word_list("negations").__contains__, words), np.bool_, len(words)),
+        corpus.vocabulary.is_negation,
         np.concatenate(([0], np.cumsum(lengths))),
         letters,
     )

@@ -1,13 +1,26 @@
 """The distinct words of a corpus, and what is known about each."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 import Stemmer
 
 from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.lazy import lazy
 from hubbub_udfs.text import lexicons
+from hubbub_udfs.text.hashing import hash_words, intern
+
+
+class Inflectable(NamedTuple):
+    """The words that can have an English ending, which a handle or a Chinese word cannot."""
+
+    indices: Ints
+    words: list[str]
+    stems: list[str]
 
 
 @dataclass(eq=False)
@@ -23,14 +36,36 @@ class Vocabulary:
     def take(self, indices: Ints) -> "Vocabulary":
         return Vocabulary([self.words[index] for index in indices.tolist()], self.hashes[indices])
 
+    def is_among(self, words: Iterable[str]) -> Bools:
+        return _flags(pc.is_in(self.array, pa.array(list(words), pa.large_string())))
+
+    def ends_with(self, ending: str) -> Bools:
+        return _flags(pc.ends_with(self.array, ending))
+
+    @lazy
+    def array(self) -> pa.Array:
+        return pa.array(self.words, pa.large_string())
+
+    @lazy
+    def lengths(self) -> Ints:
+        return np.fromiter(map(len, self.words), np.int64, len(self))
+
+    @lazy
+    def inflectable(self) -> Inflectable:
+        indices = np.flatnonzero(_flags(pc.match_substring_regex(self.array, "^[^@].*[a-z]$")))
+        words = [self.words[index] for index in indices.tolist()]
+        return Inflectable(indices, words, Stemmer.Stemmer("english", 0).stemWords(words))
+
     @property
     def stems(self) -> Ints:
         """Each word's Snowball stem, as an index into `stem_words`."""
         return self._stemmed[0]
 
-    @property
+    @lazy
     def stem_words(self) -> list[str]:
-        return self._stemmed[1]
+        spelled = np.array(self.words, object)
+        spelled[self.inflectable.indices] = self.inflectable.stems
+        return list(spelled[self._stemmed[1]])
 
     @lazy
     def is_stop(self) -> Bools:
@@ -43,6 +78,10 @@ class Vocabulary:
         return self._is_listed("generic_nouns")
 
     @lazy
+    def is_negation(self) -> Bools:
+        return self._is_listed("negations")
+
+    @lazy
     def frequency(self) -> Floats:
         """Each word's share of general text in its language; at or near 0 below 1e-7."""
         return lexicons.frequencies(self.words)
@@ -53,11 +92,14 @@ class Vocabulary:
         return lexicons.valences(self.words)
 
     @lazy
-    def _stemmed(self) -> tuple[Ints, list[str]]:
-        numbers: dict[str, int] = {}
-        stems = Stemmer.Stemmer("english", 0).stemWords(self.words)
-        indices = [numbers.setdefault(stem, len(numbers)) for stem in stems]
-        return np.array(indices, np.int32), list(numbers)
+    def _stemmed(self) -> tuple[Ints, Ints]:
+        hashes = self.hashes.copy()
+        hashes[self.inflectable.indices] = hash_words(self.inflectable.stems)
+        return intern(hashes)
 
     def _is_listed(self, name: str) -> Bools:
         return np.fromiter(map(lexicons.word_list(name).__contains__, self.words), np.bool_)
+
+
+def _flags(values: pa.Array) -> Bools:
+    return np.asarray(values.to_numpy(zero_copy_only=False))
