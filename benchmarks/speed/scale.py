@@ -48,6 +48,9 @@ class Cost(NamedTuple):
     returned_bytes: int
     stages: dict[str, float]
 
+    def __str__(self) -> str:
+        return f"{self.seconds:8.1f} {self.cpu_seconds:6.1f} {self.peak_mb:8,.0f}"
+
 
 def measure(query: str, calls: Sequence[str], scheduler: str | None = None) -> Cost:
     """Time calls on the tweets of a query, after a small one has loaded the kernels."""
@@ -115,16 +118,12 @@ def report_sizes(data: Path, work: Path, sizes: Sequence[int], peer_rate: float 
     print("\n    tweets  of entities  in Jan+Mar  seconds  CPU s  peak MB  a second  x spaCy")
     for size, query in zip(sizes, queries, strict=True):
         cost = apart(measure, query, CALLS)
-        pattern = "|".join(name.title() for name in ENTITIES)
-        ((named,),) = duckdb.sql(
-            f"SELECT count(*) {query} WHERE text ~ '(?s).*({pattern}).*'"
-        ).fetchall()
+        names = "|".join(name.title() for name in ENTITIES)
+        counting = f"SELECT count(*) {query} WHERE regexp_matches(text, '{names}')"
+        ((named,),) = duckdb.execute(counting).fetchall()
         rate = named / cost.seconds
-        print(
-            f"{size:10,} {named:12,} {cost.analysed:11,} {cost.seconds:8.1f} {cost.cpu_seconds:6.1f} "
-            f"{cost.peak_mb:8,.0f} {rate:9,.0f}"
-            + (f" {rate / peer_rate:8.0f}" if peer_rate else "")
-        )
+        ratio = f"{rate / peer_rate:8.0f}" if peer_rate else ""
+        print(f"{size:10,} {named:12,} {cost.analysed:11,} {cost} {rate:9,.0f} {ratio}")
     print(
         "The last call's seconds:",
         ", ".join(f"{n} {s:.1f}" for n, s in cost.stages.items() if s >= 0.05),
@@ -137,9 +136,7 @@ def report_shapes(data: Path, work: Path) -> None:
         for size in (100_000, 1_000_000):
             query = f"SELECT * REPLACE ({text} AS text) {archive(data, work, size)}"
             cost = apart(measure, query, EVERYTHING)
-            print(
-                f"{name:20} {size:10,} {cost.seconds:8.1f} {cost.cpu_seconds:6.1f} {cost.peak_mb:8,.0f}"
-            )
+            print(f"{name:20} {size:10,} {cost}")
 
 
 def report_cluster(query: str, size: int) -> None:

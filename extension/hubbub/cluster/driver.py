@@ -92,7 +92,9 @@ def connect(session: Session, address: str) -> Iterator[Cluster]:
     try:
         from distributed import Client
     except ImportError:
-        raise HubbubError(f"A cluster needs pip install 'hubbub[cluster]', {LOCALLY}.") from None
+        raise HubbubError(
+            f"A cluster needs pip install '.[cluster]' in Hubbub's folder, {LOCALLY}."
+        ) from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:

@@ -124,7 +124,6 @@ class Phrases:
         vocabulary, is_word = self.stream.corpus.vocabulary, self.words >= 0
         marks = self.stream.word_marks[self.words]
         last = self.spans.last[self.tally.spellings[:, 0]]
-        openers = map(vocabulary.words.__getitem__, self.words[:, 0].tolist())
         return {
             "phrase_id": np.arange(len(self)),
             "is_requested": np.arange(len(self)) < self.requested,
@@ -132,7 +131,7 @@ class Phrases:
             "letters": vocabulary.lengths[self.words].sum(axis=1, where=is_word),
             "plain_words": (marks & (mark.GENERIC | mark.STOP) != 0).sum(axis=1, where=is_word),
             "name_words": (marks & mark.NAME_PART != 0).sum(axis=1, where=is_word),
-            "opens_in_ing": np.array([word.endswith("ing") for word in openers], np.bool_),
+            "opens_in_ing": vocabulary.ends_with("ing")[self.words[:, 0]],
             "ends_in_number": self.stream.marks[last] & mark.NUMBER != 0,
             "ends_in_generic": self.stream.marks[last] & mark.GENERIC != 0,
             "rarest": vocabulary.frequency[self.words].min(axis=1, where=is_word, initial=1),

@@ -63,12 +63,13 @@ def find_keywords(folded: Folded, keywords: Sequence[str]) -> tuple[Ints, Ints]:
     """The start and end cells of each match, in order. The longest wins, and none overlap."""
     if not len(keywords):
         return np.empty(0, np.int32), np.empty(0, np.int32)
-    *prepared, openings = prepare(tuple(keywords))
+    prepared = prepare(tuple(keywords))
+    firsts, seconds = prepared.openings
     is_likely = np.zeros(len(folded.cells), np.bool_)
-    _mark_likely_starts(folded.cells, *openings, is_likely)
+    _mark_likely_starts(folded.cells, firsts, seconds, is_likely)
     places = np.flatnonzero(is_likely)
     starts, ends = np.empty((2, len(places)), np.int32)
-    found = _find(folded.cells, places, *prepared, _unaccented(), starts, ends)
+    found = _find(folded.cells, places, *prepared[:4], _unaccented(), starts, ends)
     return starts[:found], ends[:found]
 
 
