@@ -77,3 +77,8 @@ def ndcg(phrases: Sequence[str], gain: Mapping[str, float], entity: str) -> floa
     ideal = sorted(gain.values(), reverse=True)[:K]
     found, best = (sum(g / math.log2(i + 2) for i, g in enumerate(gs)) for gs in (earned, ideal))
     return found / best
+
+
+def weighted_precision(phrases: Sequence[str], rating: Mapping[str, float], k: int) -> float:
+    """The mean rating of the first k (Das and Kannan, section 3.2). An empty place counts as 0."""
+    return sum(rating[phrase] for phrase in phrases[:k]) / k

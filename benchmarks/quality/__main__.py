@@ -1,0 +1,18 @@
+"""python -m benchmarks.quality DATA [PART ...]"""
+
+from benchmarks.common import run_parts
+
+run_parts(
+    "benchmarks.quality",
+    usual=[
+        "aspects",
+        "clusters",
+        "viewpoints",
+        "alignment",
+        "summaries",
+        "labels",
+        "sentiment",
+        "text",
+        "duplicates",
+    ],
+)

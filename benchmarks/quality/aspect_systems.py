@@ -1,0 +1,157 @@
+"""Every system that ranks an entity's phrases: Hubbub, Das and Kannan's comparisons, and peers."""
+
+import random
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from itertools import islice
+
+import numpy as np
+
+from benchmarks import peers
+from benchmarks.quality.aspect_cases import Case
+from benchmarks.quality.aspect_metrics import K, stems
+from hubbub.aspects.presets import DEFAULT, PAPER, PRESETS, Preset
+from hubbub_udfs.aspects.phrases import Phrases
+from hubbub_udfs.aspects.scoring import Columns
+from hubbub_udfs.compiled import Floats, Ints
+
+System = Callable[[Case], Iterable[str]]
+"""Gives phrases, best first."""
+
+LDA_TOPICS = 50  # Das and Kannan, section 3
+RELEVANCE_SMOOTHING = 500
+KEYWORDS_A_TWEET = 3
+
+
+def top(system: System, case: Case) -> list[str]:
+    """The first K that are neither the entity's name nor an earlier phrase inflected anew."""
+    names = {stems(word).strip() for word in case.name_words}
+    kept: dict[str, str] = {}
+    for phrase in system(case):
+        if not set(stems(phrase).split()) <= names:
+            kept.setdefault(stems(phrase), phrase.lower())
+    return list(islice(kept.values(), K))
+
+
+def by_preset(preset: Preset, case: Case) -> list[str]:
+    PRESETS[preset.name] = preset
+    # The default has to find its K unaided; the others have spares, for `top` to choose from.
+    k = K if preset is DEFAULT else 2 * K
+    query = "SELECT aspect FROM discover_aspects(?, 'all', k := ?, method := ?) ORDER BY rank"
+    with case.connect() as con:
+        rows = con.execute(query, [case.keywords[0], k, preset.name]).fetchall()
+    return [aspect for (aspect,) in rows]
+
+
+def by_formula(formula: str, case: Case) -> list[str]:
+    """The paper's candidates in the order of an SQL expression."""
+    query = f"""
+        SELECT phrase FROM aspect_candidates(?, 'all', method := 'paper')
+        ORDER BY {formula} DESC, phrase LIMIT {2 * K}"""
+    with case.connect() as con:
+        return [phrase for (phrase,) in con.execute(query, case.keywords[:1]).fetchall()]
+
+
+def never_bursts(phrases: Phrases) -> Ints:
+    return np.ones(len(phrases), np.int64)
+
+
+def relevance_and_interest(phrases: Phrases, columns: Columns, log_odds: Floats) -> Floats:
+    """kpRelInt: the entity's share of a phrase's tweets, times the share that are retweets.
+
+    Few of the data sets record retweets, so every near-copy counts as one.
+    """
+    tweets = columns["tweets"]
+    own = tweets + RELEVANCE_SMOOTHING
+    relevance = own / (own + columns["other_tweets"])
+    return np.asarray(relevance * (tweets - columns["groups"] + 1) / (tweets + tweets.mean()))
+
+
+def one_from_each(topics: Sequence[Sequence[str]]) -> Iterator[str]:
+    """Each topic's best term that is not yet taken, largest topic first, and then round again."""
+    taken: set[str] = set()
+    for _ in range(K):
+        for terms in topics:
+            if term := next((term for term in terms if stems(term) not in taken), None):
+                taken.add(stems(term))
+                yield term
+
+
+def lda(case: Case) -> Iterator[str]:
+    model = peers.lda(case.texts, LDA_TOPICS, 0, case.name_words)
+    largest = np.argsort(-model.get_count_by_topics().astype(np.int64), kind="stable")
+    return one_from_each([[word for word, _ in model.get_topic_words(int(k))] for k in largest])
+
+
+def yake(words: int, case: Case) -> Iterator[str]:
+    """YAKE allows a stop word inside a phrase, so names are taken out once more."""
+    phrases = peers.yake_phrases(case.texts, words, case.name_words)
+    return (p for p in phrases if case.name_words.isdisjoint(re.findall(r"\w+", p.lower())))
+
+
+@cache
+def embeddings(case: Case) -> Floats:
+    return np.asarray(peers.minilm().encode(case.texts))
+
+
+def keybert(case: Case) -> list[str]:
+    """KeyBERT describes one short text at a time, so its keywords are counted over the tweets."""
+    from keybert import KeyBERT
+
+    found = KeyBERT(peers.minilm()).extract_keywords(
+        case.texts,
+        vectorizer=peers.word_counter(case.name_words, ngram_range=(1, 2), min_df=3),
+        top_n=KEYWORDS_A_TWEET,
+        doc_embeddings=embeddings(case),
+    )
+    counts = Counter(phrase for keywords in found for phrase, _ in keywords)
+    return [phrase for phrase, _ in counts.most_common(2 * K)]
+
+
+def bertopic(case: Case) -> Iterator[str]:
+    counter = peers.word_counter(case.name_words, ngram_range=(1, 2))
+    topics = peers.bertopic(case.texts, embeddings(case), 0, counter).get_topics()
+    # Topics are numbered by size, and -1 holds the outliers.
+    numbers = sorted(topics, key=lambda number: (number < 0, number))
+    return one_from_each([[term for term, _ in topics[number] if term] for number in numbers])
+
+
+def commonest_words(case: Case) -> list[str]:
+    counter = peers.word_counter(case.name_words, binary=True)
+    counts = np.asarray(counter.fit_transform(case.texts).sum(axis=0)).ravel()
+    return list(counter.get_feature_names_out()[np.argsort(-counts, kind="stable")[: 2 * K]])
+
+
+def at_random(case: Case) -> list[str]:
+    with case.connect() as con:
+        query = "SELECT phrase FROM aspect_candidates(?, 'all')"
+        rows = con.execute(query, case.keywords[:1]).fetchall()
+    return random.Random(0).sample([phrase for (phrase,) in rows], min(len(rows), 2 * K))
+
+
+FROM_HUBBUB: dict[str, System] = {
+    "Hubbub": partial(by_preset, DEFAULT),
+    "UDB-m": partial(by_preset, PAPER),
+    "UD-m": partial(by_preset, replace(PAPER, name="ud-m", burstiness=never_bursts)),
+    "lr-UDB": partial(by_preset, replace(PAPER, name="lr-udb", max_components=1)),
+    "U": partial(by_formula, "uniqueness"),
+    "D": partial(by_formula, "diversity"),
+    "B": partial(by_formula, "burstiness"),
+    "kpRelInt": partial(by_preset, replace(PAPER, name="kprelint", score=relevance_and_interest)),
+    "TF-IDF": partial(
+        by_formula, "tweets * ln((SELECT count(*) FROM tweets) / (tweets + other_tweets))"
+    ),
+    "random": at_random,
+}
+# These read only the entity's own tweets, so a background changes nothing for them.
+FROM_LIBRARIES: dict[str, System] = {
+    "LDA": lda,
+    "YAKE": partial(yake, 3),
+    "YAKE, single words": partial(yake, 1),
+    "KeyBERT": keybert,
+    "BERTopic": bertopic,
+    "commonest words": commonest_words,
+}

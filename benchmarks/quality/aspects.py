@@ -1,0 +1,169 @@
+"""Aspects beside Das and Kannan's comparisons and today's peers.
+
+python -m benchmarks.quality.aspects DATA [--keep FILE] [--pool FILE | --ratings FILE]
+"""
+
+import csv
+import json
+import random
+import sys
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.common import NOT_INSTALLED, data_parser, hide_notes, if_installed, print_table
+from benchmarks.quality import aspect_cases, aspect_metrics
+from benchmarks.quality.aspect_cases import Case
+from benchmarks.quality.aspect_systems import FROM_HUBBUB, FROM_LIBRARIES, top
+
+SYSTEMS = FROM_HUBBUB | FROM_LIBRARIES
+RATED = ("JetBlue", "2012_Typhoon_Pablo", "whaling")
+PRECISION_AT = (5, 10, 20)
+
+Lists = Mapping[Case, Sequence[str]]
+"""One system's phrases for each case."""
+
+
+def rank(cases: Sequence[Case], keep: Path | None) -> dict[str, Lists | None]:
+    """None for a system that is not installed. The libraries' lists are remembered in `keep`."""
+    kept = json.loads(keep.read_text(encoding="utf-8")) if keep and keep.exists() else {}
+
+    def phrases(name: str, case: Case) -> list[str]:
+        if name in FROM_HUBBUB:
+            return top(SYSTEMS[name], case)
+        if (key := f"{name}: {case.name}") not in kept:
+            kept[key] = top(SYSTEMS[name], case)
+            if keep:
+                keep.write_text(json.dumps(kept, indent=1), encoding="utf-8")
+        return list(kept[key])
+
+    def lists(name: str) -> Lists:
+        return {case: phrases(name, case) for case in cases}
+
+    return {name: if_installed(partial(lists, name)) for name in SYSTEMS}
+
+
+def info_and_hit(lists: Lists, cases: Sequence[Case]) -> list[float]:
+    scores = []
+    for case in cases:
+        texts, labels = case.labelled
+        holds = aspect_metrics.indicators(lists[case], texts)
+        scores.append((aspect_metrics.info(holds, labels), aspect_metrics.hit(holds, labels)))
+    return list(np.mean(scores, axis=0))
+
+
+def highlights(case: Case) -> Iterator[tuple[str, str]]:
+    for tweet in case.tweets.select(["id", "mentions"]).to_pylist():
+        yield from ((tweet["id"], mention["text"]) for mention in tweet["mentions"] or ())
+
+
+def compare(folder: Path, keep: Path | None) -> None:
+    groups = {
+        "airlines": aspect_cases.airlines(folder, with_background=False),
+        "with background": aspect_cases.airlines(folder, with_background=True),
+        "unseen crises": aspect_cases.unseen_crises(folder),
+    }
+    whaling = aspect_cases.whaling(folder)
+    gains = aspect_metrics.gains(highlights(whaling), whaling.name)
+    ranked = rank([whaling, *(case for cases in groups.values() for case in cases)], keep)
+    scores = {
+        name: [score for cases in groups.values() for score in info_and_hit(lists, cases)]
+        + [aspect_metrics.ndcg(lists[whaling], gains, whaling.name)]
+        for name, lists in ranked.items()
+        if lists
+    }
+    columns = [f"{group}: {metric}" for group in groups for metric in ("Info", "Hit")]
+    print_table(
+        ["system", *columns, "whaling: nDCG"],
+        [[name, *scores.get(name, [NOT_INSTALLED])] for name in SYSTEMS],
+    )
+    print_table(["Hubbub", *columns, "whaling: nDCG"], standing(scores))
+
+
+def standing(scores: Mapping[str, Sequence[float]]) -> Iterator[list[object]]:
+    own = np.array(scores["Hubbub"])
+    yield [f"place among {len(scores)}", *1 + (np.array([*scores.values()]) > own + 1e-9).sum(0)]
+    for name in scores:
+        if name.startswith("YAKE"):
+            yield [f"over {name}", *(f"{ratio:.2f} ×" for ratio in own / scores[name])]
+
+
+def rated_lists(folder: Path, keep: Path | None) -> dict[str, Lists | None]:
+    cases = [
+        *aspect_cases.airlines(folder, with_background=False),
+        *aspect_cases.unseen_crises(folder),
+        aspect_cases.whaling(folder),
+    ]
+    return rank([case for case in cases if case.name in RATED], keep)
+
+
+def read_ratings(file: Path) -> dict[str, dict[str, float]]:
+    """Each entity's phrases with their mean rating. Each judge's rating is a row of its own."""
+    given: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    with file.open(encoding="utf-8-sig", newline="") as lines:
+        for row in csv.DictReader(lines):
+            if rating := row["rating"].strip():
+                if rating not in ("0", "1", "2", "3"):
+                    sys.exit(f"{file} rates {row['phrase']!r} {rating}. Use 0, 1, 2 or 3.")
+                given[row["entity"]][row["phrase"]].append(float(rating))
+    return {
+        entity: {phrase: float(np.mean(ratings)) for phrase, ratings in phrases.items()}
+        for entity, phrases in given.items()
+    }
+
+
+def pooled(ranked: Mapping[str, Lists | None]) -> set[tuple[str, str]]:
+    every = (each for lists in ranked.values() for each in (lists or {}).items())
+    return {(case.name, phrase) for case, phrases in every for phrase in phrases}
+
+
+def write_pool(ranked: Mapping[str, Lists | None], file: Path) -> None:
+    """Add the phrases that the file lacks, shuffled, with no sign of which system found them."""
+    pool, is_new = pooled(ranked), not file.exists()
+    if not is_new:
+        with file.open(encoding="utf-8-sig", newline="") as lines:
+            pool -= {(row["entity"], row["phrase"]) for row in csv.DictReader(lines)}
+    rows = sorted(random.Random(0).sample(sorted(pool), len(pool)), key=lambda row: row[0])
+    with file.open("a", encoding="utf-8", newline="") as lines:
+        writer = csv.writer(lines)
+        writer.writerows([["entity", "phrase", "rating"]] * is_new + [[*row, ""] for row in rows])
+    print(f"Added {len(rows)} phrases to {file}. Rate each from 0 (irrelevant) to 3 (an aspect).")
+
+
+def compare_ratings(ranked: Mapping[str, Lists | None], file: Path) -> None:
+    ratings = read_ratings(file)
+    if unrated := [p for entity, p in pooled(ranked) if p not in ratings.get(entity, {})]:
+        sys.exit(f"{len(unrated)} phrases have no rating. List them with --pool {file}")
+
+    def precisions(lists: Lists) -> Iterator[str]:
+        for k in PRECISION_AT:
+            each = [aspect_metrics.weighted_precision(lists[c], ratings[c.name], k) for c in lists]
+            yield f"{np.mean(each):.2f}"
+
+    print_table(
+        ["system", *(f"weighted precision at {k}" for k in PRECISION_AT)],
+        [[name, *(precisions(each) if each else [NOT_INSTALLED])] for name, each in ranked.items()],
+    )
+
+
+def main() -> None:
+    parser = data_parser(__doc__)
+    parser.add_argument("--keep", type=Path, help="a JSON file that saves rerunning the libraries")
+    rating = parser.add_mutually_exclusive_group()
+    rating.add_argument("--pool", type=Path, help="write or extend a CSV file of phrases to rate")
+    rating.add_argument("--ratings", type=Path, help="print weighted precision from that file")
+    arguments = parser.parse_args()
+    hide_notes()
+    if arguments.pool:
+        write_pool(rated_lists(arguments.data, arguments.keep), arguments.pool)
+    elif arguments.ratings:
+        compare_ratings(rated_lists(arguments.data, arguments.keep), arguments.ratings)
+    else:
+        compare(arguments.data, arguments.keep)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,9 @@
+"""python -m benchmarks.speed DATA [PART ...]"""
+
+from benchmarks.common import run_parts
+
+run_parts(
+    "benchmarks.speed",
+    usual=["peers", "startup", "calls"],
+    others=["text", "viewpoints", "summaries", "importing", "cli", "server", "wikipedia"],
+)
