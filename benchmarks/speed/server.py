@@ -26,7 +26,9 @@ from hubbub import demo
 
 PASSWORD = "benchmark"
 DEMO_SCALE = 10.0
-WINDOW_SECONDS = 3.0
+# Idle and busy windows alternate, so that other work on the machine weighs on both.
+ROUNDS = 3
+WINDOW_SECONDS = 1.0
 # Clients, and each one's mean pause between queries in seconds.
 LOADS = [(1, 0.01), (20, 0.2), (20, 0.0)]
 PREPARE = "CALL discover_aspects('hyundai', '2013-Q1', grain := 'month')"
@@ -64,8 +66,8 @@ def server(database: Path) -> Iterator[Connect]:
             process.terminate()
 
 
-def median_latency(connect: Connect, clients: int, pause: float) -> tuple[float, int]:
-    """The median seconds of a dashboard query, and how many ran. Any error ends the benchmark."""
+def query_seconds(connect: Connect, clients: int, pause: float) -> list[float]:
+    """How long each dashboard query of one window took. Any error ends the benchmark."""
     start = threading.Barrier(clients)
 
     def read(seed: int) -> list[float]:
@@ -81,8 +83,7 @@ def median_latency(connect: Connect, clients: int, pause: float) -> tuple[float,
         return latencies
 
     with ThreadPoolExecutor(clients) as pool:
-        latencies = [each for client in pool.map(read, range(clients)) for each in client]
-    return statistics.median(latencies), len(latencies)
+        return [each for client in pool.map(read, range(clients)) for each in client]
 
 
 @contextmanager
@@ -111,6 +112,20 @@ def analysing(connect: Connect, call: str, seeds: Iterator[int]) -> Iterator[Non
         running.result()
 
 
+def compare(connect: Connect, clients: int, pause: float, seeds: Iterator[int]) -> None:
+    quiet: list[float] = []
+    during: dict[str, list[float]] = {name: [] for name in LONG_CALLS}
+    for _ in range(ROUNDS):
+        quiet += query_seconds(connect, clients, pause)
+        for name, call in LONG_CALLS.items():
+            with analysing(connect, call, seeds):
+                during[name] += query_seconds(connect, clients, pause)
+    for name, latencies in during.items():
+        idle, busy = statistics.median(quiet), statistics.median(latencies)
+        times = f"{idle * 1000:7.1f}  {busy * 1000:7.1f}  {busy / idle:5.2f}"
+        print(f"{clients:7}  {pause:5}  {name:21}  {times}  {len(latencies):7}")
+
+
 def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
@@ -135,12 +150,7 @@ def main() -> None:
             print("clients  pause  during                 idle ms  busy ms  ratio  queries")
             seeds = count(1)
             for clients, pause in LOADS:
-                idle, _ = median_latency(connect, clients, pause)
-                for name, call in LONG_CALLS.items():
-                    with analysing(connect, call, seeds):
-                        busy, queries = median_latency(connect, clients, pause)
-                    times = f"{idle * 1000:7.1f}  {busy * 1000:7.1f}  {busy / idle:5.2f}"
-                    print(f"{clients:7}  {pause:5}  {name:21}  {times}  {queries:7}")
+                compare(connect, clients, pause, seeds)
             with connect() as client:
                 served = seconds(lambda: client.cursor().execute(EXPORT))
     print(

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from logging.handlers import BufferingHandler
 
 import duckdb
@@ -14,6 +15,7 @@ from hubbub.server.database import ServedDatabase
 from hubbub.server.dialect import MYSQL
 from hubbub.server.errors import ClientError, Code, from_duckdb
 from hubbub.server.planning import Plan
+from hubbub.server.priority import in_background
 from hubbub.server.results import Column, Result, Row, mysql_type
 from hubbub.server.tokens import Tokens
 
@@ -62,7 +64,9 @@ class Engine:
                 if plan.runs_analysis:
                     turn.enter_context(self._turn_to_analyse())
                 stack.enter_context(self._transaction())
-                description = self._cursor.execute(plan.sql).description
+                execute = partial(self._cursor.execute, plan.sql)
+                cursor = in_background(execute) if plan.runs_analysis else execute()
+                description = cursor.description
                 first = self._cursor.fetchmany(BATCH_ROWS)
             names, types, *_ = zip(*description, strict=True)
             yield Result(_columns(plan, names, types), self._batches(first))

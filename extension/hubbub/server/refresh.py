@@ -15,6 +15,7 @@ from hubbub.executor import Executor, Sql
 from hubbub.importing.files import EXPORT_SUFFIXES, ExportFile
 from hubbub.importing.unrestricted import import_unrestricted
 from hubbub.server.database import ServedDatabase
+from hubbub.server.priority import yield_to_readers
 
 log = logging.getLogger("hubbub.server")
 
@@ -56,6 +57,7 @@ class Refresher:
         self._cursor.close()
 
     def _run(self) -> None:
+        yield_to_readers()
         previous: set[Export] = set()
         tried: set[Export] = set()
         due = time.monotonic()
