@@ -54,7 +54,9 @@ def serve(
     The user is hubbub. The password is HUBBUB_PASSWORD, or else is generated and printed.
     """
     if not find_spec("mysql_mimic"):
-        raise HubbubError("The server is not installed. Run: pip install 'hubbub[server]'")
+        raise HubbubError(
+            "The server is not installed. In Hubbub's folder, run: pip install '.[server]'"
+        )
     from hubbub.cli.database import open_database
     from hubbub.server.listener import serving
 
