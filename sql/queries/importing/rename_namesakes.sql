@@ -3,31 +3,40 @@
 UPDATE hubbub_staged
 SET id = id || '-' || hubbub_content_id(created_at, text, author)
 WHERE rowid IN (
-    WITH claims AS NOT MATERIALIZED (
-        SELECT id, -1 AS row, false AS is_weak, created_at, text, author
-        FROM ({stored})
-        WHERE id IN (SELECT id FROM hubbub_staged)
-        UNION ALL
+    WITH staged AS NOT MATERIALIZED (
         SELECT
-            id,
-            rowid,
-            hubbub_may_be_shared(id, number) OR file IN (SELECT unnest($rounded_files::INTEGER[])),
-            created_at,
-            text,
-            author
+            hash(id) AS claim,
+            rowid AS row,
+            hubbub_may_be_shared(id, number)
+            OR list_contains($rounded_files::INTEGER[], file) AS is_weak,
+            hash(created_at, text) AS content,
+            CASE WHEN author IS NOT NULL THEN hash(author) END AS writer
         FROM hubbub_staged
     ),
 
-    contested AS (
-        SELECT id, row, is_weak, hash(created_at, text) AS content, author
-        FROM claims
-        WHERE hash(id) IN (SELECT hash(id) FROM claims GROUP BY ALL HAVING count(*) > 1)
+    claims AS (
+        FROM (
+            FROM staged
+            UNION ALL
+            SELECT
+                hash(id),
+                -1,
+                false,
+                hash(created_at, text),
+                CASE WHEN author IS NOT NULL THEN hash(author) END
+            FROM ({stored})
+        )
+        WHERE claim IN (SELECT claim FROM staged WHERE is_weak)
+    ),
+
+    holders AS (
+        SELECT claim, arg_min(content, rank) AS content, arg_min_null(writer, rank) AS writer
+        FROM (SELECT *, row + (is_weak::BIGINT << 60) AS rank FROM claims)
+        GROUP BY claim
     )
 
     SELECT row
-    FROM contested
-    WINDOW claimants AS (PARTITION BY id ORDER BY is_weak, row)
-    QUALIFY is_weak AND (
-        content <> first(content) OVER claimants OR author <> first(author) OVER claimants
-    )
+    FROM claims
+    JOIN holders USING (claim)
+    WHERE is_weak AND (claims.content <> holders.content OR claims.writer <> holders.writer)
 );
