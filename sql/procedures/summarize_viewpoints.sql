@@ -8,6 +8,6 @@ FROM hubbub_internal.call(
         'method': method, 'seed': seed, 'timezone': timezone
     },
     (SELECT t FROM main.summaries AS t LIMIT 0),
-    seen := hubbub_internal.seen(period, grain, timezone)
+    seen := hubbub_internal.seen_with_chains(entity, period, grain, timezone)
 );
 COMMENT ON MACRO TABLE summarize_viewpoints IS 'Chooses, period by period and within a word budget, tweets that stand for an entity''s viewpoints and repeat nothing shown before. Discovers the viewpoints first if need be. Fills summaries and returns its rows.';

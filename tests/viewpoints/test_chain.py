@@ -172,3 +172,11 @@ def test_a_stored_chain_answers_read_only_and_continues_after_reopening(tmp_path
         plant(con, [3])
         discover(con)
         assert results(con) == from_scratch(con)
+
+
+def test_an_uncommitted_change_early_in_the_chain_is_not_ignored(stored):
+    stored.begin()
+    assert discover(stored, "'acme', '2024-03-04'")
+    stored.execute("DELETE FROM tweets WHERE id = 'camera-1-1'")
+    with pytest.raises(duckdb.Error, match="COMMIT first"):
+        discover(stored, "'acme', '2024-03-04'")
