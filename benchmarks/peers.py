@@ -31,12 +31,14 @@ def minilm() -> Any:
     return SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
 
 
-def yake_phrases(texts: Sequence[str], words: int, names: Iterable[str] = ()) -> list[str]:
+def yake_phrases(
+    texts: Sequence[str], words: int, count: int, names: Iterable[str] = ()
+) -> list[str]:
     """YAKE reads one document, so each tweet becomes a sentence of it."""
     import yake
 
     stop_words = yake.KeywordExtractor().stopword_set | set(names)
-    extractor = yake.KeywordExtractor(n=words, top=100, stopwords=stop_words)
+    extractor = yake.KeywordExtractor(n=words, top=count, stopwords=stop_words)
     document = "\n".join(text if text.endswith((".", "!", "?")) else f"{text}." for text in texts)
     return [phrase for phrase, _ in extractor.extract_keywords(document)]
 

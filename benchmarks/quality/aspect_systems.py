@@ -88,7 +88,7 @@ def lda(case: Case) -> Iterator[str]:
 
 def yake(words: int, case: Case) -> Iterator[str]:
     """YAKE allows a stop word inside a phrase, so names are taken out once more."""
-    phrases = peers.yake_phrases(case.texts, words, case.name_words)
+    phrases = peers.yake_phrases(case.texts, words, 5 * K, case.name_words)
     return (p for p in phrases if case.name_words.isdisjoint(re.findall(r"\w+", p.lower())))
 
 

@@ -5,13 +5,13 @@ of its and its leader's words; most such pairs in the stock tweets are still one
 """
 
 import itertools
-import sys
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
+from benchmarks import common
+from benchmarks.common import data_parser, print_table
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text.corpus import Corpus, Flag, analyse
 from hubbub_udfs.text.duplicates import group_tweets
@@ -30,7 +30,7 @@ def false_merges(corpus: Corpus, leaders: Ints) -> float:
     return float(np.mean([2 * len(a & b) < len(a | b) for a, b in pairs]))
 
 
-def retweet_recall(posts: pa.Table, leaders: Ints) -> str:
+def retweet_recall(posts: pa.Table, leaders: Ints) -> list[str]:
     group_of = dict(zip(posts["id"].to_pylist(), leaders.tolist(), strict=True))
     first_retweets: dict[str, int] = {}
     with_siblings, with_originals = [], []
@@ -41,20 +41,19 @@ def retweet_recall(posts: pa.Table, leaders: Ints) -> str:
             with_siblings.append(leader == first_retweets[original])
         elif original:
             first_retweets[original] = leader
-    return (
-        f"; of {len(with_siblings):,} retweets, {np.mean(with_siblings):.1%} join the first retweet"
-        f"; of {len(with_originals):,}, {np.mean(with_originals):.1%} join the original"
-    )
+    return [f"{np.mean(each):.1%} of {len(each):,}" for each in (with_siblings, with_originals)]
 
 
 def main(folder: Path) -> None:
+    rows = []
     for name in ("airlines", "crises", "stocks", "covid"):
-        posts = pq.read_table(folder / "posts" / f"{name}.parquet").sort_by("created_at")
+        posts = common.posts(folder, name).sort_by("created_at")
         corpus = analyse(posts["text"])
         leaders = group_tweets(corpus)
-        recall = retweet_recall(posts, leaders) if "retweet_of" in posts.column_names else ""
-        print(f"{name}: {false_merges(corpus, leaders):.2%} of tweets falsely merged{recall}")
+        recall = retweet_recall(posts, leaders) if "retweet_of" in posts.column_names else []
+        rows.append([name, f"{false_merges(corpus, leaders):.2%}", *recall])
+    print_table(["tweets", "falsely merged", "retweets with the first", "with the original"], rows)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(data_parser(__doc__).parse_args().data)

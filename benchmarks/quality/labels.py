@@ -4,8 +4,6 @@ Each airline is alone in the table. A model is trained on its earlier days and r
 The crowd's reasons for complaint stand in for an analyst: an aspect goes with one of them.
 """
 
-import logging
-import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -18,6 +16,7 @@ import pyarrow as pa
 from sklearn.metrics import roc_auc_score
 
 import hubbub
+from benchmarks.common import data_parser, hide_notes, print_table
 from benchmarks.quality.aspect_metrics import K, hit, indicators, info
 from hubbub.aspects.presets import DEFAULT, PRESETS
 from hubbub_udfs.aspects.scoring import by_log_odds
@@ -110,7 +109,7 @@ def judge(
 
 
 def main(folder: Path) -> None:
-    logging.getLogger("hubbub").setLevel(logging.ERROR)
+    hide_notes()
     PRESETS.update({preset.name: preset for preset in METHODS})
     scores = defaultdict(list)
     for airline, (keywords, split) in AIRLINES.items():
@@ -127,12 +126,12 @@ def main(folder: Path) -> None:
                 for name, reviewed in trainings(con, seen, preset.name):
                     scores[preset.name, name].append(judge(con, unseen, preset.name, reviewed))
 
-    print(f"{'model':16}{'trained on':31}Info@20  Hit@20    AUC  airlines whose Info rose")
+    table = []
     for (method, name), rows in scores.items():
         rose = (np.array(rows) > scores[method, "the vote"])[:, 0].sum()
-        means = "".join(f"{mean:7.3f} " for mean in np.nanmean(rows, axis=0))
-        print(f"{method:16}{name:31}{means} {rose} of {len(rows)}")
+        table.append([method, name, *np.nanmean(rows, axis=0), f"{rose} of {len(rows)}"])
+    print_table(["model", "trained on", "Info@20", "Hit@20", "AUC", "Info rose for"], table)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(data_parser(__doc__).parse_args().data)

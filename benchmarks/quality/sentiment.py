@@ -1,6 +1,5 @@
 """Sentiment against people's labels, beside VADER: python -m benchmarks.quality.sentiment DATA"""
 
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ import pyarrow.parquet as pq
 from sklearn.metrics import recall_score
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
+from benchmarks.common import data_parser, posts, print_table
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text.corpus import analyse
 from hubbub_udfs.text.sentiment import LABELS, NEUTRAL, adjust_to_corpus, labels, probabilities
@@ -36,11 +36,12 @@ def report(name: str, table: pa.Table, with_vader: bool) -> None:
     }
     if with_vader:
         methods["VADER"] = vader(table["text"])
-    print(f"\n{f'{name}, {len(truth):,} texts':30} macro-recall accuracy", *LABELS)
+    rows = []
     for method, guesses in methods.items():
         recall = recall_score(truth, guesses, average="macro")
-        shares = (f"{(guesses == label).mean():7.1%} " for label in range(len(LABELS)))
-        print(f"  {method:28} {recall:12.3f} {(guesses == truth).mean():8.3f}", *shares)
+        shares = (f"{(guesses == label).mean():.1%}" for label in range(len(LABELS)))
+        rows.append([method, recall, (guesses == truth).mean(), *shares])
+    print_table([f"{name}, {len(truth):,} texts", "macro-recall", "accuracy", *LABELS], rows)
 
 
 def main(folder: Path) -> None:
@@ -48,8 +49,8 @@ def main(folder: Path) -> None:
         table = pq.read_table(folder / "labels" / f"sentiment_{language}.parquet")
         report(f"{name} test", table.filter(pc.field("split") == "test"), language == "en")
     for name in ("airlines", "whaling"):
-        report(name, pq.read_table(folder / "posts" / f"{name}.parquet"), with_vader=True)
+        report(name, posts(folder, name), with_vader=True)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(data_parser(__doc__).parse_args().data)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
+from benchmarks.common import posts, print_table
 from hubbub_udfs.text.corpus import Lang, Tag, analyse
 from hubbub_udfs.text.given_tokens import tag_tokens
 from training.treebanks import ark_tweets, to_arrays
@@ -32,8 +32,7 @@ def report_tagger(data: Path, split: str) -> None:
     tweets = ark_tweets(data, split)
     gold = np.array([ark for tweet in tweets for _, ark in tweet])
     scored = ~np.isin(gold, NOT_SCORED)
-    print(f"F1 on {scored.sum():,} tokens of the {split} tweets")
-    print(" " * 12 + "".join(f"{name:>13}" for name in CLASSES))
+    rows = []
     for name, case in CASES.items():
         recased = [[(case(token), ark) for token, ark in tweet] for tweet in tweets]
         tags = tag_tokens(*to_arrays(recased))
@@ -44,24 +43,23 @@ def report_tagger(data: Path, split: str) -> None:
                 np.isin(tags[scored], universal_tags),
             )
             scores.append(2 * (truth & found).sum() / (truth.sum() + found.sum()))
-        print(f"{name:12}" + "".join(f"{score:13.3f}" for score in scores))
+        rows.append([name, *scores])
+    print_table([f"F1 on {scored.sum():,} tokens of the {split} tweets", *CLASSES], rows)
 
 
 def report_languages(data: Path) -> None:
-    airlines, crises, covid = (
-        pq.read_table(data / "posts" / f"{name}.parquet")
-        for name in ("airlines", "crises_typed", "covid")
-    )
+    airlines, crises, covid = (posts(data, name) for name in ("airlines", "crises_typed", "covid"))
     samples = {
         "airlines": airlines,
         "Venezuela refinery": crises.filter(pc.match_substring(crises["event"], "enezuela")),
         "covid, marked en": covid.filter(pc.field("lang") == "en"),
         "covid, marked zh": covid.filter(pc.field("lang") == "zh"),
     }
-    print("\nDetected language" + " " * 3 + "".join(f"{lang.name:>8}" for lang in Lang))
+    rows = []
     for name, tweets in samples.items():
         shares = np.bincount(analyse(tweets["text"]).lang, minlength=len(Lang)) / len(tweets)
-        print(f"{name:20}" + "".join(f"{share:8.2%}" for share in shares))
+        rows.append([name, *(f"{share:.2%}" for share in shares)])
+    print_table(["detected language", *(lang.name for lang in Lang)], rows)
 
 
 if __name__ == "__main__":

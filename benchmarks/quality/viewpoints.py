@@ -1,28 +1,23 @@
-"""Viewpoint quality beside peers: python -m benchmarks.quality.viewpoints DATA_FOLDER
+"""Viewpoints over days and across languages: python -m benchmarks.quality.viewpoints DATA
 
 The constants were tuned on United, US Airways and Virgin America, and on every other crisis in
 order of name. Rows marked "set aside" use the rest.
 """
 
-import logging
 import re
-import sys
-from collections.abc import Callable, Iterator
-from itertools import combinations, pairwise
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.metrics import adjusted_mutual_info_score, normalized_mutual_info_score
-from sklearn.metrics.cluster import contingency_matrix
+from sklearn.metrics import adjusted_mutual_info_score
 from sklearn.preprocessing import normalize
 
 import hubbub
-from hubbub_udfs.compiled import Floats, Ints
-from training.word_vectors import embed
+from benchmarks.common import data_parser, hide_notes
+from hubbub_udfs.compiled import Floats
 
 SEEDS = range(5)
 SET_ASIDE = ["American", "JetBlue", "Southwest"]
@@ -41,9 +36,6 @@ LATE_SUBJECTS = [
 ]
 COVID_DAYS = "2020-01-20..2020-02-09"
 
-Clusterer = Callable[[pd.DataFrame, int], Iterator[Ints]]
-"""Given tweets and a number of clusters, yields an assignment for each of SEEDS."""
-
 
 def discover(tweets: pd.DataFrame, arguments: str) -> dict[str, pd.DataFrame]:
     """The result tables of one call. `assigned` is the tweets with their period and viewpoint."""
@@ -59,24 +51,6 @@ def discover(tweets: pd.DataFrame, arguments: str) -> dict[str, pd.DataFrame]:
         return {name: con.sql(query).df() for name, query in queries.items()}
 
 
-def hubbub_clusterer(method: str) -> Clusterer:
-    def cluster(tweets: pd.DataFrame, size: int) -> Iterator[Ints]:
-        for seed in SEEDS:
-            arguments = f"grain := NULL, viewpoints := {size}, method := '{method}', seed := {seed}"
-            yield discover(tweets, f"'all', {arguments}")["assigned"].viewpoint_id.to_numpy()
-
-    return cluster
-
-
-def k_means(vectorize: Callable[[list[str]], Floats]) -> Clusterer:
-    def cluster(tweets: pd.DataFrame, size: int) -> Iterator[Ints]:
-        vectors = vectorize(plain_texts(tweets))
-        for seed in SEEDS:
-            yield KMeans(size, random_state=seed).fit_predict(vectors)
-
-    return cluster
-
-
 def plain_texts(tweets: pd.DataFrame) -> list[str]:
     return [re.sub(r"@\w+|http\S+", "", text) for text in tweets.text]
 
@@ -84,25 +58,6 @@ def plain_texts(tweets: pd.DataFrame) -> list[str]:
 def tf_idf(texts: list[str]) -> Floats:
     vectors: Floats = TfidfVectorizer(stop_words="english", sublinear_tf=True).fit_transform(texts)
     return vectors
-
-
-CLUSTERERS = {
-    "default": hubbub_clusterer("default"),
-    "paper": hubbub_clusterer("paper"),
-    "MiniLM, k-means": k_means(embed),
-    "TF-IDF, k-means": k_means(tf_idf),
-}
-
-
-def compare_pooled(name: str, tweets: pd.DataFrame, size: int) -> None:
-    print(f"\n{name}: {len(tweets):,} tweets, {size} clusters. Purity, NMI, NMI between seeds")
-    for system, cluster in CLUSTERERS.items():
-        runs = list(cluster(tweets, size))
-        purity = [contingency_matrix(tweets.label, run).max(axis=0).sum() for run in runs]
-        nmi = [normalized_mutual_info_score(tweets.label, run) for run in runs]
-        agreement = [normalized_mutual_info_score(*pair) for pair in combinations(runs, 2)]
-        means = np.mean(purity) / len(tweets), np.mean(nmi), np.mean(agreement)
-        print(f"  {system:18}", *(f"{mean:.3f}" for mean in means))
 
 
 def follow_days(name: str, tweets: pd.DataFrame) -> None:
@@ -172,7 +127,7 @@ def check_alignment(posts: Path) -> None:
 
 
 def main(folder: Path) -> None:
-    logging.getLogger("hubbub").setLevel(logging.ERROR)
+    hide_notes()
     airlines = pd.read_parquet(folder / "posts/airlines.parquet")
     airlines["label"] = airlines.reason.where(airlines.reason != "Can't Tell")
     aside = airlines[airlines.airline.isin(SET_ASIDE)]
@@ -181,11 +136,6 @@ def main(folder: Path) -> None:
     )
     crises_aside = crises[crises.label.isin(sorted(set(crises.label))[1::2])]
 
-    compare_pooled("Airline reasons", airlines.dropna(subset="label"), 20)
-    compare_pooled("Airline reasons, set aside", aside.dropna(subset="label"), 20)
-    # Calling every tweet English keeps those in other languages in, as they are for the peers.
-    compare_pooled("Crises, set aside", crises_aside.assign(lang="en"), 10)
-    print()
     follow_days("Airlines", airlines)
     follow_days("Airlines, set aside", aside)
     count_births(airlines, crises_aside)
@@ -193,4 +143,4 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(data_parser(__doc__).parse_args().data)

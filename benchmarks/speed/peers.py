@@ -44,7 +44,7 @@ class Peer(NamedTuple):
 
 
 def yake() -> Job:
-    return partial(peers.yake_phrases, words=3)
+    return partial(peers.yake_phrases, words=3, count=20)
 
 
 def spacy_noun_chunks() -> Job:

@@ -5,16 +5,16 @@ Each step is timed on the same posts as a peer, and reported as a multiple of it
 
 import logging
 import re
-import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 import jieba.posseg
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 import hubbub
+from benchmarks import common
+from benchmarks.common import data_parser, print_table, seconds
 from hubbub_udfs.text.corpus import analyse
 from hubbub_udfs.text.matching import match
 from hubbub_udfs.text.tokenizer import tokenize
@@ -28,12 +28,7 @@ KEYWORDS = re.compile(r"\b(?:apple|tim\s+cook)\b|\$aapl\b", re.IGNORECASE)
 
 def rate(job: Job, texts: pa.Array) -> float:
     """Texts for each CPU second: the best of three runs, so that compiling does not count."""
-    seconds = []
-    for _ in range(3):
-        start = time.process_time()
-        job(texts)
-        seconds.append(time.process_time() - start)
-    return len(texts) / min(seconds)
+    return len(texts) / seconds(lambda: job(texts), 3, time.process_time)
 
 
 def each(function: Callable[[str], object]) -> Job:
@@ -47,15 +42,14 @@ def in_sql(expression: str) -> Job:
 
 def compare(texts: pa.Array, peer_name: str, peer: Job, jobs: dict[str, Job]) -> None:
     peer_rate = rate(peer, texts[:: len(texts) // PEER_SAMPLE])
-    print(f"\n{peer_name:40}{peer_rate:12,.0f} a second")
-    for name, job in jobs.items():
-        own_rate = rate(job, texts)
-        print(f"  {name:38}{own_rate:12,.0f}{own_rate / peer_rate:9.1f} x")
+    rates = {name: rate(job, texts) for name, job in jobs.items()}
+    rows = [[name, round(own), f"{own / peer_rate:.1f} ×"] for name, own in rates.items()]
+    print_table(["step", "posts a second", "ratio"], [[peer_name, round(peer_rate)], *rows])
 
 
 def main(data: Path) -> None:
     def posts(name: str, **options: object) -> pa.Array:
-        return pq.read_table(data / "posts" / f"{name}.parquet", **options)["text"].combine_chunks()
+        return common.posts(data, name, **options)["text"].combine_chunks()
 
     jieba.setLogLevel(logging.WARNING)
     tweets = pa.concat_arrays([posts(name) for name in ("airlines", "crises", "stocks")])
@@ -87,4 +81,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(data_parser(__doc__).parse_args().data)
