@@ -206,7 +206,7 @@ def test_odd_names_texts_and_times(con, entity, method):
 
 
 def test_what_is_left_out_is_counted_and_explained(acme, caplog):
-    spanish = "acme no es la empresa que yo quiero para mi familia porque todo es muy caro"
+    spanish = "acme no es la empresa que yo quiero para mi familia porque es muy cara"
     add(acme, [(MARCH, spanish)] * 3, [(MARCH, "acme $A $B $C $D")] * 2)
     for _ in range(2):  # A stored result says it again.
         caplog.clear()
