@@ -86,14 +86,18 @@ def check_caller(session: "Session", seen: dict[str, Any]) -> None:
         return
     if seen["transaction"] < changes.replaced_at:
         return
-    if not view and seen["transaction"] < changes.appended_at:
-        # The caller's transaction predates an import, so compare the rows that it can see.
-        rows = session.rows("source/fingerprint", start=start, end=end, last=seen["last_position"])
-        if rows[0] == theirs or (theirs.tweets and seen["last_position"] is None):
+    # Rows that were appended after the caller's statement began, or by an import after its
+    # transaction began, are not the caller's doing. So compare the rows before those.
+    predates_import = seen["transaction"] < changes.appended_at
+    last = seen["last_position"] if predates_import else seen["size"] and seen["size"] - 1
+    if not view and (predates_import or last is not None):
+        rows = session.rows("source/fingerprint", start=start, end=end, last=last)
+        if rows[0] == theirs or (theirs.tweets and last is None):
             return
     raise HubbubError(
         "Your transaction sees other tweets than are committed, and procedures read only "
-        "committed rows. COMMIT first (or ROLLBACK), then call again."
+        "committed rows. COMMIT first (or ROLLBACK), then call again. "
+        "If another connection has just changed them, calling again is enough."
     )
 
 

@@ -76,8 +76,11 @@ def _fragments(executor: Executor) -> dict[str, str]:
         )
     stamp, utc = _time_expressions(types["created_at"])
     optional = {name: f"t.{name}" if name in types else "NULL" for name in OPTIONAL}
-    position = "rowid" if found.is_table and "rowid" not in types else "NULL"
-    return {"relation": relation, "stamp": stamp, "utc": utc, "position": position, **optional}
+    fragments = {"relation": relation, "stamp": stamp, "utc": utc, **optional}
+    if found.is_table and "rowid" not in types:
+        size = executor.value("source/size", oid=found.oid)
+        return fragments | {"position": "rowid", "size": str(size)}
+    return fragments | {"position": "NULL", "size": "NULL"}
 
 
 def select_nothing(error: str | None) -> str:

@@ -16,6 +16,7 @@ import pytest
 
 import hubbub
 from hubbub.procedures import discover_aspects
+from hubbub.session import Session
 from streams import add, add_acme, column, posts
 
 CALL = "CALL discover_aspects('acme', '2013-03')"
@@ -136,6 +137,20 @@ def test_uncommitted_changes_are_never_ignored(acme, change):
     acme.execute(f"BEGIN; {change}")
     with pytest.raises(duckdb.Error, match="COMMIT first"):
         acme.execute(CALL).fetchall()
+
+
+def test_rows_that_another_connection_appends_meanwhile_are_used(monkeypatch):
+    begin = Session.begin
+
+    def append_then_begin(session):
+        with hubbub.connect(":memory:appended") as other:
+            add(other, posts("battery", 20))
+        begin(session)
+
+    with hubbub.connect(":memory:appended") as con:
+        add_acme(con)
+        monkeypatch.setattr(Session, "begin", append_then_begin)
+        assert "battery" in column(con, "SELECT aspect FROM discover_aspects('acme', '2013-03')")
 
 
 def test_an_open_transaction_gets_the_rows_and_sees_the_tables_after_its_commit(acme):

@@ -3,6 +3,7 @@ SELECT
     none AS author, none AS lang, none AS retweet_of,
     CAST(none AS TIMESTAMP) AS hubbub_stamp,
     CAST(none AS BIGINT) AS hubbub_position,
+    CAST(none AS BIGINT) AS hubbub_size,
     CAST(none AS UBIGINT) AS hubbub_hash
 FROM (SELECT CAST({condition} AS VARCHAR) AS none)
 WHERE none IS NOT NULL

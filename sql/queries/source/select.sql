@@ -7,5 +7,6 @@ SELECT
     CAST({retweet_of} AS VARCHAR) AS retweet_of,
     {stamp} AS hubbub_stamp,
     CAST({position} AS BIGINT) AS hubbub_position,
+    CAST({size} AS BIGINT) AS hubbub_size,
     hash(t.id, t.created_at, t.text, {author}, {lang}, {retweet_of}) AS hubbub_hash
 FROM {relation} AS t
