@@ -2,6 +2,7 @@
 
 import calendar
 from datetime import datetime, timedelta
+from itertools import combinations
 
 import pyarrow as pa
 import pytest
@@ -75,3 +76,27 @@ def test_suggests_the_name_in_the_language_that_is_missed(con, dumps, caplog):
     import_dumps(con, dumps)
     con.execute("CALL discover_viewpoints('jaguar', 'all')").fetchall()
     assert "['jaguar', '捷豹汽車', '積架'" in caplog.text
+
+
+def test_the_default_aligns_viewpoints_that_share_only_an_article(con, dumps):
+    subjects = [
+        ("Jaguar", "goalkeeper striker referee penalty stadium coach league trophy"),
+        ("Volcano", "pastry butter flour oven recipe sugar dough kitchen"),
+        ("捷豹", "课本 钢笔 黑板 教室 作业 考试 老师 书包"),
+        ("美洲豹", "窗帘 地毯 枕头 沙发 卧室 衣柜 台灯 被子"),
+    ]
+    texts = [
+        f"{first}, {name}, {second}"
+        for name, words in subjects
+        for first, second in combinations(words.split(), 2)
+    ]
+    add_tweets(con, texts)
+
+    def pairs():
+        con.execute("CALL discover_viewpoints('*', 'all', viewpoints := 2)").fetchall()
+        query = "SELECT max(similarity) FROM viewpoint_alignments"
+        return con.execute(query).fetchall()[0][0] or 0
+
+    before = pairs()
+    import_dumps(con, dumps)
+    assert pairs() > max(before + 0.1, 0.5)

@@ -16,8 +16,10 @@ from hubbub.wikipedia.files import find_dumps
 
 
 def run(session: Session, path: str | list[str], only_mentioned: bool) -> pa.Table:
-    if not find_spec("mwparserfromhell"):
-        raise HubbubError("Reading Wikipedia needs an extra: pip install 'hubbub[wikipedia]'.")
+    if not all(map(find_spec, ("mwparserfromhell", "scipy"))):
+        raise HubbubError(
+            "Reading Wikipedia needs an extra. In Hubbub's folder: pip install '.[wikipedia]'."
+        )
     from hubbub.wikipedia import articles
 
     session.require_writable()

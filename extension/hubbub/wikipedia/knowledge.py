@@ -30,7 +30,9 @@ def link(executor: Executor, corpus: Corpus) -> list[str | None]:
 
 def similarities(executor: Executor, left: Sequence[str], right: Sequence[str]) -> Floats:
     """Cosines of the articles' topic vectors (Ren et al., eq. 4); 0 without an English article."""
-    topics = dict(executor.rows("wikipedia/topics", titles=sorted({*left, *right})))
+    rows = executor.rows("wikipedia/topics", titles=sorted({*left, *right}))
+    articles = {title: article for title, article, _ in rows}
+    topics = {title: vector for title, _, vector in rows}
     none = np.zeros(max(map(len, topics.values()), default=1))
 
     def unit_vectors(titles: Sequence[str]) -> Floats:
@@ -38,7 +40,10 @@ def similarities(executor: Executor, left: Sequence[str], right: Sequence[str]) 
         lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
         return np.asarray(vectors / np.where(lengths > 0, lengths, 1))
 
-    return np.asarray(np.einsum("ik,jk->ij", unit_vectors(left), unit_vectors(right)))
+    cosines = np.einsum("ik,jk->ij", unit_vectors(left), unit_vectors(right))
+    # An article is like itself even if it has no topics.
+    is_same = [[a in articles and articles[a] == articles.get(b) for b in right] for a in left]
+    return np.where(np.reshape(is_same, cosines.shape), 1.0, cosines)
 
 
 def other_names(executor: Executor, names: Sequence[str], lang: str) -> list[str]:

@@ -8,10 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hubbub_udfs.compiled import Bools, Floats, Ints
-from hubbub_udfs.summaries.terms import has, is_content, owners
+from hubbub_udfs.summaries.terms import has, is_content
 from hubbub_udfs.text.corpus import Corpus, Flag
 from hubbub_udfs.viewpoints.day import Day
-from hubbub_udfs.viewpoints.posts import distinct
+from hubbub_udfs.viewpoints.posts import distinct, owners_of
 
 MIN_CONTENT_WORDS = 5
 MAX_CASHTAGS = 2
@@ -74,7 +74,7 @@ def every_tweet(day: Day) -> Candidates:
 def readable_tweets(day: Day) -> Candidates:
     """The most readable tweet of each group of near-duplicates, graded."""
     corpus = day.corpus
-    owner = owners(corpus)
+    owner = owners_of(corpus)
 
     def count(tokens: Bools) -> Ints:
         return np.bincount(owner[tokens], minlength=len(corpus))
@@ -102,7 +102,9 @@ def readable_tweets(day: Day) -> Candidates:
 
 
 def _says_nothing(corpus: Corpus) -> Bools:
-    return np.asarray(np.bincount(owners(corpus)[is_content(corpus)], minlength=len(corpus)) == 0)
+    return np.asarray(
+        np.bincount(owners_of(corpus)[is_content(corpus)], minlength=len(corpus)) == 0
+    )
 
 
 def _grade(is_spam: Bools, is_fragment: Bools) -> Ints:

@@ -8,14 +8,10 @@ from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.summaries.vectors import Vectors
 from hubbub_udfs.text.corpus import Corpus, Flag, Lang
 from hubbub_udfs.text.hashing import hash_words
+from hubbub_udfs.viewpoints.posts import owners_of
 
 NOT_A_WORD = int(Flag.LINK | Flag.EMOJI | Flag.PUNCTUATION)
 NOT_CONTENT = NOT_A_WORD | int(Flag.MENTION | Flag.BOILERPLATE | Flag.CUT_OFF | Flag.NAME)
-
-
-def owners(corpus: Corpus) -> Ints:
-    """The tweet of each token."""
-    return np.repeat(np.arange(len(corpus)), np.diff(corpus.offsets))
 
 
 def has(corpus: Corpus, flags: int) -> Bools:
@@ -33,7 +29,7 @@ def lengths(corpus: Corpus) -> Ints:
 
     That is the pieces between its spaces, and in Chinese its segmented words.
     """
-    owner = owners(corpus)
+    owner = owners_of(corpus)
     starts = has(corpus, Flag.SPACE_BEFORE) | (np.diff(owner, prepend=-1) != 0)
     is_chinese = has(corpus, Flag.HAN) | (corpus.lang[owner] == Lang.ZH.value)
     counted = starts | is_chinese & ~has(corpus, Flag.PUNCTUATION)
@@ -47,7 +43,7 @@ def stem_sets(corpus: Corpus) -> Vectors:
     content = is_content(corpus)
     width = max(1, len(hashes))
     cells = np.sort(
-        owners(corpus)[content] * width + ranks[vocabulary.stems][corpus.words[content]]
+        owners_of(corpus)[content] * width + ranks[vocabulary.stems][corpus.words[content]]
     )
     rows, stems = np.divmod(cells[np.diff(cells, prepend=-1) != 0], width)
     return Vectors.unit(np.bincount(rows, minlength=len(corpus)), hashes[stems], np.ones(len(rows)))

@@ -5,8 +5,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hubbub_udfs.compiled import Bools
-from hubbub_udfs.summaries.terms import has, owners
+from hubbub_udfs.summaries.terms import has
 from hubbub_udfs.text.corpus import Corpus, Flag, Lang, Tag
+from hubbub_udfs.viewpoints.posts import owners_of
 from hubbub_udfs.wikipedia.names import name_key
 
 MAX_TOKENS = 8
@@ -26,7 +27,7 @@ def mentions(corpus: Corpus) -> pa.ListArray:
     A span that holds only the keywords of the corpus's entity is left out.
     """
     may_start, may_end, may_hold, may_stand_alone = _roles(corpus)
-    owner = owners(corpus)
+    owner = owners_of(corpus)
     word_keys = pa.array(map(name_key, corpus.vocabulary.words), pa.string())
     token_keys = word_keys.take(corpus.words)
     is_proper = (corpus.tags == Tag.PROPN.value) | has(corpus, Flag.HASHTAG | Flag.MENTION)

@@ -8,8 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from hubbub_udfs.compiled import Floats
-from hubbub_udfs.summaries.terms import is_content, owners
+from hubbub_udfs.summaries.terms import is_content
 from hubbub_udfs.text.corpus import Corpus
+from hubbub_udfs.viewpoints.posts import owners_of
 
 TOPICS = 50
 TOPIC_PRIOR = 1 / TOPICS
@@ -17,6 +18,7 @@ STEM_PRIOR = 0.05
 MAX_STEMS = 20_000
 PASSES = 60
 UPDATES = 20  # of an article's topics under the fitted model
+LEAST_LIFT = 2  # over an even share, for a topic to count in an article
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class TopicModel:
         return cls(stems, of_stems / of_stems.sum(axis=0))
 
     def vectors(self, articles: Corpus) -> Floats:
-        """Shape (articles, TOPICS): each article's expected words in each topic."""
+        """Shape (articles, TOPICS): each article's expected words in each of its topics."""
         counts = count_stems(articles, self.stems)
         rows = np.repeat(np.arange(len(articles)), np.diff(counts.indptr))
         weights = self.weights[counts.indices]
@@ -60,7 +62,8 @@ class TopicModel:
             ratios = counts.copy()
             ratios.data /= np.einsum("ik,ik->i", mixtures[rows], weights)
             words = mixtures * (ratios @ self.weights)
-        return words
+        # An article that shares no words with others is spread evenly, which is no likeness.
+        return np.asarray(words * (words > LEAST_LIFT * words.mean(axis=1, keepdims=True)))
 
 
 def count_stems(articles: Corpus, stems: dict[str, int]) -> sparse.csr_array:
@@ -69,7 +72,7 @@ def count_stems(articles: Corpus, stems: dict[str, int]) -> sparse.csr_array:
     listed = np.array([stems.get(stem, -1) for stem in vocabulary.stem_words], np.int64)
     columns = listed[vocabulary.stems[articles.words]]
     kept = is_content(articles) & (columns >= 0)
-    cells = (owners(articles)[kept], columns[kept])
+    cells = (owners_of(articles)[kept], columns[kept])
     return sparse.csr_array(
         (np.ones(kept.sum(), np.float32), cells), shape=(len(articles), len(stems))
     )
