@@ -7,17 +7,15 @@
 """
 
 import argparse
-import resource
 import time
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import duckdb
 
 import hubbub
+from benchmarks.common import in_new_process, peak_megabytes, print_table
 from hubbub import demo
 
 REPEATS = 3
@@ -60,9 +58,7 @@ def seconds(
     return elapsed
 
 
-def compare(folder: Path, rows: int) -> None:
-    print(f"{rows:,} rows, best of {REPEATS}")
-    print("file         database  plain s  import s  ratio  CPU ratio")
+def compare(folder: Path, rows: int) -> Iterator[list[object]]:
     for name, columns in FILES.items():
         write(path := folder / name, columns, rows)
         plain = f"CREATE TABLE t AS FROM read_{'csv' if name.endswith('csv') else 'json'}(?)"
@@ -73,10 +69,8 @@ def compare(folder: Path, rows: int) -> None:
                 for _ in range(REPEATS)
             ]
             read, read_cpu, imported, imported_cpu = map(min, zip(*runs, strict=True))
-            print(
-                f"{name:12} {kind:8} {read:8.2f} {imported:9.2f} {imported / read:6.1f} "
-                f"{imported_cpu / read_cpu:10.1f}"
-            )
+            ratios = imported / read, imported_cpu / read_cpu
+            yield [name, kind, read, imported, *(f"{ratio:.1f} ×" for ratio in ratios)]
         path.unlink()
 
 
@@ -87,13 +81,7 @@ def limited_import(path: Path) -> str:
         con.execute(QUIET)
         before = peak_megabytes()
         first, second = (con.execute("CALL import_tweets(?)", [str(path)]).fetchall() for _ in "12")
-    return (
-        f"{first[0]}, again {second[0]}; process peak {peak_megabytes():,} MB, {before} MB before"
-    )
-
-
-def peak_megabytes() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 // 1_000_000
+    return f"{first[0]}, again {second[0]}; process peak {peak_megabytes():,.0f} MB, {before:.0f} MB before"
 
 
 def measure_memory(folder: Path, rows: int) -> None:
@@ -101,9 +89,8 @@ def measure_memory(folder: Path, rows: int) -> None:
     for name in ("plain.csv", "plain.jsonl"):
         path = folder / name
         # A process of its own for each step, so that the peak is the import's.
-        with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-            pool.submit(write, path, PLAIN, rows).result()
-            outcome = pool.submit(limited_import, path).result()
+        in_new_process(write, path, PLAIN, rows)
+        outcome = in_new_process(limited_import, path)
         print(f"{name} ({path.stat().st_size // 1_000_000:,} MB): {outcome}")
         path.unlink()
 
@@ -118,7 +105,8 @@ def main() -> None:
         if arguments.memory:
             measure_memory(Path(folder), 10 * arguments.rows)
         else:
-            compare(Path(folder), arguments.rows)
+            header = [f"{arguments.rows:,} rows", "database", "plain s", "import s", "ratio"]
+            print_table([*header, "by CPU time"], compare(Path(folder), arguments.rows))
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ from typing import Any
 import pymysql
 
 import hubbub
+from benchmarks.common import print_table, seconds
 from hubbub import demo
 
 PASSWORD = "benchmark"
@@ -112,7 +113,9 @@ def analysing(connect: Connect, call: str, seeds: Iterator[int]) -> Iterator[Non
         running.result()
 
 
-def compare(connect: Connect, clients: int, pause: float, seeds: Iterator[int]) -> None:
+def compare(
+    connect: Connect, clients: int, pause: float, seeds: Iterator[int]
+) -> Iterator[list[object]]:
     quiet: list[float] = []
     during: dict[str, list[float]] = {name: [] for name in LONG_CALLS}
     for _ in range(ROUNDS):
@@ -122,14 +125,8 @@ def compare(connect: Connect, clients: int, pause: float, seeds: Iterator[int]) 
                 during[name] += query_seconds(connect, clients, pause)
     for name, latencies in during.items():
         idle, busy = statistics.median(quiet), statistics.median(latencies)
-        times = f"{idle * 1000:7.1f}  {busy * 1000:7.1f}  {busy / idle:5.2f}"
-        print(f"{clients:7}  {pause:5}  {name:21}  {times}  {len(latencies):7}")
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+        times = [f"{1000 * idle:.1f}", f"{1000 * busy:.1f}", f"{busy / idle:.2f} ×"]
+        yield [clients, f"{pause} s", name, *times, len(latencies)]
 
 
 def main() -> None:
@@ -146,15 +143,16 @@ def main() -> None:
             with connect() as client:
                 for call in LONG_CALLS.values():
                     client.cursor().execute(call.replace("'*', 'all'", "'*', '2013-03-05'"), [0])
-            print(f"{len(tweets):,} generated tweets. Median dashboard query:")
-            print("clients  pause  during                 idle ms  busy ms  ratio  queries")
+            print(f"The median dashboard query, on {len(tweets):,} generated tweets:")
             seeds = count(1)
-            for clients, pause in LOADS:
-                compare(connect, clients, pause, seeds)
+            print_table(
+                ["clients", "pause", "during", "idle ms", "busy ms", "ratio", "queries"],
+                (row for load in LOADS for row in compare(connect, *load, seeds)),
+            )
             with connect() as client:
                 served = seconds(lambda: client.cursor().execute(EXPORT))
     print(
-        f"Export through PyMySQL: {len(tweets) / served:,.0f} rows/s, "
+        f"\nExport through PyMySQL: {len(tweets) / served:,.0f} rows/s, "
         f"{served / local:.1f} times as long as DuckDB's own fetchall."
     )
 
