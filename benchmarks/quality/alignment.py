@@ -8,9 +8,7 @@ name an article on it. In half the subjects both languages name the same article
 others two different ones.
 """
 
-import logging
 import re
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -25,6 +23,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 import hubbub
+from benchmarks.common import data_parser, hide_notes, print_table
 from benchmarks.wikipedia_dumps import Page, write_language_links, write_pages
 from hubbub.calls import session_on
 from hubbub.session import Session
@@ -77,8 +76,7 @@ def measure_linking(titles: list[dict[str, str]]) -> None:
                     links += [f"[[{title}|{name}]]"] * count
                     commonest[lang][name] = title
         pages[lang].append(Page("Links", " ".join(links)))
-    print("| language | ambiguous names | to the commonest | to another meaning | not found |")
-    print("|---|---|---|---|---|")
+    rows = []
     with hubbub.connect() as con:
         import_generated(con, pages)
         for lang, expected in commonest.items():
@@ -87,7 +85,9 @@ def measure_linking(titles: list[dict[str, str]]) -> None:
             linked = [(names[t], title) for t, title in con.execute(query, [[*names]]).fetchall()]
             right = sum(title == expected[name] for name, title in linked)
             wrong = sum((title or "").startswith(name) for name, title in linked) - right
-            print(f"| {lang} | {len(names)} | {right} | {wrong} | {len(names) - right - wrong} |")
+            rows.append([lang, len(names), right, wrong, len(names) - right - wrong])
+    outcomes = ["to the commonest", "to another meaning", "not found"]
+    print_table(["language", "ambiguous names", *outcomes], rows)
 
 
 def planted(subjects: list[list[Article]], trial: int) -> Iterator[dict[str, object]]:
@@ -164,8 +164,7 @@ def measure_alignment(titles: list[dict[str, str]], paragraphs: list[dict[str, s
     for article in articles:
         by_subject[article.texts["title"]].append(article)
     trials = [pa.Table.from_pylist([*planted([*by_subject.values()], n)]) for n in range(TRIALS)]
-    print("\n| alignment | accuracy | same article | two articles | right pairs |")
-    print("|---|---|---|---|---|")
+    rows = []
     with hubbub.connect() as con:
         import_generated(
             con, {lang: [Page(a.titles[lang], a.texts[lang]) for a in articles] for lang in FRAMES}
@@ -176,12 +175,13 @@ def measure_alignment(titles: list[dict[str, str]], paragraphs: list[dict[str, s
                 found, of_two, right, pairs = scores.mean(axis=0)
                 error = scores[:, 0].std() / SUBJECTS / np.sqrt(TRIALS)
                 cells = (2 * (found - of_two) / SUBJECTS, 2 * of_two / SUBJECTS, right / pairs)
-                rest = " | ".join(f"{cell:.2f}" for cell in cells)
-                print(f"| {name} | {found / SUBJECTS:.3f} ± {error:.3f} | {rest} |")
+                accuracy = f"{found / SUBJECTS:.3f} ± {error:.3f}"
+                rows.append([name, accuracy, *(f"{cell:.2f}" for cell in cells)])
+    print_table(["alignment", "accuracy", "same article", "two articles", "right pairs"], rows)
 
 
 def main(folder: Path) -> None:
-    logging.getLogger("hubbub").setLevel(logging.ERROR)
+    hide_notes()
     titles = pq.read_table(folder / "labels" / "wikipedia_titles.parquet").to_pylist()
     paragraphs = pq.read_table(folder / "labels" / "wikipedia_parallel.parquet").to_pylist()
     measure_linking(titles)
@@ -189,4 +189,4 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(data_parser(__doc__).parse_args().data)

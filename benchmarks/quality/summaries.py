@@ -6,7 +6,6 @@ The streams are those set aside before tuning; `--tuning` gives the others.
 """
 
 import json
-import logging
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -24,6 +23,7 @@ from scipy.stats import ttest_rel
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import hubbub
+from benchmarks.common import hide_notes, print_table
 from benchmarks.quality.rouge import rouge, units
 from benchmarks.quality.summarizers import SUMMARIZERS, Summarizer
 from hubbub.calls import session_on
@@ -153,7 +153,7 @@ def stream_scores(streams: Sequence[LabelledStream], summarizer: Summarizer) -> 
 def show(title: str, metrics: Sequence[str], scores: Scores, weights: Floats | None = None) -> None:
     """Means, their spread over seeds, and the paired t-test against the first row."""
     first = next(iter(scores.values()))
-    print(f"\n| {title} ({first.shape[1]}) | {' | '.join(metrics)} |\n|" + "---|" * 4)
+    rows = []
     for name, values in scores.items():
         means = np.ma.average(np.ma.masked_invalid(values), axis=1, weights=weights)
         cells = []
@@ -163,11 +163,12 @@ def show(title: str, metrics: Sequence[str], scores: Scores, weights: Floats | N
                 cases = (each[..., metric].mean(axis=0) for each in (first, values))
                 cell += f" (p = {ttest_rel(*cases, nan_policy='omit').pvalue:.2f})"
             cells.append(cell)
-        print(f"| {name} | {' | '.join(cells)} |")
+        rows.append([name, *cells])
+    print_table([f"{title} ({first.shape[1]})", *metrics], rows)
 
 
 def main(folder: Path, tuning: bool, summarizers: Mapping[str, Summarizer] = SUMMARIZERS) -> None:
-    logging.getLogger("hubbub").setLevel(logging.ERROR)
+    hide_notes()
     rouges = ("ROUGE-1", "ROUGE-2", "ROUGE-W")
     parts: dict[str, list[Floats]] = defaultdict(list)
     weights: list[float] = []

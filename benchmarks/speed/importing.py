@@ -81,7 +81,8 @@ def limited_import(path: Path) -> str:
         con.execute(QUIET)
         before = peak_megabytes()
         first, second = (con.execute("CALL import_tweets(?)", [str(path)]).fetchall() for _ in "12")
-    return f"{first[0]}, again {second[0]}; process peak {peak_megabytes():,.0f} MB, {before:.0f} MB before"
+    peak = f"process peak {peak_megabytes():,.0f} MB, {before:.0f} MB before"
+    return f"{first[0]}, again {second[0]}; {peak}"
 
 
 def measure_memory(folder: Path, rows: int) -> None:

@@ -4,13 +4,10 @@ python -m benchmarks.speed.summaries DATA_FOLDER
 """
 
 import json
-import logging
-import re
-import sys
-import time
 from pathlib import Path
 
 import hubbub
+from benchmarks.common import data_parser, hide_notes, peak_megabytes, print_table, seconds
 
 COVID = "FROM read_parquet($posts || '/covid.parquet')"
 # From small to large, since the peak memory is the process's.
@@ -23,33 +20,26 @@ STREAMS = {
 }
 
 
-def measure(name: str, query: str, folder: Path) -> str:
+def measure(name: str, query: str, folder: Path) -> list[object]:
     with hubbub.connect() as con:
         con.execute("SET enable_progress_bar_print = false")
         con.execute(f"CREATE TABLE tweets AS {query}", {"posts": str(folder / "posts")})
-        seconds = []
-        for _ in range(2):
-            start = time.perf_counter()
-            con.execute("CALL summarize_viewpoints('*', 'all')").fetchall()
-            seconds.append(time.perf_counter() - start)
+        call = "CALL summarize_viewpoints('*', 'all')"
+        first, again = (seconds(lambda: con.execute(call).fetchall()) for _ in range(2))
         [(tweets, timings)] = con.execute("SELECT tweets_used, timings FROM hubbub_runs").fetchall()
-    (kilobytes,) = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
-    first, again = seconds
     summarising = json.loads(timings)["Summarising"] / first
-    return (
-        f"| {name} | {tweets:,} | {tweets / first:,.0f} | {summarising:.0%} "
-        f"| {again / first:.3f} | {int(kilobytes) / 1024:,.0f} |"
-    )
+    pace = round(tweets / first)
+    return [name, tweets, pace, f"{summarising:.0%}", again / first, round(peak_megabytes())]
 
 
 def main(folder: Path) -> None:
-    logging.getLogger("hubbub").setLevel(logging.ERROR)
+    hide_notes()
     measure("warming up", f"{COVID} WHERE created_at::DATE = '2020-01-25'", folder)
-    print("| stream | tweets | tweets a second | summarising | repeated call | peak memory, MB |")
-    print("|---|---|---|---|---|---|")
-    for name, query in STREAMS.items():
-        print(measure(name, query, folder))
+    print_table(
+        ["stream", "tweets", "tweets a second", "summarising", "repeated call", "peak memory, MB"],
+        (measure(name, query, folder) for name, query in STREAMS.items()),
+    )
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(data_parser(__doc__).parse_args().data)

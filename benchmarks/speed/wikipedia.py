@@ -4,8 +4,6 @@ python -m benchmarks.speed.wikipedia [PAGES]
 """
 
 import bz2
-import multiprocessing
-import re
 import sys
 import time
 from collections.abc import Iterator
@@ -15,6 +13,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import hubbub
+from benchmarks.common import in_new_process, peak_megabytes, print_table, seconds
 from benchmarks.wikipedia_dumps import Page, redirect, write_language_links, write_pages
 
 LINKS_A_PAGE = 30
@@ -49,19 +48,15 @@ def measure(folder: str) -> tuple[float, float]:
             [texts],
         )
         con.execute("SET enable_progress_bar_print = false")
-        start = time.perf_counter()
-        con.execute("CALL import_wikipedia(?)", [folder]).fetchall()
-        seconds = time.perf_counter() - start
-    # Unlike getrusage's, this peak does not include the parent's.
-    (kilobytes,) = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
-    return seconds, int(kilobytes) / 1024
+        taken = seconds(lambda: con.execute("CALL import_wikipedia(?)", [folder]).fetchall())
+    return taken, peak_megabytes()
 
 
 def main(smaller: int) -> None:
     with TemporaryDirectory() as folder:  # Compiling is no part of an import's cost.
         write_pages(Path(folder), "en", pages(100))
         measure(folder)
-    print("| pages | XML, MB | peak memory, MB | time over bzip2's |\n|---|---|---|---|")
+    rows = []
     for count in (smaller, 10 * smaller):
         with TemporaryDirectory() as folder:
             dump = write_pages(Path(folder), "en", pages(count))
@@ -71,9 +66,9 @@ def main(smaller: int) -> None:
             with bz2.open(dump) as file:
                 size = sum(map(len, iter(lambda: file.read(1 << 20), b"")))
             unpacking = time.perf_counter() - start
-            with multiprocessing.get_context("spawn").Pool(1) as pool:
-                seconds, peak = pool.apply(measure, [folder])
-        print(f"| {count:,} | {size / 1e6:.0f} | {peak:.0f} | {seconds / unpacking:.1f} |")
+            taken, peak = in_new_process(measure, folder)
+        rows.append([count, round(size / 1e6), round(peak), f"{taken / unpacking:.1f}"])
+    print_table(["pages", "XML, MB", "peak memory, MB", "time over bzip2's"], rows)
 
 
 if __name__ == "__main__":
