@@ -60,7 +60,9 @@ def find(entities: Sequence[Entity], period: Period, session: Session) -> list[p
             allowance.spend(batch)
             own += [batch] * bool(len(batch))
     tables = (pa.Table.from_batches(found.pop(0), SCHEMA) for _ in entities)
-    return list(session.map(in_order, tables))
+    ordered = list(map(in_order, tables))
+    pa.default_memory_pool().release_unused()  # NumPy cannot reuse what Arrow keeps.
+    return ordered
 
 
 def in_order(table: pa.Table) -> pa.Table:

@@ -1,6 +1,7 @@
 """An entity's analysed tweets, and explanations for any that are missing or left out."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
@@ -18,7 +19,7 @@ from hubbub.wikipedia import knowledge
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.lazy import lazy
 from hubbub_udfs.text.corpus import Corpus, Lang, analyse
-from hubbub_udfs.text.signatures import Signatures, signatures
+from hubbub_udfs.text.signatures import BANDS, Signatures, signatures
 from hubbub_udfs.text.translations import to_chinese, to_english
 
 FINDING = "Finding the entity's tweets"
@@ -108,20 +109,25 @@ def _find_and_analyse(
 def _analyse(
     session: Session, table: pa.Table, names: Sequence[str], tagged_from: datetime
 ) -> Tweets:
-    def read(batch: tuple[pa.Table, bool]) -> tuple[Corpus, Signatures]:
-        rows, tagged = batch
-        corpus = analyse(rows["text"], names, rows["lang"], tagged=tagged)
-        return corpus, signatures(corpus)
+    signed = Signatures(
+        np.empty((len(table), 2), np.uint64), np.empty((BANDS, len(table)), np.uint32)
+    )
+    first_tagged = int(np.searchsorted(table["created_at"].to_numpy(), np.datetime64(tagged_from)))
 
-    first = int(np.searchsorted(table["created_at"].to_numpy(), np.datetime64(tagged_from)))
-    batches = [(rows, False) for rows in fetching.in_batches(table.slice(0, first))]
-    batches += [(rows, True) for rows in fetching.in_batches(table.slice(first))]
-    corpora, signed = [], []
-    for corpus, part in session.map(read, batches or [(table, False)]):
-        corpora.append(corpus)
-        signed.append(part)
-        session.advance(len(corpus))
-    return Tweets(table, Corpus.concatenate(corpora), Signatures.concatenate(signed))
+    def read(bounds: tuple[int, int]) -> Corpus:
+        place = slice(*bounds)
+        rows = table[place]
+        corpus = analyse(rows["text"], names, rows["lang"], tagged=bounds[0] >= first_tagged)
+        signed.simhashes[place], signed.bands[:, place] = signatures(corpus)
+        return corpus
+
+    def parts() -> Iterator[Corpus]:
+        cuts = sorted({*range(0, len(table), fetching.BATCH_TWEETS), first_tagged, len(table)})
+        for part in session.map(read, itertools.pairwise(cuts)):
+            session.advance(len(part))
+            yield part
+
+    return Tweets(table, Corpus.concatenate(parts()), signed)
 
 
 def no_tweets_error(session: Session, entity: Entity, period: Period) -> HubbubError:

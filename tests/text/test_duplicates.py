@@ -96,7 +96,7 @@ def test_groups_match_comparing_all_pairs():
 def test_batches_are_signed_as_one_corpus_is():
     texts = families(20, 5, edits=2)
     parts = [signatures(corpus_of(texts[start : start + 30])) for start in range(0, 100, 30)]
-    joined = group_signatures(Signatures.concatenate(parts))
+    joined = group_signatures(Signatures.concatenate(parts), np.arange(len(texts)))
     assert joined.tolist() == group_tweets(corpus_of(texts)).tolist()
 
 

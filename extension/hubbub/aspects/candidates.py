@@ -73,14 +73,14 @@ class Candidates:
 
 
 def measure(
-    session: Session, subjects: Sequence[Subject], period: Period, with_moods: bool = False
+    session: Session, subjects: Sequence[Subject], period: Period, for_results: bool = False
 ) -> list[Candidates]:
     """Each subject's candidates; none if it has too few tweets in the period.
 
-    A caller that will need the tweets' sentiment asks for it here, where a thread is to spare.
+    `for_results` also works out what result rows need of the tweets, while threads are to spare.
     """
     session.stage("Finding phrases")
-    parts = _find_parts(session, subjects, period, with_moods)
+    parts = _find_parts(session, subjects, period, for_results)
     wanted = [(subject, part) for subject in subjects for part in parts[subject]]
     counted = background.count_among_others(
         session, period, [(subject, part.lang, part.phrases) for subject, part in wanted]
@@ -126,7 +126,7 @@ def too_few_error(
 
 
 def _find_parts(
-    session: Session, subjects: Sequence[Subject], period: Period, with_moods: bool
+    session: Session, subjects: Sequence[Subject], period: Period, for_results: bool
 ) -> dict[Subject, list[Part]]:
     """Entities and languages go side by side, and the rule that picks candidates runs here."""
     rows = {
@@ -136,17 +136,13 @@ def _find_parts(
         for lang in LANG_CODES
         if len(own := subject.rows(period, lang))
     }
+    periods = [period, period.previous()] if for_results else [period]
     session.side_by_side(
-        partial(getattr, subject, name)
-        for subject in dict.fromkeys(subject for subject, _ in rows)
-        for name in ("terms", "word_marks")
+        [partial(_look_up_words, subject) for subject in dict.fromkeys(key[0] for key in rows)]
+        + [partial(subject.leaders, each, lang) for each in periods for subject, lang in rows]
     )
-    streams = {(subject, lang): subject.stream(own) for (subject, lang), own in rows.items()}
-    session.side_by_side(
-        partial(getattr, stream, name)
-        for stream in streams.values()
-        for name in ("groups", "marks")
-    )
+    made = session.map(lambda key: key[0].stream(period, key[1]), rows)
+    streams = dict(zip(rows, made, strict=True))
 
     def find(subject: Subject, lang: Lang, merges: Sequence[Correction] = ()) -> Part:
         requests = as_requests([*subject.corrections, *merges], subject.terms)
@@ -156,7 +152,7 @@ def _find_parts(
         return Part(lang, rows[subject, lang], phrases, [requests[i] for i in present.tolist()])
 
     tasks: list[Callable[[], Any]] = [partial(find, *key) for key in rows]
-    tasks += [partial(getattr, stream, "moods") for stream in streams.values() if with_moods]
+    tasks += [partial(getattr, stream, "moods") for stream in streams.values() if for_results]
     parts: dict[Subject, list[Part]] = {subject: [] for subject in subjects}
     for key, found in zip_longest(rows, session.map(call, tasks)):
         if key:
@@ -166,6 +162,11 @@ def _find_parts(
                 part = _passing(session, subject, find(subject, lang, merges))
             parts[subject] += [part] * bool(len(part.phrases))
     return parts
+
+
+def _look_up_words(subject: Subject) -> object:
+    """Python's share of the work, which runs well beside compiled stages but not beside itself."""
+    return subject.terms, subject.word_marks, subject.tweets.corpus.vocabulary.frequency
 
 
 def _passing(session: Session, subject: Subject, part: Part) -> Part:

@@ -1,9 +1,7 @@
 """The rows of `aspects`, `aspect_tweets` and the trends, for ranked aspects."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
-from functools import partial
-from operator import call
 from typing import Any
 
 import numpy as np
@@ -13,7 +11,6 @@ from hubbub import periods
 from hubbub.aspects.candidates import Candidates, Part
 from hubbub.aspects.ranking import Aspect
 from hubbub.runs import Run
-from hubbub.session import Session
 from hubbub_udfs.aspects import evidence
 from hubbub_udfs.aspects.scoring import INDICATORS
 from hubbub_udfs.compiled import Ints
@@ -34,7 +31,7 @@ def store(run: Run, found: Candidates, ranked: Sequence[Aspect]) -> None:
         for rank, aspect in own.items():
             aspects.append({"rank": rank, **_describe(found, aspect, moods, days)})
             evidences.append(_evidence(found, aspect, moods, days))
-        trends += _trends(run.session, found, part, list(own.values()))
+        trends += _trends(found, part, list(own.values()))
     if aspects:
         aspects.sort(key=lambda row: row["rank"])
         tables = (
@@ -82,19 +79,14 @@ def _evidence(found: Candidates, aspect: Aspect, moods: Ints, days: Ints) -> pa.
     )
 
 
-def _trends(
-    session: Session, found: Candidates, part: Part, aspects: Sequence[Aspect]
-) -> list[dict[str, Any]]:
+def _trends(found: Candidates, part: Part, aspects: Sequence[Aspect]) -> list[dict[str, Any]]:
     previous = found.period.previous()
     rows = found.subject.rows(previous, part.lang)
     spellings = [part.spellings(aspect.phrase) for aspect in aspects]
-    tasks: list[Callable[[], Any]] = [
-        partial(found.subject.count_holders, rows, spellings),
-        partial(found.subject.count_groups, rows),
-    ]
-    before, groups_before = session.map(call, tasks)
+    before = found.subject.count_holders(rows, spellings).tolist()
     # A flood of near-copies lowers every other share, so a trend must also show among groups.
     groups = int(part.phrases.stream.is_leader.sum())
+    groups_before = int((found.subject.leaders(previous, part.lang) == np.arange(len(rows))).sum())
     totals = [(len(part.rows), len(rows)), (groups, groups_before)]
     now = part.phrases.tally.tweets.sizes[[aspect.phrase for aspect in aspects]].tolist()
     return [
@@ -108,7 +100,7 @@ def _trends(
             "previous_share": earlier / len(rows) if len(rows) else None,
             "trend": evidence.trend(tweets, earlier, totals),
         }
-        for aspect, tweets, earlier in zip(aspects, now, before.tolist(), strict=True)
+        for aspect, tweets, earlier in zip(aspects, now, before, strict=True)
     ]
 
 

@@ -1,7 +1,7 @@
 """An entity's analysed tweets, divided into the streams that aspects are found in."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
@@ -33,6 +33,7 @@ class Subject:
     preset: Preset
     tweets: Tweets
     corrections: list[corrections.Correction]
+    _leaders: dict[tuple[Period, Lang], Ints] = field(default_factory=dict)
 
     @lazy
     def terms(self) -> Terms:
@@ -43,21 +44,24 @@ class Subject:
         rows = self.tweets.rows_in(period)
         return rows.compress((self.tweets.corpus.lang[rows] == lang) & ~self._is_ticker_list[rows])
 
-    def stream(self, rows: Ints) -> Stream:
-        tweets = self.tweets
+    def stream(self, period: Period, lang: Lang) -> Stream:
+        tweets, rows = self.tweets, self.rows(period, lang)
         return Stream(
             tweets.corpus.take(rows),
             self.terms,
             self.word_marks,
             tweets.times[rows].view(np.int64),
             self._authors(rows),
-            tweets.signatures.take(rows),
+            tweets.signatures.simhashes.take(rows, axis=0),
+            self.leaders(period, lang),
         )
 
-    def count_groups(self, rows: Ints) -> int:
-        """The number of tweets, when near-copies count once."""
-        leaders = group_signatures(self.tweets.signatures.take(rows))
-        return int(np.count_nonzero(leaders == np.arange(len(rows))))
+    def leaders(self, period: Period, lang: Lang) -> Ints:
+        """For each of the `rows`, the place among them of the first of its near-copies."""
+        if (period, lang) not in self._leaders:
+            rows = self.rows(period, lang)
+            self._leaders[period, lang] = group_signatures(self.tweets.signatures, rows)
+        return self._leaders[period, lang]
 
     def count_holders(self, rows: Ints, phrases: Sequence[Sequence[Spelling]]) -> Ints:
         return count_holders(self.tweets.corpus.take(rows), self.terms, self.word_marks, phrases)

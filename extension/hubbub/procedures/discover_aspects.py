@@ -93,7 +93,7 @@ def _discover(
             census[subject.entity] += subject.census(_span(block))
         for part in block:
             due = [subject for subject in loaded if part in jobs[subject.entity]]
-            for found in candidates.measure(session, due, part, with_moods=True):
+            for found in candidates.measure(session, due, part, for_results=True):
                 entity = found.subject.entity
                 if len(found):
                     _rank_and_store(records[entity], found, arguments["k"], arguments["seed"])

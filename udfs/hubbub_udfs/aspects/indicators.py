@@ -4,7 +4,7 @@ import numpy as np
 
 from hubbub_udfs.aspects.bursts import burstiness
 from hubbub_udfs.aspects.phrases import Phrases
-from hubbub_udfs.aspects.tally import VOICES
+from hubbub_udfs.aspects.tally import VOICES, Lists
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text.duplicates import diversities
 
@@ -25,7 +25,7 @@ _RESOLUTIONS = (86_400_000_000, 3_600_000_000, 60_000_000, 1_000_000, 1_000, 1)
 
 def farthest_points(phrases: Phrases) -> Ints:
     """As published: the most tweets with the phrase whose simhashes all lie apart."""
-    return diversities(*phrases.tally.tweets, phrases.stream.signatures.simhashes)
+    return diversities(*phrases.tally.tweets, phrases.stream.simhashes)
 
 
 def voices(phrases: Phrases) -> Ints:
@@ -46,7 +46,7 @@ def _templates(phrases: Phrases) -> Ints:
     each other. But each is close to the template itself, whose simhash is the majority vote of the
     groups that hold one of its phrases.
     """
-    simhashes = phrases.stream.signatures.simhashes[phrases.stream.is_leader]
+    simhashes = phrases.stream.simhashes[phrases.stream.is_leader]
     is_copied = phrases.tally.tweets.sizes >= TEMPLATE_COPIES * phrases.group_counts
     is_suspect = is_copied & (phrases.group_counts >= TEMPLATE_MIN_GROUPS)
     groups = phrases.tally.groups.take(np.flatnonzero(is_suspect))
@@ -61,8 +61,12 @@ def _templates(phrases: Phrases) -> Ints:
     is_filling = np.repeat(close >= TEMPLATE_SHARE * sizes, sizes) & (distances <= FILLING_BITS)
     # A group that fits several phrases' templates goes with the one that most groups fit closely.
     order = np.lexsort((*templates.T, close))
-    numbers = np.full(len(simhashes), -1)
-    np.maximum.at(numbers, groups.items[is_filling], np.repeat(order.argsort(), sizes)[is_filling])
+    numbers = np.full(len(simhashes), -1, np.int32)
+    np.maximum.at(
+        numbers,
+        groups.items[is_filling],
+        np.repeat(order.argsort().astype(np.int32), sizes)[is_filling],
+    )
     return numbers
 
 
@@ -70,8 +74,11 @@ def bursts_on_clock(phrases: Phrases) -> Ints:
     """As published: over the times of the phrase's tweets."""
     times = phrases.stream.times
     resolution = next(step for step in _RESOLUTIONS if not (times % step).any())
-    offsets, tweets = phrases.tally.tweets
-    return burstiness(offsets, (times - times[0])[tweets] / 1e6, resolution / 1e6)
+    seconds = (times - times[0]) / 1e6
+    pieces = phrases.tally.tweets.pieces()
+    return np.concatenate(
+        [burstiness(offsets, seconds[rows], resolution / 1e6) for offsets, rows in pieces]
+    )
 
 
 def bursts_in_rank(phrases: Phrases) -> Ints:
@@ -80,9 +87,16 @@ def bursts_in_rank(phrases: Phrases) -> Ints:
     The period's two ends count as uses, since Kleinberg takes the base rate from a series' own
     span, and a phrase used in one afternoon alone would otherwise look steady.
     """
-    offsets, groups = phrases.tally.groups
-    owners = np.repeat(np.arange(len(phrases)), phrases.group_counts)
-    groups = np.sort(owners << 32 | groups).astype(np.int32)  # Faster than the general sort there.
-    ends = np.tile([-1, phrases.stream.groups.max() + 1], len(phrases))
-    places = np.column_stack([offsets[:-1], offsets[1:]]).ravel()
-    return burstiness(offsets + 2 * np.arange(len(offsets)), np.insert(groups, places, ends))
+    end = int(phrases.stream.groups.max()) + 1
+    return np.concatenate([_bursts_until(end, piece) for piece in phrases.tally.groups.pieces()])
+
+
+def _bursts_until(end: int, groups: Lists) -> Ints:
+    series = np.arange(len(groups.sizes)) << 32
+    # Sorting each series' number and its ranks as one integer is far faster than a general sort.
+    uses = np.concatenate(
+        [series, np.repeat(series, groups.sizes) + groups.items + 1, series + end + 1]
+    )
+    return burstiness(
+        groups.offsets + 2 * np.arange(len(groups.offsets)), np.sort(uses) & 0xFFFFFFFF
+    )

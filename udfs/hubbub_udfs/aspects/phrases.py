@@ -9,16 +9,13 @@ import pyarrow.compute as pc
 
 from hubbub_udfs.aspects import marks as mark
 from hubbub_udfs.aspects import spans as find
-from hubbub_udfs.aspects.spans import Spans
-from hubbub_udfs.aspects.tally import COUNTS, Tally, tally
+from hubbub_udfs.aspects.tally import COUNTS, Context, Tally, tally
 from hubbub_udfs.aspects.terms import Terms
 from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.lazy import lazy
 from hubbub_udfs.text import sentiment
 from hubbub_udfs.text.corpus import Corpus
-from hubbub_udfs.text.duplicates import group_signatures
 from hubbub_udfs.text.ragged import offsets_of
-from hubbub_udfs.text.signatures import Signatures
 
 Spelling = tuple[int, ...]
 
@@ -37,7 +34,9 @@ class Stream:
     """Microseconds since 1970."""
     authors: Ints
     """A number for each tweet's author; -1 if unknown."""
-    signatures: Signatures
+    simhashes: Ints
+    leaders: Ints
+    """The row of the first tweet in each tweet's group of near-copies."""
 
     @lazy
     def token_terms(self) -> Ints:
@@ -51,11 +50,6 @@ class Stream:
     def moods(self) -> Ints:
         """Each tweet's index into `sentiment.LABELS`, given the stream's own mix of them."""
         return sentiment.labels(sentiment.adjust_to_corpus(sentiment.probabilities(self.corpus)))
-
-    @lazy
-    def leaders(self) -> Ints:
-        """The row of the first tweet in each tweet's group of near-copies."""
-        return group_signatures(self.signatures)
 
     @lazy
     def is_leader(self) -> Bools:
@@ -78,7 +72,6 @@ class Phrases:
     """Phrases with the tweets and groups that hold them. The first `requested` were asked for."""
 
     stream: Stream
-    spans: Spans
     tally: Tally
     requested: int
 
@@ -88,7 +81,7 @@ class Phrases:
     @lazy
     def words(self) -> Ints:
         """The words of each phrase's fittest spelling: [phrases, longest], padded with -1."""
-        votes = np.where(self.tally.spellings < 0, -1, self.tally.votes)
+        votes = np.where(self.tally.spellings[:, :, 0] < 0, -1, self.tally.votes)
         return self._words_of(self.tally.spellings[np.arange(len(self)), votes.argmax(axis=1)])
 
     @lazy
@@ -108,22 +101,18 @@ class Phrases:
 
     def all_spellings(self) -> tuple[pa.Array, Ints]:
         """Every way that the phrases are written, and the phrase of each."""
-        phrases, slots = np.nonzero(self.tally.spellings >= 0)
+        phrases, slots = np.nonzero(self.tally.spellings[:, :, 0] >= 0)
         return self._spell(self._words_of(self.tally.spellings[phrases, slots])), phrases
 
     def take(self, rows: Ints) -> "Phrases":
         """Some of the phrases, given in ascending order."""
-        counts, tweets, groups, spellings, votes = self.tally
-        part = Tally(
-            counts[rows], tweets.take(rows), groups.take(rows), spellings[rows], votes[rows]
-        )
-        return Phrases(self.stream, self.spans, part, int((rows < self.requested).sum()))
+        return Phrases(self.stream, self.tally.take(rows), int((rows < self.requested).sum()))
 
     def columns(self) -> dict[str, Ints | Floats | Bools]:
         """The facts that SQL's rules choose candidates by."""
         vocabulary, is_word = self.stream.corpus.vocabulary, self.words >= 0
         marks = self.stream.word_marks[self.words]
-        last = self.spans.last[self.tally.spellings[:, 0]]
+        last = self.tally.spellings[:, 0, 1]
         return {
             "phrase_id": np.arange(len(self)),
             "is_requested": np.arange(len(self)) < self.requested,
@@ -140,8 +129,8 @@ class Phrases:
             **dict(zip(COUNTS, np.ascontiguousarray(self.tally.counts.T), strict=True)),
         }
 
-    def _words_of(self, spans: Ints) -> Ints:
-        first, last = self.spans.first[spans, None], self.spans.last[spans, None]
+    def _words_of(self, uses: Ints) -> Ints:
+        first, last = uses[:, :1], uses[:, 1:]
         tokens = first + np.arange((last - first).max(initial=0) + 1)
         return np.where(tokens <= last, self.stream.corpus.words[np.minimum(tokens, last)], -1)
 
@@ -162,17 +151,20 @@ def find_phrases(
     """
     corpus, terms = stream.corpus, stream.token_terms
     asked = find.requested(terms, stream.marks, requested)
-    spans = Spans.concatenate([asked, find.frequent(terms, stream.marks, least)])
-    counted = tally(
-        spans, corpus.offsets, corpus.words, stream.marks, stream.groups, stream.authors
-    )
-    is_asked = np.arange(spans.size) < asked.size
-    kept = counted.groups.sizes >= np.where(is_asked, 1, least)
-    if len(asked.first):  # A phrase that was asked for is not also found under its own name.
-        places = spans.first.astype(np.int64) << 32 | spans.last
-        kept &= is_asked | ~np.isin(places[counted.spellings[:, 0]], places[: len(asked.first)])
-    phrases = Phrases(stream, spans, counted, asked.size).take(np.flatnonzero(kept))
-    return phrases, np.flatnonzero(kept[: asked.size])
+    context = Context.of(corpus.offsets, corpus.words, stream.marks, stream.groups, stream.authors)
+    counted = tally(asked, context)
+    present = np.flatnonzero(counted.groups.sizes)
+
+    def keep(spans: find.Spans) -> Tally:
+        found = tally(spans, context)
+        kept = found.groups.sizes >= least
+        if len(present):  # A phrase that was asked for is not also found under its own name.
+            first, last = found.spellings[:, 0].T.astype(np.int64)
+            kept &= ~np.isin(first << 32 | last, asked.first.astype(np.int64) << 32 | asked.last)
+        return found.take(np.flatnonzero(kept))
+
+    parts = [counted.take(present), *map(keep, find.frequent(terms, stream.marks, least))]
+    return Phrases(stream, Tally.concatenate(parts), len(present)), present
 
 
 def count_holders(

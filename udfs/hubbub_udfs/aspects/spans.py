@@ -1,6 +1,6 @@
 """Finding the spans of tokens that may be phrases (Das and Kannan, section 2.1)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,52 +14,55 @@ MAX_WORDS = 4
 
 
 class Spans(NamedTuple):
-    """Uses of `size` phrases, each the tokens `first` to `last`. A phrase's are in text order."""
+    """Uses of `size` phrases, each the tokens `first` to `last`. They are in text order."""
 
     phrase: Ints
     first: Ints
     last: Ints
     size: int
 
-    @staticmethod
-    def concatenate(parts: Sequence["Spans"]) -> "Spans":
-        """Number each part's phrases after those of the part before."""
-        bases = np.cumsum([0, *(part.size for part in parts)]).tolist()
-        return Spans(
-            np.concatenate([part.phrase + base for part, base in zip(parts, bases, strict=False)]),
-            np.concatenate([part.first for part in parts]),
-            np.concatenate([part.last for part in parts]),
-            bases[-1],
-        )
 
-
-def frequent(terms: Ints, marks: Ints, least: int) -> Spans:
-    """Each run of up to MAX_WORDS terms that occurs `least` times and can end in a noun.
+def frequent(terms: Ints, marks: Ints, least: int) -> Iterator[Spans]:
+    """Each run of up to MAX_WORDS terms that occurs `least` times and can end in a noun, a
+    length at a time.
 
     Runs grow leftwards a word at a time, and only frequent ones grow, so the rare majority is never
     stored. A number may end one, as in "windows 8".
     """
+    last = _possible_ends(terms, marks)
+    run = terms[last]
+    for length in range(1, MAX_WORDS + 1):
+        last, run, size = _keep_frequent(last, run, least)
+        opening = marks[last - (length - 1)]
+        can_start = opening & (STOP | NUMBER) == 0
+        yield Spans(run[can_start], last[can_start] - (length - 1), last[can_start], size)
+        if length < MAX_WORDS:
+            grows = (opening & JOINED != 0) & (marks[last - length] & DIVIDER == 0)
+            last, run = last[grows], run[grows]
+            run = _number_pairs(run, terms[last - length])
+
+
+def _keep_frequent(last: Ints, run: Ints, least: int) -> tuple[Ints, Ints, int]:
+    """The uses of runs that occur `least` times, with those runs numbered anew, and their count."""
+    is_frequent = np.bincount(run) >= least
+    kept = is_frequent[run]
+    return (
+        last[kept],
+        (np.cumsum(is_frequent, dtype=np.int32) - 1)[run[kept]],
+        int(is_frequent.sum()),
+    )
+
+
+def _possible_ends(terms: Ints, marks: Ints) -> Ints:
     is_noun = np.zeros(terms.max(initial=0) + 1, np.bool_)
     is_noun[terms[(marks & NOUN != 0) | (marks & (HAN | PARTICIPLE) == HAN | PARTICIPLE)]] = True
     can_end = (is_noun[terms] | (marks & NUMBER != 0)) & (marks & (BREAK | STOP) == 0)
-    last = np.flatnonzero(can_end).astype(np.int32)
-    run = terms[last]
-    levels = []
-    for length in range(1, MAX_WORDS + 1):
-        is_frequent = np.bincount(run) >= least
-        kept = is_frequent[run]
-        last, run = last[kept], (np.cumsum(is_frequent, dtype=np.int32) - 1)[run[kept]]
-        first = last - (length - 1)
-        opening = marks[first]
-        can_start = opening & (STOP | NUMBER) == 0
-        count = int(is_frequent.sum())
-        levels.append(Spans(run[can_start], first[can_start], last[can_start], count))
-        if length < MAX_WORDS:
-            grows = (opening & JOINED != 0) & (marks[first - 1] & DIVIDER == 0)
-            last = last[grows]
-            pairs = run[grows].astype(np.uint64) << 32 | terms[last - length].astype(np.uint64)
-            run, _ = intern(scramble(pairs))
-    return Spans.concatenate(levels)
+    return np.flatnonzero(can_end).astype(np.int32)
+
+
+def _number_pairs(firsts: Ints, seconds: Ints) -> Ints:
+    pairs = scramble(np.column_stack([seconds, firsts]).view(np.uint64).ravel())
+    return intern(pairs)[0]
 
 
 def requested(terms: Ints, marks: Ints, phrases: Sequence[Sequence[tuple[int, ...]]]) -> Spans:

@@ -1,5 +1,7 @@
 """Counting how each phrase is used. All but its tweets count once for a group of near-copies."""
 
+import itertools
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +21,7 @@ from hubbub_udfs.aspects.marks import (
 )
 from hubbub_udfs.aspects.spans import Spans
 from hubbub_udfs.compiled import Ints, kernel, step
-from hubbub_udfs.text.ragged import offsets_of, ranges
+from hubbub_udfs.text.ragged import join_offsets, offsets_of, pick
 
 COUNTS = (
     "voices",  # groups, of which one author's 1st, 2nd, 4th, 8th... count
@@ -52,6 +54,7 @@ COUNTS = (
 
 NEAR_WORDS = 4  # the paper's "short proximity"
 MAX_SPELLINGS = 6
+PIECE_ITEMS = 1 << 18
 _READ_AHEAD = 256
 _MIXER = 0x5851F42D4C957F2D
 
@@ -70,57 +73,90 @@ class Lists(NamedTuple):
         return np.diff(self.offsets)
 
     def take(self, rows: Ints) -> "Lists":
-        starts, ends = self.offsets[rows], self.offsets[rows + 1]
-        return Lists(offsets_of(ends - starts), self.items[ranges(starts, ends)])
+        offsets, items = pick(self.offsets, rows)
+        return Lists(offsets, self.items[items])
+
+    def pieces(self) -> Iterator["Lists"]:
+        """The lists, in at least one piece of about PIECE_ITEMS, to keep work on them small."""
+        cuts = np.searchsorted(self.offsets, np.arange(PIECE_ITEMS, len(self.items), PIECE_ITEMS))
+        for first, stop in itertools.pairwise([0, *np.unique(cuts), len(self.offsets) - 1]):
+            yield self.take(np.arange(first, stop))
+
+    @staticmethod
+    def concatenate(parts: Sequence["Lists"]) -> "Lists":
+        offsets, items = zip(*parts, strict=True)
+        return Lists(join_offsets(offsets), np.concatenate(items))
 
 
 class Tally(NamedTuple):
     counts: Ints  # [phrases, COUNTS]
     tweets: Lists  # ascending
     groups: Lists
-    spellings: Ints  # [phrases, MAX_SPELLINGS], a span with each spelling, or -1
+    spellings: Ints  # [phrases, MAX_SPELLINGS, 2], the first and last token of a use, or -1
     votes: Ints  # [phrases, MAX_SPELLINGS], how fit each is to show
 
+    def take(self, rows: Ints) -> "Tally":
+        counts, tweets, groups, spellings, votes = self
+        return Tally(
+            counts[rows], tweets.take(rows), groups.take(rows), spellings[rows], votes[rows]
+        )
 
-def tally(
-    spans: Spans, offsets: Ints, words: Ints, marks: Ints, groups: Ints, authors: Ints
-) -> Tally:
-    """`groups` and `authors` number each tweet's from 0; an unknown author is -1."""
-    tweet_of = np.repeat(np.arange(len(groups), dtype=np.int32), np.diff(offsets))
-    has_link = np.zeros(len(groups), np.int32)
-    has_link[tweet_of[marks & LINK != 0]] = 1
-    about = np.column_stack([groups, authors, has_link, offsets[:-1], offsets[1:]]).astype(np.int32)
+    @staticmethod
+    def concatenate(parts: Sequence["Tally"]) -> "Tally":
+        counts, tweets, groups, spellings, votes = zip(*parts, strict=True)
+        lists = Lists.concatenate(tweets), Lists.concatenate(groups)
+        return Tally(
+            np.concatenate(counts), *lists, np.concatenate(spellings), np.concatenate(votes)
+        )
+
+
+class Context(NamedTuple):
+    """The tokens and tweets that spans lie in."""
+
+    about: Ints  # int32[tweets, 5]: group, author, whether it has a link, first token and end
+    words: Ints
+    marks: Ints
+
+    @staticmethod
+    def of(offsets: Ints, words: Ints, marks: Ints, groups: Ints, authors: Ints) -> "Context":
+        """`groups` and `authors` number each tweet's from 0; an unknown author is -1."""
+        has_link = np.diff(np.searchsorted(np.flatnonzero(marks & LINK != 0), offsets)) > 0
+        about = np.column_stack([groups, authors, has_link, offsets[:-1], offsets[1:]])
+        return Context(about.astype(np.int32), words, marks)
+
+
+def tally(spans: Spans, context: Context) -> Tally:
     bounds = offsets_of(np.bincount(spans.phrase, minlength=spans.size))
-    order = np.empty(len(spans.phrase), np.int32)
-    _order_by_phrase(spans.phrase.astype(np.int32, copy=False), bounds[:-1].copy(), order)
+    uses = np.empty((len(spans.phrase), 3), np.int32)
+    _order_by_phrase(*spans[:3], context.about, bounds[:-1].copy(), uses)
 
-    result = Tally(
-        np.zeros((spans.size, len(COUNTS)), np.int32),
-        Lists(np.zeros_like(bounds), np.empty_like(order)),
-        Lists(np.zeros_like(bounds), np.empty_like(order)),
-        np.full((spans.size, MAX_SPELLINGS), -1, np.int32),
-        np.zeros((spans.size, MAX_SPELLINGS), np.int32),
-    )
+    counts = np.zeros((spans.size, len(COUNTS)), np.int32)
+    tweets, groups = (Lists(np.zeros_like(bounds), np.empty(len(uses), np.int32)) for _ in range(2))
+    spellings = np.full((spans.size, MAX_SPELLINGS, 2), -1, np.int32)
+    votes = np.zeros((spans.size, MAX_SPELLINGS), np.int32)
     # Each holds the last phrase that met it, so nothing is cleared between phrases.
-    met_groups = np.full(len(groups), -1, np.int32)
-    met_authors = np.full((authors.max(initial=0) + 1, 2), -1, np.int32)
+    met_groups = np.full(len(context.about), -1, np.int32)
+    met_authors = np.full((context.about[:, 1].max(initial=0) + 1, 2), -1, np.int32)
+    scratch = np.zeros(MAX_SPELLINGS, np.int64), np.empty(_READ_AHEAD, np.int64)
     _tally(
-        *(bounds, order, spans.first, spans.last, tweet_of, about, words, marks),
-        *(
-            met_groups,
-            met_authors,
-            np.zeros(MAX_SPELLINGS, np.int64),
-            np.empty(_READ_AHEAD, np.int64),
-        ),
-        *(result.counts, *result.tweets, *result.groups, result.spellings, result.votes),
+        *(bounds, uses, *context, met_groups, met_authors, *scratch),
+        *(counts, *tweets, *groups, spellings, votes),
     )
-    return result
+    tweets, groups = (Lists(offsets, items[: offsets[-1]]) for offsets, items in (tweets, groups))
+    return Tally(counts, tweets, groups, spellings, votes)
 
 
 @kernel
-def _order_by_phrase(phrases: Ints, next_place: Ints, order: Ints) -> None:
+def _order_by_phrase(
+    phrases: Ints, firsts: Ints, lasts: Ints, about: Ints, next_place: Ints, uses: Ints
+) -> None:
+    """Fill `uses` with each span's first token, last token and tweet."""
+    tweet = 0
     for span in range(len(phrases)):
-        order[next_place[phrases[span]]] = span
+        while about[tweet, 4] <= firsts[span]:
+            tweet += 1
+        place = next_place[phrases[span]]
+        uses[place, 0], uses[place, 1], uses[place, 2] = firsts[span], lasts[span], tweet
         next_place[phrases[span]] += 1
 
 
@@ -161,10 +197,7 @@ def _count_grammar(marks: Ints, first: int, last: int, start: int, end: int, cou
 @kernel
 def _tally(
     bounds: Ints,
-    order: Ints,
-    firsts: Ints,
-    lasts: Ints,
-    tweet_of: Ints,
+    uses: Ints,
     about: Ints,
     words: Ints,
     marks: Ints,
@@ -187,15 +220,10 @@ def _tally(
         for place in range(bounds[phrase], bounds[phrase + 1]):
             if place % _READ_AHEAD == 0:
                 # Loads that nothing waits for overlap, and bring the next uses into the cache.
-                for ahead in range(min(_READ_AHEAD, len(order) - place)):
-                    span = order[place + ahead]
-                    last = lasts[span]
-                    read_ahead[ahead] = (
-                        about[tweet_of[last], 0] + firsts[span] + words[last] + marks[last]
-                    )
-            span = order[place]
-            first, last = firsts[span], lasts[span]
-            tweet = tweet_of[last]
+                for ahead in range(min(_READ_AHEAD, len(uses) - place)):
+                    last, tweet = uses[place + ahead, 1], uses[place + ahead, 2]
+                    read_ahead[ahead] = met_groups[about[tweet, 0]] + words[last] + marks[last]
+            first, last, tweet = uses[place, 0], uses[place, 1], uses[place, 2]
             if tweet == previous:
                 continue
             tweets[tweet_count] = previous = tweet
@@ -218,8 +246,9 @@ def _tally(
 
             spelling = _hash(words, first, last + 1)
             for slot in range(MAX_SPELLINGS):
-                if spellings[phrase, slot] < 0:
-                    spellings[phrase, slot], met_spellings[slot] = span, spelling
+                if spellings[phrase, slot, 0] < 0:
+                    spellings[phrase, slot, 0], spellings[phrase, slot, 1] = first, last
+                    met_spellings[slot] = spelling
                 if met_spellings[slot] == spelling:
                     votes[phrase, slot] += is_noun
                     break

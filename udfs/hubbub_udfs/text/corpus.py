@@ -1,26 +1,25 @@
 """Analysed tweets: their words, tags, flags and languages, as flat arrays."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
-from hubbub_udfs.compiled import Bools, Ints
+from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text import language
 from hubbub_udfs.text.annotation import intern_words, split_words, tag_words
 from hubbub_udfs.text.folding import Folded, Texts, fold_slices
 from hubbub_udfs.text.hashing import intern
 from hubbub_udfs.text.kinds import Flag, Lang, Tag
-from hubbub_udfs.text.ragged import join_offsets, offsets_of, ranges
+from hubbub_udfs.text.ragged import join_offsets, pick
 from hubbub_udfs.text.vocabulary import Vocabulary
 
 __all__ = ["Corpus", "Flag", "Lang", "Tag", "Vocabulary", "analyse"]
 
 # Larger than the tokenizer's slices, since each slice spells out its own vocabulary.
 SLICE_BYTES = 1 << 22
-# A mask over all tokens costs more than indices, once it picks fewer than one tweet in this many.
-MASK_SPARSITY = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,33 +37,46 @@ class Corpus:
         return len(self.lang)
 
     @staticmethod
-    def concatenate(parts: Sequence["Corpus"]) -> "Corpus":
-        """Join corpora into exactly what one batch of all their texts would give."""
-        if len(parts) <= 1:
-            return parts[0] if parts else analyse(pa.array([], pa.string()))
-        listed = Vocabulary(
-            [word for part in parts for word in part.vocabulary.words],
-            np.concatenate([part.vocabulary.hashes for part in parts]),
-        )
-        numbers, firsts = intern(listed.hashes)
-        renumberings = np.split(numbers, np.cumsum([len(part.vocabulary) for part in parts])[:-1])
+    def concatenate(parts: Iterable["Corpus"]) -> "Corpus":
+        """Join corpora into exactly what one batch of all their texts would give.
+
+        Each is copied as it comes, so those of a generator are never all in memory.
+        """
+        rest = iter(parts)
+        leading = list(itertools.islice(rest, 2))
+        if len(leading) <= 1:
+            return leading[0] if leading else analyse(pa.array([], pa.string()))
+        buffers = words, tags, flags = bytearray(), bytearray(), bytearray()
+        offsets, langs, spellings, hashes = [], [], [], []
+        for part in itertools.chain(leading, rest):
+            for buffer, values in zip(buffers, (part.words, part.tags, part.flags), strict=True):
+                buffer.extend(values.data)
+            offsets.append(part.offsets)
+            langs.append(part.lang)
+            spellings.append(part.vocabulary.array)
+            hashes.append(part.vocabulary.hashes)
+
+        listed = np.concatenate(hashes)
+        numbers, firsts = intern(listed)
+        joined = np.frombuffer(words, np.int32)
+        tokens = np.split(joined, np.cumsum([own[-1] for own in offsets])[:-1])
+        renumberings = np.split(numbers, np.cumsum(list(map(len, hashes)))[:-1])
+        for own, new in zip(tokens, renumberings, strict=True):
+            own[:] = new.take(own)
         return Corpus(
-            join_offsets([part.offsets for part in parts]),
-            np.concatenate(
-                [new[part.words] for part, new in zip(parts, renumberings, strict=True)]
-            ),
-            np.concatenate([part.tags for part in parts]),
-            np.concatenate([part.flags for part in parts]),
-            np.concatenate([part.lang for part in parts]),
-            listed.take(firsts),
+            join_offsets(offsets),
+            joined,
+            np.frombuffer(tags, np.uint8),
+            np.frombuffer(flags, np.uint16),
+            np.concatenate(langs),
+            Vocabulary(pa.chunked_array(spellings).take(firsts).to_pylist(), listed[firsts]),
         )
 
     def take(self, rows: Ints) -> "Corpus":
         """The tweets at `rows`, in that order. They share this corpus's vocabulary."""
-        starts, ends = self.offsets[:-1][rows], self.offsets[1:][rows]
-        tokens = _tokens(self.offsets, rows, starts, ends)
+        offsets, tokens = pick(self.offsets, rows)
         return Corpus(
-            offsets_of(ends - starts),
+            offsets,
             self.words[tokens],
             self.tags[tokens],
             self.flags[tokens],
@@ -92,19 +104,6 @@ def analyse(
         declared = language.declared(langs)
         np.copyto(corpus.lang, declared, where=declared != language.UNDECIDED)
     return corpus
-
-
-def _tokens(offsets: Ints, rows: Ints, starts: Ints, ends: Ints) -> Ints | Bools | slice:
-    """The cheapest index to the rows' tokens: a slice copies nothing, and a mask whole runs."""
-    if not len(rows) or rows[0] < 0 or (rows[1:] <= rows[:-1]).any():
-        return ranges(starts, ends)
-    if rows[-1] - rows[0] == len(rows) - 1:
-        return slice(starts[0], ends[-1])
-    if len(rows) * MASK_SPARSITY < len(offsets):
-        return ranges(starts, ends)
-    is_taken = np.zeros(len(offsets) - 1, np.bool_)
-    is_taken[rows] = True
-    return np.repeat(is_taken, np.diff(offsets))
 
 
 def _analyse_slice(folded: Folded, keywords: Sequence[str], tagged: bool) -> Corpus:

@@ -6,6 +6,7 @@ import numpy as np
 
 from hubbub_udfs.compiled import Ints, kernel, step
 from hubbub_udfs.text.corpus import Corpus
+from hubbub_udfs.text.hashing import intern
 from hubbub_udfs.text.signatures import BANDS, Signatures, scramble, signatures
 
 # Catches retweets that were cut short; at 32 bits, distinct tweets start to merge.
@@ -27,17 +28,19 @@ def simhashes(corpus: Corpus) -> Ints:
 
 def group_tweets(corpus: Corpus) -> Ints:
     """The row of each tweet's group leader, int64[n], for rows in time order."""
-    return group_signatures(signatures(corpus))
+    return group_signatures(signatures(corpus), np.arange(len(corpus)))
 
 
-def group_signatures(signed: Signatures) -> Ints:
+def group_signatures(signed: Signatures, rows: Ints) -> Ints:
     """A tweet joins the nearest earlier leader within GROUP_BITS, or else leads a group itself.
 
-    Tweets with equal simhashes always share a group.
+    Tweets with equal simhashes always share a group. Only `rows` take part, and each leader is
+    given as an index into them.
     """
-    firsts, copy_of = _distinct(signed.simhashes)
-    bands = (band[firsts] for band in signed.bands)
-    return firsts[_leaders(signed.simhashes[firsts], bands, GROUP_BITS)][copy_of]
+    firsts, copy_of = _distinct(signed.simhashes.take(rows, axis=0))
+    distinct = rows[firsts]
+    bands = (band[distinct] for band in signed.bands)
+    return firsts[_leaders(signed.simhashes.take(distinct, axis=0), bands, GROUP_BITS)][copy_of]
 
 
 def diversity(hashes: Ints) -> int:
@@ -75,12 +78,8 @@ def _keys(hashes: Ints) -> Ints:
 
 def _distinct(hashes: Ints) -> tuple[Ints, Ints]:
     """The first row with each simhash, ascending, and every row's index among those."""
-    _, inverse = np.unique(_keys(hashes), return_inverse=True)
-    rows = np.arange(len(hashes))
-    earliest = np.full(len(hashes), len(hashes))
-    np.minimum.at(earliest, inverse, rows)
-    is_first = earliest[inverse] == rows
-    return np.flatnonzero(is_first), (np.cumsum(is_first) - 1)[earliest[inverse]]
+    numbers, firsts = intern(_keys(hashes))
+    return firsts, numbers
 
 
 def _sampled_bits(hashes: Ints) -> Iterable[Ints]:

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hubbub_udfs.compiled import Ints
+from hubbub_udfs.compiled import Bools, Ints
+
+# A mask over all items costs more than indices, once it picks fewer than one row in this many.
+MASK_SPARSITY = 8
 
 
 def offsets_of(lengths: Ints) -> Ints:
@@ -24,3 +27,19 @@ def ranges(starts: Ints, ends: Ints) -> Ints:
     indices = np.repeat(ends - np.cumsum(lengths), lengths)
     indices += np.arange(len(indices))
     return indices
+
+
+def pick(offsets: Ints, rows: Ints) -> tuple[Ints, Ints | Bools | slice]:
+    """The offsets of some rows, and the cheapest index to their items: a slice copies nothing, and
+    a mask copies whole runs.
+    """
+    starts, ends = offsets[:-1][rows], offsets[1:][rows]
+    picked = offsets_of(ends - starts)
+    ascends = len(rows) and rows[0] >= 0 and (rows[1:] > rows[:-1]).all()
+    if ascends and rows[-1] - rows[0] == len(rows) - 1:
+        return picked, slice(starts[0], ends[-1])
+    if not ascends or picked[-1] * MASK_SPARSITY < offsets[-1]:
+        return picked, ranges(starts, ends)
+    is_taken = np.zeros(len(offsets) - 1, np.bool_)
+    is_taken[rows] = True
+    return picked, np.repeat(is_taken, np.diff(offsets))

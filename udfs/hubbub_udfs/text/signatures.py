@@ -57,9 +57,12 @@ def signatures(corpus: Corpus, bands: int = BANDS) -> Signatures:
 def scramble(values: Ints) -> Ints:
     """SplitMix64's output function: every bit of each uint64 depends on every input bit."""
     values = values + _GOLDEN
-    values = (values ^ (values >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
-    values = (values ^ (values >> 27)) * np.uint64(0x94D049BB133111EB)
-    return values ^ (values >> 31)
+    values ^= values >> 30
+    values *= np.uint64(0xBF58476D1CE4E5B9)
+    values ^= values >> 27
+    values *= np.uint64(0x94D049BB133111EB)
+    values ^= values >> 31
+    return values
 
 
 @step

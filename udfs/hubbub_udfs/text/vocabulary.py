@@ -33,6 +33,10 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.words)
 
+    def __reduce__(self) -> tuple[type, tuple[list[str], Ints]]:
+        """Pickle none of what can be worked out again."""
+        return Vocabulary, (self.words, self.hashes)
+
     def take(self, indices: Ints) -> "Vocabulary":
         return Vocabulary([self.words[index] for index in indices.tolist()], self.hashes[indices])
 
