@@ -59,10 +59,13 @@ def find(entities: Sequence[Entity], period: Period, session: Session) -> list[p
         for own, batch in zip(found, matches, strict=True):
             allowance.spend(batch)
             own += [batch] * bool(len(batch))
-    tables = (pa.Table.from_batches(found.pop(0), SCHEMA) for _ in entities)
-    ordered = list(map(in_order, tables))
+    tables = []
+    for own in found:
+        table = pa.Table.from_batches(own, SCHEMA).combine_chunks()
+        own.clear()
+        tables.append(table := in_order(table))
     pa.default_memory_pool().release_unused()  # NumPy cannot reuse what Arrow keeps.
-    return ordered
+    return tables
 
 
 def in_order(table: pa.Table) -> pa.Table:

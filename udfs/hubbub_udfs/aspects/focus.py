@@ -53,6 +53,6 @@ def content_terms(stream: Stream, rows: Ints) -> tuple[Ints, Ints]:
     starts, ends = stream.corpus.offsets[rows], stream.corpus.offsets[rows + 1]
     tokens, places = ranges(starts, ends), np.repeat(np.arange(len(rows)), ends - starts)
     is_content = stream.marks[tokens] & _NOT_CONTENT == 0
-    pairs = np.sort(places[is_content] << 32 | stream.token_terms[tokens[is_content]])
+    pairs = np.sort(places[is_content] << 32 | stream.terms_at(tokens[is_content]))
     pairs = pairs[np.diff(pairs, prepend=-1) > 0]
     return pairs >> 32, pairs & 0xFFFFFFFF

@@ -38,9 +38,8 @@ class Stream:
     leaders: Ints
     """The row of the first tweet in each tweet's group of near-copies."""
 
-    @lazy
-    def token_terms(self) -> Ints:
-        return self.terms.of_word[self.corpus.words]
+    def terms_at(self, tokens: Ints) -> Ints:
+        return self.terms.of_word[self.corpus.words[tokens]]
 
     @lazy
     def marks(self) -> Ints:
@@ -149,8 +148,8 @@ def find_phrases(
 
     Also returns which of the requested those are.
     """
-    corpus, terms = stream.corpus, stream.token_terms
-    asked = find.requested(terms, stream.marks, requested)
+    corpus, terms = stream.corpus, stream.terms.of_word
+    asked = find.requested(corpus.words, terms, stream.marks, requested)
     context = Context.of(corpus.offsets, corpus.words, stream.marks, stream.groups, stream.authors)
     counted = tally(asked, context)
     present = np.flatnonzero(counted.groups.sizes)
@@ -163,7 +162,8 @@ def find_phrases(
             kept &= ~np.isin(first << 32 | last, asked.first.astype(np.int64) << 32 | asked.last)
         return found.take(np.flatnonzero(kept))
 
-    parts = [counted.take(present), *map(keep, find.frequent(terms, stream.marks, least))]
+    lengths = find.frequent(corpus.words, terms, stream.marks, least)
+    parts = [counted.take(present), *map(keep, lengths)]
     return Phrases(stream, Tally.concatenate(parts), len(present)), present
 
 
@@ -172,7 +172,7 @@ def count_holders(
 ) -> Ints:
     """How many tweets hold each phrase. They need no tags."""
     marks = mark.token_marks(corpus, word_marks)
-    spans = find.requested(terms.of_word[corpus.words], marks, phrases)
+    spans = find.requested(corpus.words, terms.of_word, marks, phrases)
     tweets = np.searchsorted(corpus.offsets, spans.first, "right") - 1
     uses = np.unique(spans.phrase.astype(np.int64) << 32 | tweets)
     return np.bincount(uses >> 32, minlength=len(phrases))

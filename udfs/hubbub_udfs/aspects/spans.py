@@ -22,15 +22,16 @@ class Spans(NamedTuple):
     size: int
 
 
-def frequent(terms: Ints, marks: Ints, least: int) -> Iterator[Spans]:
+def frequent(words: Ints, terms: Ints, marks: Ints, least: int) -> Iterator[Spans]:
     """Each run of up to MAX_WORDS terms that occurs `least` times and can end in a noun, a
     length at a time.
 
     Runs grow leftwards a word at a time, and only frequent ones grow, so the rare majority is never
-    stored. A number may end one, as in "windows 8".
+    stored. A number may end one, as in "windows 8". `words` and `marks` are each token's, and
+    `terms` each word's.
     """
-    last = _possible_ends(terms, marks)
-    run = terms[last]
+    last = _possible_ends(words, terms, marks)
+    run = terms[words[last]]
     for length in range(1, MAX_WORDS + 1):
         last, run, size = _keep_frequent(last, run, least)
         opening = marks[last - (length - 1)]
@@ -39,7 +40,7 @@ def frequent(terms: Ints, marks: Ints, least: int) -> Iterator[Spans]:
         if length < MAX_WORDS:
             grows = (opening & JOINED != 0) & (marks[last - length] & DIVIDER == 0)
             last, run = last[grows], run[grows]
-            run = _number_pairs(run, terms[last - length])
+            run = _number_pairs(run, terms[words[last - length]])
 
 
 def _keep_frequent(last: Ints, run: Ints, least: int) -> tuple[Ints, Ints, int]:
@@ -53,10 +54,11 @@ def _keep_frequent(last: Ints, run: Ints, least: int) -> tuple[Ints, Ints, int]:
     )
 
 
-def _possible_ends(terms: Ints, marks: Ints) -> Ints:
+def _possible_ends(words: Ints, terms: Ints, marks: Ints) -> Ints:
     is_noun = np.zeros(terms.max(initial=0) + 1, np.bool_)
-    is_noun[terms[(marks & NOUN != 0) | (marks & (HAN | PARTICIPLE) == HAN | PARTICIPLE)]] = True
-    can_end = (is_noun[terms] | (marks & NUMBER != 0)) & (marks & (BREAK | STOP) == 0)
+    as_noun = (marks & NOUN != 0) | (marks & (HAN | PARTICIPLE) == HAN | PARTICIPLE)
+    is_noun[terms[words[as_noun]]] = True
+    can_end = (is_noun[terms][words] | (marks & NUMBER != 0)) & (marks & (BREAK | STOP) == 0)
     return np.flatnonzero(can_end).astype(np.int32)
 
 
@@ -65,20 +67,23 @@ def _number_pairs(firsts: Ints, seconds: Ints) -> Ints:
     return intern(pairs)[0]
 
 
-def requested(terms: Ints, marks: Ints, phrases: Sequence[Sequence[tuple[int, ...]]]) -> Spans:
+def requested(
+    words: Ints, terms: Ints, marks: Ints, phrases: Sequence[Sequence[tuple[int, ...]]]
+) -> Spans:
     """The uses of given phrases, whatever their words. Each phrase has one or more spellings."""
     starts = [spelling[0] for spellings in phrases for spelling in spellings]
-    places = np.flatnonzero(np.isin(terms, starts, kind="table") if starts else [])
+    places = np.flatnonzero(np.isin(terms, starts)[words] if starts else [])
     places = places[marks[places] & BREAK == 0]
-    places = places[np.argsort(terms[places], kind="stable")]
-    openings = terms[places]
+    places = places[np.argsort(terms[words[places]], kind="stable")]
+    openings = terms[words[places]]
     found = [np.empty((3, 0), np.int64)]
     for number, spellings in enumerate(phrases):
         for spelling in spellings:
             near = slice(*np.searchsorted(openings, [spelling[0], spelling[0] + 1]))
-            first = places[near][places[near] + len(spelling) <= len(terms)]
+            first = places[near][places[near] + len(spelling) <= len(words)]
             for ahead, term in enumerate(spelling[1:], start=1):
-                first = first[(terms[first + ahead] == term) & (marks[first + ahead] & JOINED != 0)]
+                first = first[terms[words[first + ahead]] == term]
+                first = first[marks[first + ahead] & JOINED != 0]
             found.append(np.stack([np.full(len(first), number), first, first + len(spelling) - 1]))
     uses = np.concatenate(found, axis=1).astype(np.int32)
     phrase, first, last = np.ascontiguousarray(uses[:, np.argsort(uses[1], kind="stable")])
