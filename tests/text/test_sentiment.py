@@ -45,7 +45,9 @@ def test_a_score_does_not_depend_on_the_batch():
 def test_scores_match_a_plain_sum_of_weights():
     corpus, weights = analyse(pa.array(["not a HAPPY day :("])), shipped_weights("en")
     [(_, buckets, values, measures)] = features(corpus)
-    logits = weights.buckets[buckets].sum(axis=0) * WEIGHT_STEP * values + measures @ weights.measures
+    logits = (
+        weights.buckets[buckets].sum(axis=0) * WEIGHT_STEP * values + measures @ weights.measures
+    )
     expected = softmax(logits + weights.intercepts, axis=1)
     np.testing.assert_allclose(probabilities(corpus), expected, rtol=1e-5)
 
@@ -102,4 +104,10 @@ def test_each_language_has_its_own_mix():
 def test_word_polarity():
     vocabulary = analyse(pa.array(["awful table wonderful the 糟糕"])).vocabulary
     found = dict(zip(vocabulary.words, word_polarity(vocabulary).tolist(), strict=True))
-    assert [found[word] for word in ("awful", "table", "wonderful", "the", "糟糕")] == [0, 1, 2, 1, 0]
+    assert [found[word] for word in ("awful", "table", "wonderful", "the", "糟糕")] == [
+        0,
+        1,
+        2,
+        1,
+        0,
+    ]
