@@ -7,7 +7,8 @@ CASES = {
     "apple": (
         ["Apple's", "#apple", "@Apple", "$APPLE", "#AppleWatch", "@Apple_UK", "买Apple手机",
          "#NewApple", "#apple2013", "ＡＰＰＬＥ", "𝐀𝐩𝐩𝐥𝐞", "ap\u200bple", "&quot;apple&quot;",
-         "sold.Apple fell", "http://t.co/x apple", "http://t.co/x，apple", "apple/google"],
+         "sold.Apple fell", "http://t.co/x apple", "http://t.co/x，apple", "apple/google",
+         "Applehttps://t.co/x", "#applepic.twitter.com/x"],
         ["pineapple", "apples", "#applebees", "#APPLEBEES", "PineApple", "http://apple.com/x",
          "see https://t.co/a/apple?b", "www.apple.co.uk", "bit.ly/apple", "tim@apple.com",
          "(http://x.co/#apple)", "", None],

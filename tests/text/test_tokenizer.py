@@ -24,6 +24,8 @@ def words(text, flag=None, keywords=()):
         ("wow!!! what?!", "wow !!! what ? !"),
         ("#Tag#two #1 @Bo_b: $aapl", "tag two # 1 @bo_b : $aapl"),
         ("(https://a.io/x?y=1&z). www.b.de c.ly/D me@e.org", "( http ) . http http http"),
+        ("Parkhttps://t.co/x #hatspic.twitter.com/x @bohttp://a.b", "park http hats http @bo http"),
+        ("end.pic.twitter.com/x https://pic.twitter.com/x a/b", "end . http http a / b"),
         ("👍🏽❤️🇫🇷🇩🇪 :-) <3 :D re:do", "👍 ❤ 🇫🇷 🇩🇪 :-) <3 :d re : do"),
         ("ＦＵＬＬ 𝐛𝐨𝐥𝐝 ze\u200bro", "full bold zero"),
         ("a\u00a0&lt;b&gt; &#x41;&#66; &bogus;", "a < b > ab & bogus ;"),

@@ -8,7 +8,15 @@ import numpy as np
 import pyarrow as pa
 
 from hubbub_udfs.compiled import Bools, Ints, kernel, step
-from hubbub_udfs.text.characters import CODE, DROPPED, END_CELL, HAN, TABLE_SIZE, characters
+from hubbub_udfs.text.characters import (
+    ALPHANUMERIC,
+    CODE,
+    DROPPED,
+    END_CELL,
+    HAN,
+    TABLE_SIZE,
+    characters,
+)
 
 # Only this much of a text is read. The longest posts that X allows have 25,000 characters.
 MAX_TEXT_BYTES = 100_000
@@ -18,6 +26,10 @@ SLICE_BYTES = 1 << 19
 AMPERSAND, HASH, SEMICOLON, ZERO, NINE, LOWER_A, LOWER_F, LOWER_X, LOWER_Z = b"&#;09afxz"
 ASCII_LOWER = 0x20
 AMP = int.from_bytes(b"amp")
+BLANK, DOT, HYPHEN, SLASH = b" .-/"
+# What stands before the first slash of the links that scrapers glue to a word.
+LINK_HEADS = np.array(list(b" http: https: pic.twitter.com"))
+SHORTEST_LINK = len("http:/")
 
 Texts: TypeAlias = pa.Array | pa.ChunkedArray
 
@@ -61,7 +73,7 @@ def has_han(texts: Texts) -> Bools:
 
 def _fold_slice(data: Ints, bounds: Ints) -> Folded:
     size = np.minimum(bounds[1:] - bounds[:-1], MAX_TEXT_BYTES).sum() + len(bounds)
-    cells = np.empty(size, np.int32)
+    cells = np.empty(size + size // SHORTEST_LINK, np.int32)
     offsets = np.empty(len(bounds), np.int64)
     han = np.empty(len(bounds) - 1, np.bool_)
     _fold(data, bounds, *characters(), cells, offsets, han)
@@ -90,11 +102,13 @@ def _fold(
             # Unsigned indices spare the test for a negative index, in the hottest loop there is.
             code = data[np.uint64(at)] & 0xFF
             at += 1
-            if code < 0x80 and code != AMPERSAND:
+            if code < 0x80 and code != AMPERSAND and code != SLASH:
                 cells[np.uint64(size)] = table[np.uint64(code)]
                 size += 1
                 continue
-            if code == AMPERSAND:
+            if code == SLASH:
+                size = _detach_link(cells, size, table[BLANK])
+            elif code == AMPERSAND:
                 code, at = _read_entity(data, at, end, entity_names, entity_codes)
             else:
                 code, at = _read_multibyte(data, at, end, code)
@@ -106,6 +120,25 @@ def _fold(
         size += 1
         offsets[row + 1] = size
         han[row] = kinds & HAN != 0
+
+
+@step
+def _detach_link(cells: Ints, size: int, space: int) -> int:
+    """If the cells end like `wordhttps:`, put a space before the link. Returns their new number."""
+    start, fits = size, True
+    for index in range(len(LINK_HEADS) - 1, -1, -1):
+        before = cells[start - 1]
+        if LINK_HEADS[index] != BLANK:
+            fits = fits and before & CODE == LINK_HEADS[index]
+            start -= fits
+        elif fits and (before & ALPHANUMERIC != 0 or before & CODE in (DOT, HYPHEN)):
+            for at in range(size, start, -1):
+                cells[at] = cells[at - 1]
+            cells[start] = space
+            return size + 1
+        else:
+            start, fits = size, True
+    return size
 
 
 @step
