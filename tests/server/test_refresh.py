@@ -54,6 +54,13 @@ def test_exports_come_in_and_results_follow(serve, inbox, caplog):
     assert "not allowed" in server.error(f"FROM '{inbox}/march/c.csv'")[1]
 
 
+def test_the_owner_states_what_exports_do_not_say(serve, inbox):
+    deliver(inbox / "a.csv", HEADER + "1,03月05日 10:00,no year\n")
+    server = serve("SELECT 1", watch=inbox, year=2013, timezone="Asia/Tokyo")
+    wait_for(lambda: server.rows("SHOW TABLES LIKE 'tweets'"))
+    assert server.rows("SELECT created_at::VARCHAR FROM tweets") == [("2013-03-05 01:00:00",)]
+
+
 def test_a_restart_does_not_bring_back_deleted_tweets(tmp_path, inbox, caplog):
     deliver(inbox / "a.csv", HEADER + "1,2013-03-01,deleted later\n")
     path = tmp_path / "talk.duckdb"

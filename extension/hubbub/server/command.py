@@ -30,6 +30,9 @@ def serve(
     ] = None,
     tls_key: Annotated[Path | None, Option(help="Its private key.")] = None,
     watch: Annotated[Path | None, Option(help="Import each file put in this folder.")] = None,
+    timezone: Annotated[str | None, Option(help="The zone of its times without an offset.")] = None,
+    date_format: Annotated[str | None, Option(help="How its dates are written.")] = None,
+    year: Annotated[int | None, Option(help="The year of its dates without one.")] = None,
     refresh: Annotated[
         list[str] | None,
         Option(
@@ -74,6 +77,9 @@ def serve(
         call_seconds=call_seconds,
         memory_gb=gigabytes,
         watch=watch,
+        timezone=timezone,
+        date_format=date_format,
+        year=year,
         refresh=tuple(refresh or ()),
         refresh_seconds=refresh_seconds,
     )

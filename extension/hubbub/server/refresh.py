@@ -97,7 +97,8 @@ class Refresher:
             if export.path.is_dir() or not executor.value(
                 "server/imported_since", path=path, nanoseconds=export.changed_ns
             ):
-                imported, *others = import_unrestricted(self._cursor, path)
+                options = vars(self._settings.import_options())
+                imported, *others = import_unrestricted(self._cursor, path, **options)
                 self._database.notice_changes(executor)
                 log.info("%s: %d imported, %d duplicates, %d rejected.", path, imported, *others)
         return imported

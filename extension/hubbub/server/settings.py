@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from hubbub.errors import HubbubError
+from hubbub.importing.options import Options
 
 USER = "hubbub"
 
@@ -24,6 +25,9 @@ class Settings:
     call_seconds: float = 3600
     memory_gb: float | None = None
     watch: Path | None = None
+    timezone: str | None = None
+    date_format: str | None = None
+    year: int | None = None
     refresh: tuple[str, ...] = ()
     refresh_seconds: float = 300
 
@@ -32,6 +36,8 @@ class Settings:
             raise HubbubError("The password is empty. Set HUBBUB_PASSWORD.")
         if self.watch and not self.watch.is_dir():
             raise HubbubError(f"There is no folder {self.watch} to watch. Create it first.")
+        if self.import_options() != Options() and not self.watch:
+            raise HubbubError("--timezone, --date-format and --year describe exports. Add --watch.")
         if self.key and not self.certificate:
             raise HubbubError("--tls-key needs its certificate. Add --tls-cert FILE.")
         if not self.certificate and not ipaddress.ip_address(self.address()[1]).is_loopback:
@@ -39,6 +45,9 @@ class Settings:
                 f"Other machines can reach '{self.host}', so TLS is required. "
                 "Add --tls-cert FILE --tls-key FILE, or leave out --host."
             )
+
+    def import_options(self) -> Options:
+        return Options(timezone=self.timezone, date_format=self.date_format, year=self.year)
 
     def address(self) -> tuple[socket.AddressFamily, str]:
         try:
