@@ -141,3 +141,11 @@ def test_a_folder_s_other_files_are_skipped_and_listed(bring, caplog):
 def test_a_path_that_leads_nowhere(bring, path):
     with pytest.raises(duckdb.InvalidInputException, match=r"No file or folder|not a path"):
         bring.call(path)
+
+
+def test_an_id_that_is_really_the_authors_merges_no_tweets(bring):
+    rows = ["7012345678,2020-01-01,first", "7012345678,2020-01-02,second"]
+    content = "\n".join(["id,created_at,text", *rows, rows[1]])
+    assert bring(content) == (2, 1, 0)
+    assert bring(content) == (0, 3, 0)
+    assert bring.column("text") == ["first", "second"]

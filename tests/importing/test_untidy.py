@@ -228,3 +228,15 @@ def test_random_damage_is_imported_or_refused_by_name(bring, name):
             assert str(path) in str(error) and "Python exception" not in str(error)
         else:
             assert bring.call(path) == (0, counts[0] + counts[1], counts[2])
+
+
+def test_headers_in_traditional_chinese(bring):
+    bring("發佈時間,內容,用戶名稱\n2020/2/3 下午 02:05:00,天氣很好,甲\n")
+    assert bring.rows("created_at::VARCHAR, author") == [("2020-02-03 06:05:00", "甲")]
+
+
+def test_text_saved_as_python_bytes(bring):
+    texts = ["café 😀\nit's", "a \\n \"b\" 'c'", "plain"]
+    cells = [repr(text.encode()).replace('"', '""') for text in texts] + ["b is a letter"]
+    bring("date,text\n" + "".join(f'2020-01-01,"{cell}"\n' for cell in cells))
+    assert sorted(bring.column("text")) == sorted([*texts, "b is a letter"])

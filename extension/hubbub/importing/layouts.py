@@ -21,14 +21,14 @@ NAMES: Mapping[str, str] = {
         publish_time publish_date published_at posted_at posted_time post_time post_date
         date_created creation_date created_utc date_utc utc_date time_utc timestamp timestamp_ms
         created published posted date tweet_at created_at.$date time
-        微博发布时间 发布时间 發布時間 发表时间
-        发博时间 创建时间 发布日期 日期 时间 時間 day
+        微博发布时间 发布时间 发表时间
+        发博时间 创建时间 发布日期 日期 时间 day
     """,
     "text": """
         full_text text_raw raw_content tweet_text text tweet tweet_content content original_tweet
         rendered_content status_text post_text post_content tweet_body message body tweets
-        embedded_text post 微博正文 微博中文内容 微博内容 微博內容 正文 博文 博文内容 内容
-        內容 文本 推文
+        embedded_text post 微博正文 微博中文内容 微博内容 正文 博文 博文内容 内容
+        文本 推文
     """,
     "author": """
         user.screen_name screen_name author.username user.username author.handle author.screen_name
@@ -79,8 +79,8 @@ LAYOUTS = (
         "Weibo",
         markers="""
             mblogid reposts_count attitudes_count publish_tool weibo_id weibo_url origin_weibo
-            微博id 微博正文 微博内容 微博內容 微博中文内容 微博发布时间 发布时间 發布時間 发布工具
-            博文 正文 转发数 点赞数 用户昵称 时间 時間 日期 发布日期 发表时间 发博时间 创建时间
+            微博id 微博正文 微博内容 微博中文内容 微博发布时间 发布时间 发布工具
+            博文 正文 转发数 点赞数 用户昵称 时间 日期 发布日期 发表时间 发博时间 创建时间
         """,
         templates={"text": ("{longText.longTextContent}", "{text_raw}", "{text|weibo_html}")},
         timezone=BEIJING,

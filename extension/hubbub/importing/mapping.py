@@ -10,6 +10,7 @@ from hubbub.errors import HubbubError
 from hubbub.importing.layouts import CLOCK_NAMES, LAYOUTS, LINK_NAMES, NAMES
 from hubbub.importing.options import FIELDS, Options
 from hubbub.source import OPTIONAL
+from hubbub_udfs.text.characters import fold_name
 
 SAMPLE_RECORDS = 500
 Sample = Mapping[str, Sequence[str]]  # each column's non-empty values in the first records
@@ -17,6 +18,7 @@ Sample = Mapping[str, Sequence[str]]  # each column's non-empty values in the fi
 PLACEHOLDER = re.compile(r"\{([^{}|=]+)(?:\|(\w+)|=(\w+))?\}")
 LONG_ID = re.compile(r"""[\s'"=]*\d{10,20}[\s'"]*""")
 STATUS_LINK = re.compile(r"\S*(twitter|x)\.com/\S*status(es)?/\d+\S*")
+PYTHON_BYTES = re.compile(r"""b(['"])[ -~]*\1""")
 CLOCK = re.compile(r"\d{1,2}:\d\d")
 DATE = re.compile(
     r"(?=.{4,45}$)(\w+,? )?(\d{1,4}[-/.年]\d{1,2}[-/.月]\d|\d{1,2}月\d|\d\d-\d\d \d\d:"
@@ -62,7 +64,8 @@ class FieldMap:
 
 @lru_cache(maxsize=4096)
 def plain(name: str) -> str:
-    """A column's name without case, spaces and punctuation."""
+    """A column's name without case, spaces, punctuation and Traditional characters."""
+    name = name if name.isascii() else fold_name(name)
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
@@ -124,6 +127,9 @@ def map_fields(file: str, sample: Sample, options: Options, *, nested: bool) -> 
             f"{file} holds no tweets: no column is named like a tweet's text. {_listing(sample)} "
             "If one of them is the text, name it with text := '...'."
         )
+    for column in result.columns("text"):
+        if share(sample.get(column, ()), PYTHON_BYTES.fullmatch) > 0.5:
+            result.templates["text"].insert(0, (Part(column, "python_bytes"),))
     return result
 
 

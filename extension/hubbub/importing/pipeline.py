@@ -130,8 +130,10 @@ def _append(
         query = template("importing/identify_by_content", stored=tweets.stored)
         session.execute(query, rounded_files=rounded)
     if session.value(template("importing/ids_repeat", stored=tweets.stored)):
+        sharing = {file for (file,) in session.rows("importing/files_sharing_ids")}
+        weak = [t.number for t in tables if t.number in sharing and not t.fields.exact_ids]
         query = template("importing/rename_namesakes", stored=tweets.stored)
-        session.execute(query, rounded_files=rounded)
+        session.execute(query, weak_files=rounded + weak)
         session.execute(template("importing/drop_duplicates", stored=tweets.stored))
     new = dict(session.rows("importing/count_new"))
 

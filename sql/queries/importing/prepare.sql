@@ -138,6 +138,16 @@ END;
 
 CREATE OR REPLACE TEMP MACRO hubbub_escaped_lines(text) AS hubbub_xml(replace(text, '\n', chr(10)));
 
+-- Scripts that write text.encode() to a CSV file leave b'caf\xc3\xa9'. NULL for any other text.
+CREATE OR REPLACE TEMP MACRO hubbub_python_bytes(text) AS hubbub_xml(try(decode(
+    nullif(regexp_extract(text, '^b[''"](.*)[''"]$', 1), '')
+        .replace('\\', '\x5c')
+        .replace('\n', '\x0a')
+        .replace('\r', '\x0d')
+        .replace('\t', '\x09')
+        .replace('\''', '\x27')::BLOB
+)));
+
 CREATE OR REPLACE TEMP MACRO hubbub_retweet_prefix(text) AS
 nullif(regexp_extract(text, '^RT @\w+: '), '');
 

@@ -8,7 +8,7 @@ WHERE rowid IN (
             hash(id) AS claim,
             rowid AS row,
             hubbub_may_be_shared(id, number)
-            OR list_contains($rounded_files::INTEGER[], file) AS is_weak,
+            OR list_contains($weak_files::INTEGER[], file) AS is_weak,
             hash(created_at, text) AS content,
             CASE WHEN author IS NOT NULL THEN hash(author) END AS writer
         FROM hubbub_staged
