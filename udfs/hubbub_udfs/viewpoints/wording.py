@@ -11,6 +11,7 @@ import numpy as np
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.text.corpus import Tag
 from hubbub_udfs.text.glosses import glosses_by_part
+from hubbub_udfs.text.lexicons import frequencies
 from hubbub_udfs.viewpoints.fit import Fit, Topics, usual_rates
 from hubbub_udfs.viewpoints.pooled import tally
 from hubbub_udfs.viewpoints.posts import Posts
@@ -29,6 +30,7 @@ LEAST_LOG_LIFT = 0.3  # a word that every viewpoint uses must stand out by more 
 FOCUS_SHARE = 0.03  # of a viewpoint's tweets, at least, have its focus as their entity
 NAME_SHARE = 0.8  # as PHRASE_SHARE, for the words of one name
 GLOSS_WORDS = 3
+COMMON_WORD = 1e-4  # a commoner word than this is no plainer, only vaguer
 NO_WORDS = "(no content words)"
 
 
@@ -80,11 +82,20 @@ def _gloss(word: str) -> str:
 
 
 def _short_sense(senses: list[str]) -> str:
-    senses = [re.sub("^to (be )?|^an? |,.*", "", sense) for sense in senses]
+    senses = [re.sub("^to (be )?|^an? | ?,.*", "", sense) for sense in senses]
     name = re.match(r"[A-Z]\S*(?: [A-Z]\S*)*", senses[0])
     if name and len(senses[0].split()) > GLOSS_WORDS:
         return name.group()
-    return next((sense for sense in senses if len(sense.split()) <= GLOSS_WORDS), senses[0])
+    short = [sense for sense in senses if 0 < len(sense.split()) <= GLOSS_WORDS]
+    if name or not short:
+        return (short or senses)[0]
+    return max(short, key=lambda sense: _plainness(sense) / (1 + senses.index(sense)))
+
+
+def _plainness(sense: str) -> float:
+    """The dictionary often lists an old sense first. The usual one is short and common."""
+    words = sense.lower().split()
+    return min(float(frequencies(words).min()), COMMON_WORD) / len(words) ** 2
 
 
 def _best(scores: Floats, count: int) -> list[int]:
