@@ -59,6 +59,11 @@ def test_leaves_out_fragments_spam_and_repeats(con, post):
     assert texts(con, "2024-03-02") == [CAMERA]
 
 
+def test_a_stray_fragment_does_not_speak_for_its_language(con, post):
+    post(1, [*[BATTERY, SCREEN, DELIVERY] * 20, "电池"])
+    assert sorted(texts(con, "2024-03-01")) == [SCREEN, BATTERY, DELIVERY]
+
+
 def test_many_authors_outweigh_one_account_repeating_itself(con, post):
     post(1, [SCREEN] * 20, author="bot")
     post(1, [CAMERA] * 5)

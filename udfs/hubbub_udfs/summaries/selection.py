@@ -20,6 +20,8 @@ from hubbub_udfs.viewpoints.day import Day
 # Each language is first given at least this part of the budget, however few tweets it has: the
 # volumes of two platforms' samples say little about each other.
 LEAST_ROOM = 1 / 3
+# A language with less of the period than this is a few stray posts, not worth a fragment.
+STRAY_SHARE = 0.02
 # How far down a viewpoint's list a summary of 200 words or fewer looks.
 DEPTH = 100
 
@@ -78,8 +80,12 @@ class _Draft:
         self._grades = {
             lang: candidates.grades[self._langs == lang.value].max(initial=0) for lang in Lang
         }
+        for lang, grade in self._grades.items():
+            if grade == Grade.FRAGMENT and (day.corpus.lang == lang.value).mean() < STRAY_SHARE:
+                self._grades[lang] = Grade.SPAM.value
         least_grades = np.maximum(list(self._grades.values()), Grade.FRAGMENT.value)
         self._eligible = candidates.grades >= least_grades[self._langs]
+        self._eligible &= np.array(list(self._grades.values()))[self._langs] > Grade.SPAM.value
         ids, firsts = np.unique(self._viewpoints[self._eligible], return_index=True)
         langs = self._langs[self._eligible][firsts]
         self._lang_of = dict(zip(ids.tolist(), map(Lang, langs), strict=True))
