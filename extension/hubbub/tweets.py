@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from hubbub import fetching, fingerprints, source
+from hubbub import fetching, fingerprints, memory, source
 from hubbub.entities import Entity
 from hubbub.errors import HubbubError
 from hubbub.executor import literal
@@ -76,19 +76,21 @@ def load(
 
     Tweets before `tagged_from` serve only for comparison, and get no tags.
     """
-    allowance = fetching.Allowance(session, entities, period)
+    allowance = memory.Allowance(session, entities, period)
     found: list[list[Tweets]] = [[] for _ in entities]
     job = partial(_find_and_analyse, entities, period, tagged_from)
     for parts in session.scan(FINDING, job, fingerprints.fingerprint(session, period).tweets):
         for own, part in zip(found, parts, strict=True):
             allowance.spend(part.table)
             own += [part] * (len(part) > 0 or not own)
-    return list(session.map(Tweets.merge, (found.pop(0) for _ in entities)))
+    merged = list(session.map(Tweets.merge, (found.pop(0) for _ in entities)))
+    memory.release(sum(map(len, merged)))
+    return merged
 
 
 def fetch(session: Session, entity: Entity, period: Period) -> pa.Table:
     """What `entity_tweets` gives, in order of time."""
-    allowance, parts = fetching.Allowance(session, [entity], period), []
+    allowance, parts = memory.Allowance(session, [entity], period), []
     for (table,) in session.scan(FINDING, partial(fetching.find, [entity], period)):
         allowance.spend(table)
         parts.append(table)

@@ -205,6 +205,8 @@ def test_cannot_change_or_read_settings(refused, sql):
     "sql",
     [
         "SELECT * FROM '<URL>/a.csv'",
+        "SET VARIABLE hubbub_scheduler = '<URL>'",
+        "SET hubbub_scheduler = '<URL>'",
         "SELECT * FROM read_json('<URL>/a')",
         "INSTALL httpfs FROM '<URL>'",
         "ATTACH '<URL>/a.duckdb'",

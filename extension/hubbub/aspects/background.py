@@ -9,13 +9,15 @@ import pyarrow as pa
 from hubbub import fingerprints
 from hubbub.aspects.subjects import Subject
 from hubbub.errors import HubbubError
-from hubbub.fetching import BATCH_TWEETS, in_batches
 from hubbub.periods import Period
 from hubbub.session import Session
 from hubbub_udfs.aspects import spellings
 from hubbub_udfs.aspects.phrases import Phrases
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text.corpus import Lang
+
+# Each batch gets a count for every phrase, which large batches make up for.
+BATCH_TWEETS = 65_536
 
 
 def count_among_others(
@@ -48,7 +50,8 @@ def count_among_others(
         raise HubbubError("The tweets' files changed during the call. Call again.")
     session.stage("Counting phrases in the entity's tweets", sum(map(len, own.values())))
     others = {
-        subject: total - _count(session, index, in_batches(subject.tweets.table_in(period)))
+        subject: total
+        - _count(session, index, subject.tweets.table_in(period).to_batches(BATCH_TWEETS))
         for subject in own
     }
     return [
@@ -63,9 +66,7 @@ def _count_period(index: spellings.Index, period: Period, session: Session) -> I
     return counts.astype(np.min_scalar_type(-counts.max() - 1))  # Less for a worker to send.
 
 
-def _count(
-    session: Session, index: spellings.Index, batches: Iterable[pa.Table | pa.RecordBatch]
-) -> Ints:
+def _count(session: Session, index: spellings.Index, batches: Iterable[pa.RecordBatch]) -> Ints:
     total = np.zeros((2, index.size + 1), np.int64)
     texts = (batch["text"] for batch in batches)
     for counts in session.map(partial(spellings.count_tweets, index), texts):

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from hubbub import memory
 from hubbub.aspects import background
 from hubbub.aspects.corrections import Correction, Request, as_requests
 from hubbub.aspects.presets import Preset
@@ -81,6 +82,7 @@ def measure(
     """
     session.stage("Finding phrases")
     parts = _find_parts(session, subjects, period, for_results)
+    memory.release(sum(len(part.rows) for own in parts.values() for part in own))
     wanted = [(subject, part) for subject in subjects for part in parts[subject]]
     counted = background.count_among_others(
         session, period, [(subject, part.lang, part.phrases) for subject, part in wanted]
@@ -93,6 +95,7 @@ def measure(
         for indicator in (subject.preset.diversity, subject.preset.burstiness)
     )
     values = iter(list(session.map(call, tasks)))
+    memory.release(sum(len(part.rows) for _, part in wanted))
     for (subject, part), (others, total) in zip(wanted, counted, strict=True):
         measured = {"diversity": next(values), "burstiness": next(values), "other_tweets": others}
         tables[subject].append(_indicators(session, subject, part, measured, total))
@@ -143,6 +146,7 @@ def _find_parts(
     )
     made = session.map(lambda key: key[0].stream(period, key[1]), rows)
     streams = dict(zip(rows, made, strict=True))
+    memory.release(sum(map(len, rows.values())))
 
     def find(subject: Subject, lang: Lang, merges: Sequence[Correction] = ()) -> Part:
         requests = as_requests([*subject.corrections, *merges], subject.terms)

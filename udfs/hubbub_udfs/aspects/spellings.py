@@ -12,7 +12,9 @@ import numpy as np
 from hubbub_udfs.compiled import Ints, kernel, step
 from hubbub_udfs.text.corpus import Flag
 from hubbub_udfs.text.folding import Texts, fold_slices
+from hubbub_udfs.text.hashing import intern
 from hubbub_udfs.text.ragged import offsets_of
+from hubbub_udfs.text.signatures import scramble
 from hubbub_udfs.text.tokenizer import find_spans, hash_tokens, tokenize
 
 Keys = TypeVar("Keys", int, Ints)
@@ -34,7 +36,11 @@ class Index(NamedTuple):
     buckets: Ints  # int32[buckets + 1], the first of each bucket's entries
     entries: Ints  # int64[spellings, 2], KEY and PHRASE
     longest: int
-    size: int
+    counted_as: Ints  # for each phrase, its record, which those with the same spellings share
+
+    @property
+    def size(self) -> int:
+        return len(self.counted_as)
 
 
 def index(spellings: Texts, phrases: Ints, count: int) -> Index:
@@ -48,25 +54,32 @@ def index(spellings: Texts, phrases: Ints, count: int) -> Index:
         keys[rows] = own = _extend(keys[rows], hashes[offsets[rows] + length - 1].view(np.int64))
         kinds = np.where(lengths[rows] == length, WHOLE, BEGINNING)
         np.bitwise_or.at(sieves.ravel(), 2 * _place(own, len(sieves)) + kinds, _bits(own))
-    slots = 2 << len(keys).bit_length()
-    places = _place(keys, slots)
+
+    # Several entities have most of their common phrases in common.
+    sets = np.zeros(count, np.uint64)
+    np.add.at(sets, phrases, scramble(keys.view(np.uint64)))
+    counted_as, firsts = intern(sets)
+    entries = np.column_stack([keys, counted_as[phrases]])[firsts[counted_as[phrases]] == phrases]
+    slots = 4 << len(entries).bit_length()
+    places = _place(entries[:, KEY], slots)
     buckets = offsets_of(np.bincount(places, minlength=slots)).astype(np.int32)
-    entries = np.column_stack([keys, phrases])[np.argsort(places)]
-    return Index(sieves, buckets, entries, longest, count)
+    # A last, spare entry can be read ahead for an empty bucket.
+    entries = np.append(entries[np.argsort(places)], [[0, 0]], axis=0)
+    return Index(sieves, buckets, entries, longest, counted_as)
 
 
 def count_tweets(built: Index, texts: Texts) -> Ints:
     """int32[2, phrases + 1]: among texts without Chinese characters and among those with, how many
     hold each phrase. The last column counts the texts themselves.
     """
-    records = np.zeros((built.size + 1, COUNTS + 2), np.int32)
+    records = np.zeros((built.counted_as.max(initial=0) + 2, COUNTS + 2), np.int32)
     for folded in fold_slices(texts):
         spans = find_spans(folded)
         words = hash_tokens(folded.cells, spans).view(np.int64)
         most = int(np.diff(spans.offsets).max(initial=0)) + 1
-        runs, found = np.empty((2, most), np.int64), np.empty((3, most * built.longest), np.int64)
+        runs, found = np.empty((2, most), np.int64), np.empty((4, most * built.longest), np.int64)
         _count(spans.offsets, words, spans.flags, *built[:4], runs, found, records)
-    return records[:, COUNTS:].T
+    return records[:, COUNTS:].T.take(np.append(built.counted_as, -1), axis=1)
 
 
 @step
@@ -98,7 +111,7 @@ def _count(
     records: Ints,
 ) -> None:
     keys, firsts = runs[0], runs[1]
-    wholes, starts, stops = found[0], found[1], found[2]
+    wholes, starts, stops, read_ahead = found[0], found[1], found[2], found[3]
     for tweet in range(len(offsets) - 1):
         start, end, seen = offsets[tweet], offsets[tweet + 1], 0
         for token in range(start, end):
@@ -127,6 +140,10 @@ def _count(
         for run in range(passed):
             place = np.uint64(_place(wholes[run], len(buckets) - 1))
             starts[run], stops[run] = buckets[place], buckets[place + np.uint64(1)]
+        for run in range(passed):
+            read_ahead[run] = records[
+                np.uint64(entries[np.uint64(starts[run]), PHRASE]), LAST_TWEET
+            ]
         for run in range(passed):
             for entry in range(starts[run], stops[run]):
                 is_same = entries[np.uint64(entry), KEY] == wholes[run]
