@@ -6,7 +6,7 @@ WHERE is_requested OR (
     -- A noun phrase in half its uses. Delayed counts for delay, if that is a noun at all.
     AND as_noun + as_participle >= groups / 2
     AND (as_noun >= greatest(2, groups / 20) OR $lang = 'zh')
-    AND (well_opened >= groups / 2 OR opens_in_ing)
+    AND well_opened >= groups / 2
     -- Not the entity's own name, and not only words like time, people or 视频.
     AND with_name < groups / 2
     AND name_words + plain_words + CAST(ends_in_number AS INTEGER) < words

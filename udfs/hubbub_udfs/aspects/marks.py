@@ -68,7 +68,7 @@ def word_marks(vocabulary: Vocabulary, names: Sequence[str]) -> Ints:
         | having(vocabulary.is_stop & ~is_linking, DIVIDER)
         | having(vocabulary.is_generic, GENERIC)
         | having(np.abs(vocabulary.valence) >= MIN_VALENCE, OPINION)
-        | having(vocabulary.ends_with("ed"), PARTICIPLE)
+        | having(vocabulary.ends_with("ed") | vocabulary.ends_with("ing"), PARTICIPLE)
         | having(vocabulary.is_among(name_words), NAME)
         | having(vocabulary.is_among(name_parts), NAME_PART)
     )

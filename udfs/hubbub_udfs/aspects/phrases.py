@@ -119,7 +119,6 @@ class Phrases:
             "letters": vocabulary.lengths[self.words].sum(axis=1, where=is_word),
             "plain_words": (marks & (mark.GENERIC | mark.STOP) != 0).sum(axis=1, where=is_word),
             "name_words": (marks & mark.NAME_PART != 0).sum(axis=1, where=is_word),
-            "opens_in_ing": vocabulary.ends_with("ing")[self.words[:, 0]],
             "ends_in_number": self.stream.marks[last] & mark.NUMBER != 0,
             "ends_in_generic": self.stream.marks[last] & mark.GENERIC != 0,
             "rarest": vocabulary.frequency[self.words].min(axis=1, where=is_word, initial=1),

@@ -26,7 +26,7 @@ from hubbub_udfs.text.ragged import join_offsets, offsets_of, pick
 COUNTS = (
     "voices",  # groups, of which one author's 1st, 2nd, 4th, 8th... count
     "as_noun",  # it ends in a noun
-    "as_participle",  # or else in an -ed form
+    "as_participle",  # or else in an -ed or -ing form
     "as_proper_noun",
     "with_name",  # it holds the entity's name, or part of it
     "well_opened",  # it starts with a noun, adjective or participle
