@@ -39,6 +39,7 @@ TABLE_SIZE = 0x40000
 
 # Exports are often escaped more than once: &amp;quot;
 ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z]{2,7};)?")
+BEFORE_LINK = re.compile(r".(?=https?:/|pic\.twitter\.com/)")
 
 
 class Characters(NamedTuple):
@@ -66,9 +67,13 @@ def to_text(cells: Ints) -> str:
 def fold_name(name: str) -> str:
     """Fold a name as tweets are folded, in lower case and with single spaces. Compiles nothing."""
     codes = np.array([ord(character) for character in ENTITY.sub(_unescape, name)], np.int32)
-    return " ".join(
-        to_text(characters().cells[codes[codes < TABLE_SIZE]]).replace("\0", "").split()
-    )
+    folded = to_text(characters().cells[codes[codes < TABLE_SIZE]]).replace("\0", "")
+    return " ".join(BEFORE_LINK.sub(_detach_link, folded).split())
+
+
+def _detach_link(before: re.Match[str]) -> str:
+    is_glued = before[0] in ".-" or characters().cells[ord(before[0])] & ALPHANUMERIC
+    return before[0] + " " if is_glued else before[0]
 
 
 def _unescape(entity: re.Match[str]) -> str:

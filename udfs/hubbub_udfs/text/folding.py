@@ -106,13 +106,13 @@ def _fold(
                 cells[np.uint64(size)] = table[np.uint64(code)]
                 size += 1
                 continue
-            if code == SLASH:
-                size = _detach_link(cells, size, table[BLANK])
-            elif code == AMPERSAND:
+            if code == AMPERSAND:
                 code, at = _read_entity(data, at, end, entity_names, entity_codes)
-            else:
+            elif code != SLASH:
                 code, at = _read_multibyte(data, at, end, code)
             if code < TABLE_SIZE and table[code] != DROPPED:
+                if table[code] & CODE == SLASH:
+                    size = _detach_link(cells, size, table[BLANK])
                 cells[size] = table[code]
                 kinds |= table[code]
                 size += 1
