@@ -1,5 +1,6 @@
 """The compiled keyword classifier, which finds an entity's keywords in folded text."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -29,6 +30,8 @@ from hubbub_udfs.text.scanning import ASCII_END, code_at, is_kind
 FIRST_ACCENT, LAST_ACCENT = 0x300, 0x36F
 LATIN_END = 0x250
 LOWER_N, LOWER_T = b"nt"
+# People write such a hyphen as a space too. Not after one letter: s-class is not "it's class".
+INNER_HYPHEN = re.compile(r"(?<=\w\w)-(?=\w)")
 # No hashtag is longer than the old limit on a whole tweet.
 MAX_TAG_LENGTH = 140
 # A keyword is tried only where the low bits of two cells are those of its first two.
@@ -81,7 +84,7 @@ def prepare(keywords: tuple[str, ...]) -> Keywords:
     starts, is_prefix = [], []
     may_start = np.zeros((PAIR_MASK + 1, PAIR_MASK + 1), np.bool_)
     for keyword in keywords:
-        name = fold_name(keyword)
+        name = INNER_HYPHEN.sub(" ", fold_name(keyword))
         codes = [ord(character) for character in name.rstrip("* ")]
         codes = [int(plain[code]) if code < LATIN_END else code for code in codes]
         codes = [code for code in codes if not FIRST_ACCENT <= code <= LAST_ACCENT]
@@ -215,7 +218,9 @@ def _spelling_end(
             while is_kind(cells, gap_end, SPACE):
                 gap_end += 1
             beside_han = is_kind(cells, at - 1, HAN) or is_kind(cells, at, HAN)
-            if gap_end == at and not (in_tag or beside_han or is_kind(cells, at, CAPITAL)):
+            is_parted = is_kind(cells, at, DIGIT) != is_kind(cells, at - 1, DIGIT)
+            is_parted |= is_kind(cells, at, CAPITAL)
+            if gap_end == at and not (in_tag or beside_han or is_parted):
                 return 0
             is_tagged = code_at(cells, gap_end) == scanning.HASH != code_at(keyword, index + 1)
             at = gap_end + is_tagged
