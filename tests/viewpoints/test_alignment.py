@@ -123,3 +123,4 @@ def test_a_gloss_is_the_plainest_sense_and_not_the_first():
         "thing",
         "Paris",
     ]
+    assert in_english(["感染"]) == ["infection"]

@@ -18,23 +18,25 @@ ASIDE = re.compile(
 CROSS_REFERENCE = re.compile(
     r"^(?:CL:|surname |see(?: also)?$|used in|also pr\.|Taiwan pr\.)|variant of"
 )
+FIGURATIVE = re.compile(r"(?<!] )/\(?fig\.[^/]*")  # unless it is a reading's first sense
 SURNAME = re.compile(r"/surname ([A-Z][a-z]+)")
 LONGEST_PART = 6
 
 
-def glosses(word: str) -> list[str]:
+def glosses(word: str, *, literal: bool = False) -> list[str]:
     """A simplified word's senses, in the dictionary's order and without its notes."""
-    senses = re.split("[/;]", ASIDE.sub("", entries().get(word, "")))
+    entry = entries().get(word, "")
+    senses = re.split("[/;]", ASIDE.sub("", FIGURATIVE.sub("", entry) if literal else entry))
     tidied = (" ".join(sense.split()) for sense in senses)
     return [sense for sense in tidied if sense and not CROSS_REFERENCE.search(sense)]
 
 
-def glosses_by_part(word: str) -> list[list[str]]:
+def glosses_by_part(word: str, *, literal: bool = False) -> list[list[str]]:
     """The senses of a word or, if the dictionary lacks it, of the longest words that make it up.
 
     Three characters that begin with a surname and hold no longer word are a name, given in pinyin.
     """
-    if senses := glosses(word):
+    if senses := glosses(word, literal=literal):
         return [senses]
     parts, start = [], 0
     while start < len(word):
@@ -47,7 +49,7 @@ def glosses_by_part(word: str) -> list[list[str]]:
     if surname and len(word) == len(parts) == 3 and all(readings):
         given_name = "".join(reading[1] for reading in readings if reading).capitalize()
         return [[f"{surname[1]} {given_name}"]]
-    return [senses for part in parts if (senses := glosses(part))]
+    return [senses for part in parts if (senses := glosses(part, literal=literal))]
 
 
 @cache

@@ -30,6 +30,7 @@ LEAST_LOG_LIFT = 0.3  # a word that every viewpoint uses must stand out by more 
 FOCUS_SHARE = 0.03  # of a viewpoint's tweets, at least, have its focus as their entity
 NAME_SHARE = 0.8  # as PHRASE_SHARE, for the words of one name
 GLOSS_WORDS = 3
+PLAIN_ENOUGH = 1e-5  # a first sense that is one word as common as this stands
 COMMON_WORD = 1e-4  # a commoner word than this is no plainer, only vaguer
 NO_WORDS = "(no content words)"
 
@@ -78,7 +79,8 @@ def listed(phrases: Iterable[str]) -> str:
 
 @lru_cache(maxsize=1 << 14)
 def _gloss(word: str) -> str:
-    return word if word.isascii() else " ".join(map(_short_sense, glosses_by_part(word))) or word
+    parts = [] if word.isascii() else glosses_by_part(word, literal=True)
+    return " ".join(map(_short_sense, parts)) or word
 
 
 def _short_sense(senses: list[str]) -> str:
@@ -87,7 +89,7 @@ def _short_sense(senses: list[str]) -> str:
     if name and len(senses[0].split()) > GLOSS_WORDS:
         return name.group()
     short = [sense for sense in senses if 0 < len(sense.split()) <= GLOSS_WORDS]
-    if name or not short:
+    if name or not short or frequencies(senses[:1])[0] >= PLAIN_ENOUGH:
         return (short or senses)[0]
     return max(short, key=lambda sense: _plainness(sense) / (1 + senses.index(sense)))
 
