@@ -59,10 +59,12 @@ def measure(query: str, calls: Sequence[str], scheduler: str | None = None) -> C
     logging.getLogger("hubbub.cluster").setLevel(logging.DEBUG)
     logging.getLogger("hubbub.cluster").addHandler(traffic)
     with hubbub.connect() as con:
+        con.execute("SET enable_progress_bar_print = false")
         con.execute(f"CREATE TABLE tweets AS FROM ({query}) LIMIT 3000")
         con.execute("CALL discover_aspects(['*', 'the'], 'all')").fetchall()
 
     con = hubbub.connect()
+    con.execute("SET enable_progress_bar_print = false")
     con.execute(f"CREATE VIEW tweets AS {query}")
     con.execute("SET VARIABLE hubbub_scheduler = ?", [scheduler])
     start, cpu_start = time.perf_counter(), time.process_time()
@@ -76,7 +78,7 @@ def measure(query: str, calls: Sequence[str], scheduler: str | None = None) -> C
     return Cost(
         seconds,
         cpu_seconds,
-        peak / (1e6 if sys.platform == "darwin" else 1e3),
+        peak * (1 if sys.platform == "darwin" else 1024) / 1e6,
         sum(tweets for tweets, _ in runs),
         sum(record.__dict__["returned_bytes"] for record in traffic.buffer),
         json.loads(runs[-1][1]),
@@ -120,7 +122,7 @@ def report_sizes(data: Path, work: Path, sizes: Sequence[int], peer_rate: float 
         cost = apart(measure, query, CALLS)
         names = "|".join(name.title() for name in ENTITIES)
         counting = f"SELECT count(*) {query} WHERE regexp_matches(text, '{names}')"
-        ((named,),) = duckdb.execute(counting).fetchall()
+        ((named,),) = duckdb.execute(f"SET enable_progress_bar = false; {counting}").fetchall()
         rate = named / cost.seconds
         ratio = f"{rate / peer_rate:8.0f}" if peer_rate else ""
         print(f"{size:10,} {named:12,} {cost.analysed:11,} {cost} {rate:9,.0f} {ratio}")

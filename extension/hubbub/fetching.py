@@ -15,6 +15,8 @@ from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text.matching import match
 
 BATCH_TWEETS = 16_384
+# A scan does little for each tweet, and as much for each batch as for thousands.
+SCAN_TWEETS = 65_536
 
 _TEXT = pa.large_string()  # An entity's texts may exceed 2 GB.
 SCHEMA = pa.schema(
@@ -27,7 +29,7 @@ def find(entities: Sequence[Entity], period: Period, session: Session) -> list[p
     """Each entity's rows of `entity_tweets`, in order. This is a job for `Session.scan`."""
     allowance = memory.Allowance(session, entities, period)
     found: list[list[pa.RecordBatch]] = [[] for _ in entities]
-    batches = session.batches("source/tweets", BATCH_TWEETS, **period.bounds)
+    batches = session.batches("source/tweets", SCAN_TWEETS, **period.bounds)
     for scanned, matches in session.map(partial(_divide, entities), batches):
         session.advance(scanned)
         for own, batch in zip(found, matches, strict=True):

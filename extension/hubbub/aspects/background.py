@@ -9,15 +9,13 @@ import pyarrow as pa
 from hubbub import fingerprints
 from hubbub.aspects.subjects import Subject
 from hubbub.errors import HubbubError
+from hubbub.fetching import SCAN_TWEETS
 from hubbub.periods import Period
 from hubbub.session import Session
 from hubbub_udfs.aspects import spellings
 from hubbub_udfs.aspects.phrases import Phrases
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text.corpus import Lang
-
-# Each batch gets a count for every phrase, which large batches make up for.
-BATCH_TWEETS = 65_536
 
 
 def count_among_others(
@@ -51,7 +49,7 @@ def count_among_others(
     session.stage("Counting phrases in the entity's tweets", sum(map(len, own.values())))
     others = {
         subject: total
-        - _count(session, index, subject.tweets.table_in(period).to_batches(BATCH_TWEETS))
+        - _count(session, index, subject.tweets.table_in(period).to_batches(SCAN_TWEETS))
         for subject in own
     }
     return [
@@ -61,7 +59,7 @@ def count_among_others(
 
 
 def _count_period(index: spellings.Index, period: Period, session: Session) -> Ints:
-    batches = session.batches("aspects/background", BATCH_TWEETS, **period.bounds)
+    batches = session.batches("aspects/background", SCAN_TWEETS, **period.bounds)
     counts = _count(session, index, batches)
     return counts.astype(np.min_scalar_type(-counts.max() - 1))  # Less for a worker to send.
 
