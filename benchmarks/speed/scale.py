@@ -35,7 +35,7 @@ EVERYTHING = ("discover_aspects('*', '2013-Q1')",)
 SHAPES = {
     "as generated": "text",
     "one phrase in half": "CASE WHEN id % 2 = 0 THEN 'the battery life ' || text ELSE text END",
-    "copies of one tweet": "CASE WHEN id % 1000 = 0 THEN text ELSE 'Win a new phone today!' END",
+    "copies of one tweet": "CASE WHEN id < 3000 THEN text ELSE 'Win a new phone today!' END",
 }
 SPACY_SAMPLE = 3_000
 

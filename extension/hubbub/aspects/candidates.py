@@ -95,10 +95,10 @@ def measure(
         for indicator in (subject.preset.diversity, subject.preset.burstiness)
     )
     values = iter(list(session.map(call, tasks)))
-    memory.release(sum(len(part.rows) for _, part in wanted))
     for (subject, part), (others, total) in zip(wanted, counted, strict=True):
         measured = {"diversity": next(values), "burstiness": next(values), "other_tweets": others}
         tables[subject].append(_indicators(session, subject, part, measured, total))
+    memory.release(sum(len(part.rows) for _, part in wanted))
     return [
         Candidates(subject, period, parts[subject], pa.concat_tables(found or [pa.table({})]))
         for subject, found in tables.items()
