@@ -64,6 +64,17 @@ def test_a_giveaway_stays_out_and_an_afternoons_story_gets_in(demo_con, changed_
     assert demo_con.execute(query).fetchall() == [(True, date(2013, 3, 20))]
 
 
+def test_phrases_that_fill_the_same_template_are_not_one_talking_point(con):
+    rng, parts = random.Random(1), ["battery life", "customer service", "price", "screen"]
+    moods = ["great", "awful", "slow", "amazing", "poor"]
+    texts = [
+        f"The {part} on my Acme is {rng.choice(moods)} {' '.join(rng.sample(FILLERS[:12], 2))}"
+        for part in parts * 100
+    ]
+    add(con, [(MARCH + timedelta(hours=hour), text) for hour, text in enumerate(texts)])
+    assert sorted(aspects(con)) == parts
+
+
 def test_one_prolific_account_adds_little(acme):
     acme.execute("ALTER TABLE tweets ADD author TEXT")
     acme.execute("UPDATE tweets SET author = if(text LIKE '%warranty%', 'bot', id::TEXT)")

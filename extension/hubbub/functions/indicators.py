@@ -10,10 +10,7 @@ from hubbub.errors import HubbubError
 from hubbub.functions import Udf
 
 if TYPE_CHECKING:
-    from hubbub_udfs.compiled import Floats, Ints
-
-# A day, an hour, a minute, a second, a millisecond and a microsecond.
-CLOCK_UNITS = np.array([86_400_000_000, 3_600_000_000, 60_000_000, 1_000_000, 1000, 1])
+    from hubbub_udfs.compiled import Ints
 
 
 def simhash(texts: pa.ChunkedArray) -> pa.Array:
@@ -34,7 +31,7 @@ def bursts(
     lists: pa.ChunkedArray, is_clock: pa.ChunkedArray, s: pa.ChunkedArray, gamma: pa.ChunkedArray
 ) -> pa.Array:
     """Each list's bursts, with the positions of their first and last times in it, from 1."""
-    from hubbub_udfs.aspects.bursts import find_bursts
+    from hubbub_udfs.aspects.bursts import clock_resolution, find_bursts
 
     if any(len(option.unique()) > 1 for option in (s, gamma)):
         rows = (slice(row, row + 1) for row in range(len(lists)))
@@ -43,7 +40,7 @@ def bursts(
         raise HubbubError("s and gamma must not be NULL. Leave them out for 2 and 1.")
     offsets, values, positions = _flatten(lists)
     times = values.to_numpy()
-    resolution = _clock_resolution(offsets, times) if is_clock[0].as_py() else 1.0
+    resolution = clock_resolution(offsets, times) if is_clock[0].as_py() else 1.0
     try:
         found = find_bursts(offsets, times, resolution, s[0].as_py(), gamma[0].as_py())
     except ValueError as error:
@@ -71,17 +68,6 @@ def _flatten(lists: pa.ChunkedArray) -> tuple["Ints", pa.Array, "Ints"]:
     kept = np.flatnonzero(values.is_valid().to_numpy(zero_copy_only=False))
     positions = kept + 1 - np.repeat(starts[:-1], lengths)[kept]
     return np.searchsorted(kept, starts), values.drop_null(), positions
-
-
-def _clock_resolution(offsets: "Ints", microseconds: "Floats") -> "Floats":
-    """The largest clock unit that divides every difference between a list's times."""
-    steps = np.abs(np.diff(microseconds, prepend=0)).astype(np.int64)
-    filled = np.diff(offsets) > 0
-    steps[offsets[:-1][filled]] = 0
-    divisors = np.zeros(len(filled), np.int64)
-    divisors[filled] = np.gcd.reduceat(steps, offsets[:-1][filled])
-    largest = (divisors[:, None] % CLOCK_UNITS == 0).argmax(axis=1)
-    return np.asarray(CLOCK_UNITS[largest], np.float64)
 
 
 FUNCTIONS = [

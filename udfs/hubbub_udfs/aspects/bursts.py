@@ -19,6 +19,8 @@ from hubbub_udfs.compiled import Floats, Ints, kernel, step
 MAX_STATES = 1000
 # Paths whose costs differ by rounding alone are tied, and ties go to the lower state.
 _ROUNDING = 1e-9
+# A day, an hour, a minute, a second, a millisecond and a microsecond.
+CLOCK_UNITS = np.array([86_400_000_000, 3_600_000_000, 60_000_000, 1_000_000, 1000, 1])
 
 
 class Bursts(NamedTuple):
@@ -51,6 +53,17 @@ def burstiness(
     found = find_bursts(offsets, times, resolution, s, gamma)
     running = np.concatenate(([0], np.cumsum(found.level)))
     return np.diff(running[found.offsets])
+
+
+def clock_resolution(offsets: Ints, microseconds: Floats | Ints) -> Floats:
+    """The largest clock unit that divides every difference between a list's times."""
+    steps = np.abs(np.diff(microseconds, prepend=0)).astype(np.int64)
+    filled = np.diff(offsets) > 0
+    steps[offsets[:-1][filled]] = 0
+    divisors = np.zeros(len(filled), np.int64)
+    divisors[filled] = np.gcd.reduceat(steps, offsets[:-1][filled])
+    largest = (divisors[:, None] % CLOCK_UNITS == 0).argmax(axis=1)
+    return np.asarray(CLOCK_UNITS[largest], np.float64)
 
 
 def find_bursts(

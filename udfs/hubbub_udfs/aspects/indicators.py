@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hubbub_udfs.aspects.bursts import burstiness
+from hubbub_udfs.aspects.bursts import burstiness, clock_resolution
 from hubbub_udfs.aspects.phrases import Phrases
 from hubbub_udfs.aspects.tally import VOICES, Lists
 from hubbub_udfs.compiled import Ints
@@ -18,9 +18,6 @@ TEMPLATE_MIN_GROUPS = 12
 TEMPLATE_COPIES = 2.5
 TEMPLATE_SAMPLE = 21
 TEMPLATE_VOICES = 3
-
-# The resolutions that stamps come in, in microseconds: day, hour, minute, second, millisecond.
-_RESOLUTIONS = (86_400_000_000, 3_600_000_000, 60_000_000, 1_000_000, 1_000, 1)
 
 
 def farthest_points(phrases: Phrases) -> Ints:
@@ -72,13 +69,10 @@ def _templates(phrases: Phrases) -> Ints:
 
 def bursts_on_clock(phrases: Phrases) -> Ints:
     """As published: over the times of the phrase's tweets."""
-    times = phrases.stream.times
-    resolution = next(step for step in _RESOLUTIONS if not (times % step).any())
-    seconds = (times - times[0]) / 1e6
-    pieces = phrases.tally.tweets.pieces()
-    return np.concatenate(
-        [burstiness(offsets, seconds[rows], resolution / 1e6) for offsets, rows in pieces]
+    pieces = (
+        (offsets, phrases.stream.times[rows]) for offsets, rows in phrases.tally.tweets.pieces()
     )
+    return np.concatenate([burstiness(*piece, clock_resolution(*piece)) for piece in pieces])
 
 
 def bursts_in_rank(phrases: Phrases) -> Ints:

@@ -48,14 +48,14 @@ def distinct(
             return False
         if any(stems[stem] >= PHRASES_PER_STEM for stem in phrase.stems):
             return False
-        is_met[phrase.groups] = True
+        is_met[phrase.tweets] = True
         repeats = any(phrase.repeats(other, is_met) for other in chosen)
-        is_met[phrase.groups] = False
+        is_met[phrase.tweets] = False
         return not repeats
 
     for number in ranked.tolist():
         own, longer = _Phrase(phrases, number), _Phrase(phrases, _extend(phrases, number))
-        options = [longer] if len(longer.groups) >= BOUND_SHARE * len(own.groups) else [longer, own]
+        options = [longer] if longer.groups >= BOUND_SHARE * own.groups else [longer, own]
         if phrase := next(filter(is_new, options), None):
             chosen.append(phrase)
             stems.update(set(phrase.stems))
@@ -66,11 +66,13 @@ class _Phrase:
     def __init__(self, phrases: Phrases, number: int) -> None:
         self.number = number
         self.text = phrases.texts[number]
-        self.groups = phrases.tally.groups.row(number)
+        self.tweets = phrases.tally.tweets.row(number)
+        self.groups = int(phrases.group_counts[number])
+        self._group_of = phrases.stream.groups
         vocabulary, words = phrases.stream.corpus.vocabulary, phrases.words[number]
         words = words[words >= 0]
         uses = phrases.tally.counts[number]
-        self.is_name = self.text.isascii() and uses[AS_PROPER_NOUN] >= NAME_SHARE * len(self.groups)
+        self.is_name = self.text.isascii() and uses[AS_PROPER_NOUN] >= NAME_SHARE * self.groups
         self.stems = tuple(vocabulary.stems[words[~vocabulary.is_stop[words]]].tolist())
 
     @cached_property
@@ -96,16 +98,18 @@ class _Phrase:
         is_within = not self.text.isascii() and self.text in other.text
         return is_within or set(self.stems) <= set(other.stems)
 
-    def repeats(self, other: "_Phrase", is_own_group: np.ndarray) -> bool:
+    def repeats(self, other: "_Phrase", is_own_tweet: np.ndarray) -> bool:
         if self.is_spelling_of(other):
             return True
-        own, others = len(self.groups), len(other.groups)
+        own, others = self.groups, other.groups
         is_part = self.is_part_of(other)
         if not is_part and min(own, others) < SAME_TALK * max(own, others):
             return False
-        shared = int(np.count_nonzero(is_own_group[other.groups]))
-        is_fragment = is_part and shared >= FRAGMENT_SHARE * own
-        return is_fragment or shared >= SAME_TALK * (own + others - shared)
+        needed = SAME_TALK * (own + others) / (1 + SAME_TALK)
+        needed = min(needed, FRAGMENT_SHARE * own) if is_part else needed
+        # A group counts only if one tweet holds both: a template can put rival phrases in a group.
+        both = other.tweets[is_own_tweet[other.tweets]]
+        return len(both) >= needed and len(np.unique(self._group_of[both])) >= needed
 
 
 def _run_together(text: str) -> str:
