@@ -28,12 +28,17 @@ KEYWORDS_A_TWEET = 3
 
 def top(system: System, case: Case) -> list[str]:
     """The first K that are neither the entity's name nor an earlier phrase inflected anew."""
-    names = {stems(word).strip() for word in case.name_words}
+    names = singulars(" ".join(case.name_words))
     kept: dict[str, str] = {}
     for phrase in system(case):
-        if not set(stems(phrase).split()) <= names:
+        if not singulars(phrase) <= names:
             kept.setdefault(stems(phrase), phrase.lower())
     return list(islice(kept.values(), K))
+
+
+def singulars(text: str) -> set[str]:
+    """Not stems, by which whales would be a name of whaling."""
+    return {re.sub("['’]?s$", "", word) for word in re.findall(r"[\w'’]+", text.lower())}
 
 
 def by_preset(preset: Preset, case: Case) -> list[str]:
