@@ -2,8 +2,7 @@
 
 python -m benchmarks.speed.calls DATA [--sizes N ...] [--languages en zh] [--full]
 
-Without --full, a million tweets get only the main statements, in Python, and so do 100,000 through
-the other two interfaces.
+Without --full, 100,000 tweets get only the main statements through the last two.
 """
 
 import subprocess
@@ -19,7 +18,7 @@ import pyarrow.parquet as pq
 import hubbub
 from benchmarks import common
 from benchmarks.common import in_new_process, peak_megabytes, print_table, seconds
-from benchmarks.speed.samples import HUGE, LANGUAGES, LARGE, SMALL, sample
+from benchmarks.speed.samples import LANGUAGES, LARGE, SMALL, sample
 from benchmarks.speed.server import server
 from benchmarks.speed.wikipedia import pages
 from benchmarks.wikipedia_dumps import write_pages
@@ -163,7 +162,7 @@ def measure(data: Path, lang: str, size: int, is_full: bool) -> Iterator[tuple[s
 
 def main() -> None:
     parser = common.data_parser(__doc__)
-    parser.add_argument("--sizes", nargs="+", type=int, default=[SMALL, LARGE, HUGE])
+    parser.add_argument("--sizes", nargs="+", type=int, default=[SMALL, LARGE])
     parser.add_argument("--languages", nargs="+", choices=LANGUAGES, default=LANGUAGES)
     parser.add_argument("--full", action="store_true", help="fill every cell")
     arguments = parser.parse_args()
