@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import os
 import re
 import subprocess
 import sys
@@ -106,6 +107,8 @@ def run_parts(package: str, usual: Sequence[str], others: Sequence[str] = ()) ->
     parts = known if arguments.parts == ["all"] else arguments.parts or usual
     if unknown := [part for part in parts if part not in known]:
         parser.error(f"no such part: {unknown[0]}. Choose from: {' '.join(known)}")
+    # An installed package has bytecode. Without any, start-up would mostly time Python's compiler.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     failed = []
     for part in parts:
         print(f"\n## {part}", flush=True)
