@@ -113,7 +113,8 @@ def test_eight_first_calls_at_once_store_one_result(acme):
 def test_a_call_leaves_no_thread_behind_and_no_kernel_has_its_own(acme):
     before = set(threading.enumerate())
     acme.execute(CALL).fetchall()
-    assert set(threading.enumerate()) <= before
+    # Python lists DuckDB's own threads as dummies, once they have run a UDF.
+    assert all(thread.name.startswith("Dummy") for thread in set(threading.enumerate()) - before)
     for source in files("hubbub_udfs").rglob("*.py"):
         assert "prange" not in source.read_text()
 

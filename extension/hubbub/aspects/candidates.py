@@ -29,6 +29,8 @@ from hubbub_udfs.lazy import lazy
 from hubbub_udfs.text.corpus import Lang
 
 MIN_TWEETS = 10
+# A candidate is in one of this many groups at least. Rarer ones never rank, but are most phrases.
+RAREST_CANDIDATE = 20_000
 # Wikipedia is asked for synonyms among this many of the commonest candidates.
 SYNONYM_CANDIDATES = 200
 
@@ -151,8 +153,9 @@ def _find_parts(
     def find(subject: Subject, lang: Lang, merges: Sequence[Correction] = ()) -> Part:
         requests = as_requests([*subject.corrections, *merges], subject.terms)
         spellings = [request.spellings for request in requests]
-        least = subject.preset.least_groups
-        phrases, present = find_phrases(streams[subject, lang], spellings, least)
+        stream = streams[subject, lang]
+        least = max(subject.preset.least_groups, int(stream.is_leader.sum()) // RAREST_CANDIDATE)
+        phrases, present = find_phrases(stream, spellings, least)
         return Part(lang, rows[subject, lang], phrases, [requests[i] for i in present.tolist()])
 
     tasks: list[Callable[[], Any]] = [partial(find, *key) for key in rows]

@@ -38,6 +38,16 @@ class Cluster:
 
     def scan(self, description: str, job: Callable[[Session], Result]) -> Iterator[Result]:
         """The job's result for each file, in order. Dask repeats what a lost worker had done."""
+        from distributed.client import ClosedClientError
+
+        try:
+            yield from self._scan(description, job)
+        except (CancelledError, ClosedClientError, OSError) as error:
+            raise HubbubError(
+                f"The scheduler was lost ({first_line(error)}). Call again."
+            ) from None
+
+    def _scan(self, description: str, job: Callable[[Session], Result]) -> Iterator[Result]:
         session, paths = self._session, self._archive.paths
         session.stage(description, len(paths))
         # As a task of its own, it travels once to each worker, and can be had again if lost.
@@ -74,8 +84,6 @@ class Cluster:
                 return "Each one that tried died. Give them more memory, or split the file.", b""
             except ImportError as missing:
                 return f"{missing}. Install {worker.VERSIONS} on it and on the scheduler.", b""
-            except CancelledError:
-                raise HubbubError(f"The scheduler was lost at {path}. Call again.") from None
             else:
                 return error, result
         raise HubbubError(f"The scheduler has no workers. Start some, {LOCALLY}.")

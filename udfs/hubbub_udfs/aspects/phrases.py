@@ -1,5 +1,6 @@
 """From an entity's tweets in one language to its phrases, and how each is used."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -162,7 +163,7 @@ def find_phrases(
         return found.take(np.flatnonzero(kept))
 
     lengths = find.frequent(corpus.words, terms, stream.marks, least)
-    parts = [counted.take(present), *map(keep, lengths)]
+    parts = itertools.chain([counted.take(present)], map(keep, lengths))
     return Phrases(stream, Tally.concatenate(parts), len(present)), present
 
 

@@ -1,5 +1,6 @@
 """Finding the spans of tokens that may be phrases (Das and Kannan, section 2.1)."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from hubbub_udfs.text.hashing import intern
 from hubbub_udfs.text.signatures import scramble
 
 MAX_WORDS = 4
+# Counting takes some 50 bytes a use, so it is done in pieces.
+PIECE_USES = 2_000_000
 
 
 class Spans(NamedTuple):
@@ -24,7 +27,7 @@ class Spans(NamedTuple):
 
 def frequent(words: Ints, terms: Ints, marks: Ints, least: int) -> Iterator[Spans]:
     """Each run of up to MAX_WORDS terms that occurs `least` times and can end in a noun, a
-    length at a time.
+    length and a piece at a time.
 
     Runs grow leftwards a word at a time, and only frequent ones grow, so the rare majority is never
     stored. A number may end one, as in "windows 8". `words` and `marks` are each token's, and
@@ -33,25 +36,31 @@ def frequent(words: Ints, terms: Ints, marks: Ints, least: int) -> Iterator[Span
     last = _possible_ends(words, terms, marks)
     run = terms[words[last]]
     for length in range(1, MAX_WORDS + 1):
-        last, run, size = _keep_frequent(last, run, least)
+        last, run, uses = _keep_frequent(last, run, least)
         opening = marks[last - (length - 1)]
         can_start = opening & (STOP | NUMBER) == 0
-        yield Spans(run[can_start], last[can_start] - (length - 1), last[can_start], size)
+        for lowest, stop in _pieces(uses):
+            own = np.flatnonzero(can_start & (run >= lowest) & (run < stop))
+            ends = last[own]
+            yield Spans(run[own] - lowest, ends - (length - 1), ends, stop - lowest)
         if length < MAX_WORDS:
             grows = (opening & JOINED != 0) & (marks[last - length] & DIVIDER == 0)
             last, run = last[grows], run[grows]
             run = _number_pairs(run, terms[words[last - length]])
 
 
-def _keep_frequent(last: Ints, run: Ints, least: int) -> tuple[Ints, Ints, int]:
-    """The uses of runs that occur `least` times, with those runs numbered anew, and their count."""
-    is_frequent = np.bincount(run) >= least
+def _keep_frequent(last: Ints, run: Ints, least: int) -> tuple[Ints, Ints, Ints]:
+    """The uses of runs that occur `least` times, those runs numbered anew, and each one's uses."""
+    uses = np.bincount(run)
+    is_frequent = uses >= least
     kept = is_frequent[run]
-    return (
-        last[kept],
-        (np.cumsum(is_frequent, dtype=np.int32) - 1)[run[kept]],
-        int(is_frequent.sum()),
-    )
+    return last[kept], (np.cumsum(is_frequent, dtype=np.int32) - 1)[run[kept]], uses[is_frequent]
+
+
+def _pieces(uses: Ints) -> Iterator[tuple[int, int]]:
+    """Ranges of runs with about PIECE_USES uses in each."""
+    cuts = np.searchsorted(np.cumsum(uses), np.arange(PIECE_USES, uses.sum(), PIECE_USES))
+    return itertools.pairwise(np.unique([0, *cuts, len(uses)]).tolist())
 
 
 def _possible_ends(words: Ints, terms: Ints, marks: Ints) -> Ints:

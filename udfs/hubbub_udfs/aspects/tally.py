@@ -1,7 +1,7 @@
 """Counting how each phrase is used. All but its tweets count once for a group of near-copies."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -82,11 +82,6 @@ class Lists(NamedTuple):
         for first, stop in itertools.pairwise([0, *np.unique(cuts), len(self.offsets) - 1]):
             yield self.take(np.arange(first, stop))
 
-    @staticmethod
-    def concatenate(parts: Sequence["Lists"]) -> "Lists":
-        offsets, items = zip(*parts, strict=True)
-        return Lists(join_offsets(offsets), np.concatenate(items))
-
 
 class Tally(NamedTuple):
     counts: Ints  # [phrases, COUNTS]
@@ -102,12 +97,20 @@ class Tally(NamedTuple):
         )
 
     @staticmethod
-    def concatenate(parts: Sequence["Tally"]) -> "Tally":
-        counts, tweets, groups, spellings, votes = zip(*parts, strict=True)
-        lists = Lists.concatenate(tweets), Lists.concatenate(groups)
-        return Tally(
-            np.concatenate(counts), *lists, np.concatenate(spellings), np.concatenate(votes)
+    def concatenate(parts: Iterable["Tally"]) -> "Tally":
+        """The long lists are copied as they come, so that they are never in memory twice."""
+        small, buffers = [], (bytearray(), bytearray())
+        for counts, tweets, groups, spellings, votes in parts:
+            small.append((counts, spellings, votes, tweets.offsets, groups.offsets))
+            for buffer, lists in zip(buffers, (tweets, groups), strict=True):
+                buffer.extend(lists.items.data)
+        columns = list(zip(*small, strict=True))
+        counts, spellings, votes = map(np.concatenate, columns[:3])
+        tweets, groups = (
+            Lists(join_offsets(offsets), np.frombuffer(buffer, np.int32))
+            for offsets, buffer in zip(columns[3:], buffers, strict=True)
         )
+        return Tally(counts, tweets, groups, spellings, votes)
 
 
 class Context(NamedTuple):
