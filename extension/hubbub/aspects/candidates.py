@@ -30,7 +30,7 @@ from hubbub_udfs.text.corpus import Lang
 
 MIN_TWEETS = 10
 # A candidate is in one of this many groups at least. Rarer ones never rank, but are most phrases.
-RAREST_CANDIDATE = 20_000
+RAREST_CANDIDATE = 10_000
 # Wikipedia is asked for synonyms among this many of the commonest candidates.
 SYNONYM_CANDIDATES = 200
 

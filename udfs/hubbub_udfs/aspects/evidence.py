@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from hubbub_udfs.aspects import marks as mark
-from hubbub_udfs.aspects.focus import content_terms
+from hubbub_udfs.aspects.focus import count_terms
 from hubbub_udfs.aspects.phrases import Stream
 from hubbub_udfs.compiled import Bools, Ints
 from hubbub_udfs.text.corpus import Flag
@@ -37,7 +37,7 @@ def example(stream: Stream, tweets: Ints, is_typical_mood: Bools) -> int:
     owner = np.repeat(np.arange(len(rows)), offsets[rows + 1] - offsets[rows])
     marks, flags = stream.marks[tokens], stream.corpus.flags[tokens]
 
-    places, terms = content_terms(stream, rows)
+    places, terms, _ = count_terms(stream, np.arange(len(rows) + 1), rows)
     _, term, tweets_with = np.unique(terms, return_inverse=True, return_counts=True)
     shared = np.bincount(places, np.log(tweets_with)[term], len(rows))
     lengths = np.bincount(owner[marks & (mark.STOP | mark.NAME) == 0], minlength=len(rows))

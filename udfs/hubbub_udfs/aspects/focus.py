@@ -8,8 +8,8 @@ import numpy as np
 
 from hubbub_udfs.aspects import marks as mark
 from hubbub_udfs.aspects.phrases import Phrases, Stream
-from hubbub_udfs.compiled import Floats, Ints
-from hubbub_udfs.text.ragged import ranges
+from hubbub_udfs.compiled import Floats, Ints, kernel
+from hubbub_udfs.text.ragged import offsets_of, ranges
 
 GROUPS_A_PHRASE = 400
 GROUPS_IN_ALL = 10_000
@@ -26,21 +26,18 @@ def focus(phrases: Phrases, chosen: Ints) -> Floats:
     stream, groups = phrases.stream, phrases.tally.groups
     leaders = np.flatnonzero(stream.is_leader)
     everyone = leaders[:: -(-len(leaders) // GROUPS_IN_ALL)]
-    _, terms = content_terms(stream, everyone)
-    rates = np.bincount(terms, minlength=len(stream.terms)) / len(everyone)
+    _, terms, counts = count_terms(stream, np.array([0, len(everyone)]), everyone)
+    rates = np.bincount(terms, counts, len(stream.terms)) / len(everyone)
 
     sizes = np.minimum(groups.sizes[chosen], GROUPS_A_PHRASE)
     owners = np.repeat(np.arange(len(chosen)), sizes)
     steps = ranges(np.zeros_like(sizes), sizes) * groups.sizes[chosen][owners] // sizes[owners]
-    places, terms = content_terms(
-        stream, leaders[groups.items[groups.offsets[chosen][owners] + steps]]
-    )
-    pairs, counts = np.unique(owners[places] << 32 | terms, return_counts=True)
-    owners, terms = pairs >> 32, pairs & 0xFFFFFFFF
+    sample = leaders[groups.items[groups.offsets[chosen][owners] + steps]]
+    owners, terms, counts = count_terms(stream, offsets_of(sizes), sample)
 
     # The sum over words of (p - rate)^2 / (rate + floor), with p^2 from distinct pairs of groups.
     n, rate = sizes[owners], rates[terms]
-    is_own = (phrases.term_table[chosen][owners] == terms[:, None]).any(axis=1)
+    is_own = np.any([own[owners] == terms for own in phrases.term_table[chosen].T], axis=0)
     squares = counts * (counts - 1) / np.maximum(n * (n - 1), 1)
     parts = np.where(is_own, -(rate**2), squares - 2 * rate * counts / n) / (rate + RATE_FLOOR)
     distances = np.bincount(owners, parts, len(chosen)) + (rates**2 / (rates + RATE_FLOOR)).sum()
@@ -48,11 +45,40 @@ def focus(phrases: Phrases, chosen: Ints) -> Floats:
     return np.asarray(distances.round(6))
 
 
-def content_terms(stream: Stream, rows: Ints) -> tuple[Ints, Ints]:
-    """Each distinct content word of some tweets, as (its tweet's place in `rows`, its term)."""
-    starts, ends = stream.corpus.offsets[rows], stream.corpus.offsets[rows + 1]
-    tokens, places = ranges(starts, ends), np.repeat(np.arange(len(rows)), ends - starts)
-    is_content = stream.marks[tokens] & _NOT_CONTENT == 0
-    pairs = np.sort(places[is_content] << 32 | stream.terms_at(tokens[is_content]))
-    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
-    return pairs >> 32, pairs & 0xFFFFFFFF
+def count_terms(stream: Stream, bounds: Ints, rows: Ints) -> Ints:
+    """For each list of tweets `rows[bounds[i]:bounds[i + 1]]`, how many hold each content word:
+    int64[3, pairs], of (i, term, tweets).
+    """
+    corpus = stream.corpus
+    found = np.empty((3, (corpus.offsets[rows + 1] - corpus.offsets[rows]).sum()), np.int64)
+    met = np.full((len(stream.terms), 2), -1)
+    tokens = corpus.offsets, corpus.words, stream.terms.of_word, stream.marks
+    return found[:, : _count_terms(bounds, rows.astype(np.int64), *tokens, met, found)]
+
+
+@kernel
+def _count_terms(
+    bounds: Ints,
+    rows: Ints,
+    offsets: Ints,
+    words: Ints,
+    terms: Ints,
+    marks: Ints,
+    met: Ints,
+    found: Ints,
+) -> int:
+    """`met` holds the last place in `rows` that had each term, and its column in `found`."""
+    size = 0
+    for owner in range(len(bounds) - 1):
+        for place in range(bounds[owner], bounds[owner + 1]):
+            for token in range(offsets[rows[place]], offsets[rows[place] + 1]):
+                term = terms[words[token]]
+                if marks[token] & _NOT_CONTENT or met[term, 0] == place:
+                    continue
+                if met[term, 0] < bounds[owner]:
+                    found[0, size], found[1, size], found[2, size] = owner, term, 0
+                    met[term, 1] = size
+                    size += 1
+                met[term, 0] = place
+                found[2, met[term, 1]] += 1
+    return size

@@ -39,9 +39,6 @@ class Stream:
     leaders: Ints
     """The row of the first tweet in each tweet's group of near-copies."""
 
-    def terms_at(self, tokens: Ints) -> Ints:
-        return self.terms.of_word[self.corpus.words[tokens]]
-
     @lazy
     def marks(self) -> Ints:
         return mark.token_marks(self.corpus, self.word_marks)

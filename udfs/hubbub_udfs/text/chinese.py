@@ -8,8 +8,9 @@ from hubbub_udfs.compiled import Bools, Ints
 from hubbub_udfs.text import lexicons, weibo
 from hubbub_udfs.text.characters import END_CELL, to_text
 from hubbub_udfs.text.folding import Folded
+from hubbub_udfs.text.hashing import hash_spans, intern
 from hubbub_udfs.text.kinds import Flag, Tag
-from hubbub_udfs.text.ragged import ranges
+from hubbub_udfs.text.ragged import offsets_of, ranges
 from hubbub_udfs.text.tokenizer import Spans
 
 NOUN, OTHER = int(Tag.NOUN), int(Tag.X)
@@ -83,13 +84,16 @@ def tag_of(word: str) -> int:
 
 
 def _word_starts(letters: Ints, starts_run: Bools) -> Bools:
-    """Which characters start a word. jieba is called once, with a line for each run."""
+    """Which characters start a word. jieba is called once, with a line for each distinct run."""
     import rjieba
 
-    places = np.arange(len(letters)) + np.cumsum(starts_run)
-    lines = np.full(len(letters) + starts_run.sum(), END_CELL, np.int32)
-    lines[places] = letters
+    starts = np.flatnonzero(starts_run).astype(np.int32)
+    ends = np.append(starts, np.int32(len(letters)))[1:]
+    numbers, firsts = intern(hash_spans(letters, starts, ends))
+    bounds = offsets_of((ends - starts)[firsts] + 1)
+    lines = np.append(letters, np.int32(0))[ranges(starts[firsts], ends[firsts] + 1)]
+    lines[bounds[1:] - 1] = END_CELL
     words = rjieba.cut(to_text(lines))
     is_start = np.zeros(len(lines) + 1, np.bool_)
-    is_start[np.cumsum(np.fromiter(map(len, words), np.int64, len(words)))] = True
-    return is_start[places]
+    is_start[offsets_of(np.fromiter(map(len, words), np.int64, len(words)))] = True
+    return is_start[ranges(bounds[numbers], bounds[numbers] + (ends - starts))]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hubbub_udfs.compiled import Bools, Ints
+from hubbub_udfs.compiled import Bools, Ints, kernel
 
 # A mask over all items costs more than indices, once it picks fewer than one row in this many.
 MASK_SPARSITY = 8
@@ -23,10 +23,19 @@ def join_offsets(parts: Sequence[Ints]) -> Ints:
 
 def ranges(starts: Ints, ends: Ints) -> Ints:
     """The indices `starts[0]:ends[0]`, `starts[1]:ends[1]` and so on, end to end."""
-    lengths = ends - starts
-    indices = np.repeat(ends - np.cumsum(lengths), lengths)
-    indices += np.arange(len(indices))
+    starts, ends = (np.array(bounds, np.int64) for bounds in (starts, ends))
+    indices = np.empty(np.maximum(ends - starts, 0).sum(), np.int64)
+    _fill_ranges(starts, ends, indices)
     return indices
+
+
+@kernel
+def _fill_ranges(starts: Ints, ends: Ints, indices: Ints) -> None:
+    size = 0
+    for row in range(len(starts)):
+        for index in range(starts[row], ends[row]):
+            indices[np.uint64(size)] = index
+            size += 1
 
 
 def pick(offsets: Ints, rows: Ints) -> tuple[Ints, Ints | Bools | slice]:
