@@ -29,6 +29,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 LOCK_POLL_SECONDS = 0.05
+ITEMS_AHEAD = 2
 
 log = logging.getLogger("hubbub")
 
@@ -101,14 +102,29 @@ class Session(Executor):
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Apply a function on DuckDB's number of threads, in order, with few items in flight."""
-        threads = self.threads
+        return self._map(function, items, self.threads, ahead=self.threads)
+
+    def run_ahead(
+        self, function: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[Result]:
+        """Apply a function to one item after another, beside whatever uses the results."""
+        return self._map(function, items, 1, ahead=ITEMS_AHEAD)
+
+    def _map(
+        self, function: Callable[[Item], Result], items: Iterable[Item], threads: int, ahead: int
+    ) -> Iterator[Result]:
+        if self.threads == 1:
+            for item in items:
+                self.check_cancelled()
+                yield function(item)
+            return
         pending: deque[Future[Result]] = deque()
         pool = ThreadPoolExecutor(threads, thread_name_prefix="hubbub")
         try:
             for item in items:
                 self.check_cancelled()
                 pending.append(pool.submit(function, item))
-                if len(pending) > threads:
+                if len(pending) > ahead:
                     yield pending.popleft().result()
             while pending:
                 yield pending.popleft().result()

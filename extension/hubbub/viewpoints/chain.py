@@ -22,12 +22,13 @@ from hubbub.session import Session
 from hubbub.viewpoints.tables import LINKS, RESULTS, SUMMARY_TABLES, Writer
 from hubbub.wikipedia import knowledge
 from hubbub_udfs.viewpoints.day import Day, Reading, read
-from hubbub_udfs.viewpoints.discovery import discover
+from hubbub_udfs.viewpoints.discovery import Discovery, discover
 from hubbub_udfs.viewpoints.fit import MOST_VIEWPOINTS, capacity
 from hubbub_udfs.viewpoints.presets import PRESETS, presets_with_wikipedia
 from hubbub_udfs.viewpoints.state import State
 
 DEFAULT_VIEWPOINTS = 20
+SAMPLING = "Sampling viewpoints"
 # Periods are fetched, sampled and stored in blocks of about this size, which bounds memory.
 BLOCK_TWEETS = 100_000
 BLOCK_PERIODS = 100
@@ -203,28 +204,33 @@ class Chain:
         self, signatures: dict[Period, str], state: State
     ) -> Iterator[tuple[Period, Callable[[], Day]]]:
         session, writer, done = self._session, Writer(self.run, self._viewpoints), 0
-        # Linking to Wikipedia runs SQL, which only the session's own thread may do.
-        each = session.map if self._wikipedia is None else map
+
+        def step(item: tuple[Period, Reading]) -> tuple[Period, Reading, Discovery | None]:
+            nonlocal state
+            period, reading = item
+            if not len(reading.corpus):
+                return period, reading, None
+            seed, check = (self._seed, period.first_day.toordinal()), session.check_cancelled
+            found = discover(reading, state, self.preset, self._viewpoints, seed, check)
+            state = found.day.state
+            return period, reading, found
+
+        # One period is sampled while the next is read and the last summarised. But Wikipedia's
+        # similarities run SQL, which only the session's own thread may do.
+        each = session.run_ahead if self._wikipedia is None else map
         for block in self._blocks(list(signatures)):
-            tables, days = self._fetch(block), {}
-            session.stage("Sampling viewpoints", len(signatures))
-            session.advance(done)
-            for period, reading in zip(block, each(self._read, tables.values()), strict=True):
-                found = None
-                if len(reading.corpus):
-                    seed = self._seed, period.first_day.toordinal()
-                    found = discover(
-                        reading, state, self.preset, self._viewpoints, seed, session.check_cancelled
-                    )
-                    days[period], state = found.day, found.day.state
+            readings = zip(block, map(self._read, self._fetch(block).values()), strict=True)
+            session.stage(SAMPLING, len(signatures))
+            for period, reading, found in each(step, readings):
                 writer.add(period, reading, found)
                 self._counts[period.text] = reading.counts
                 self._count(reading)
-                session.advance()
-            done += len(block)
+                if found:
+                    yield period, partial(getattr, found, "day")
+                session.stage(SAMPLING, len(signatures))
+                session.advance(done := done + 1)
             session.stage("Storing viewpoints")
             writer.flush()
-            yield from ((period, partial(days.__getitem__, period)) for period in days)
         runs.seal(self.run, RESULTS, signatures)
 
     def _blocks(self, periods: list[Period]) -> Iterator[list[Period]]:

@@ -9,18 +9,50 @@ import importlib.util
 import itertools
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import msgpack
 import numpy as np
 
-from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.text.characters import DATA
+from hubbub_udfs.text.hashing import hash_words
 
 # wordfreq lists words in bins: bin i holds those of frequency 10 ** (-i / 100).
 FREQUENCY_BINS = 701
 # The sum of the counts in jieba's dictionary.
 JIEBA_TOTAL_COUNT = 60_101_967
 FIRST_HAN, AFTER_HAN = "\u3400", "\ua000"
+
+
+class Table(NamedTuple):
+    """A value for each of some words, by their sorted hashes. Unlike a dict, it frees the GIL."""
+
+    keys: Ints
+    values: Floats
+
+    @staticmethod
+    def of(values: dict[str, float]) -> "Table":
+        return Table.sorted(list(values), np.array(list(values.values())))
+
+    @staticmethod
+    def sorted(words: list[str], values: Floats) -> "Table":
+        hashes = hash_words(words)
+        order = np.argsort(hashes)
+        return Table(hashes[order], values[order])
+
+    def look_up(self, hashes: Ints) -> Floats:
+        """0 for a word that it lacks."""
+        rows, is_found = _search(self.keys, hashes)
+        return np.where(is_found, self.values[rows], 0.0)
+
+
+def _search(keys: Ints, wanted: Ints) -> tuple[Ints, Bools]:
+    """A row of the sorted keys for each wanted one, and whether it is there."""
+    order = np.argsort(wanted)  # searching in order is several times faster
+    rows = np.empty(len(wanted), np.intp)
+    rows[order] = np.searchsorted(keys, wanted[order]) % len(keys)
+    return rows, keys[rows] == wanted
 
 
 def package_file(package: str, name: str) -> Path:
@@ -41,12 +73,8 @@ def word_list(name: str) -> frozenset[str]:
 def word_facts(hashes: Ints) -> tuple[Ints, Ints]:
     """Each word's class for the tagger, and its evidence for English; both 0 if it is unlisted."""
     keys, classes, evidence = _word_table()
-    wanted = table_keys(hashes)
-    order = np.argsort(wanted)  # searching in order is several times faster
-    rows = np.empty(len(wanted), np.intp)
-    rows[order] = np.searchsorted(keys, wanted[order]) % len(keys)
-    is_listed = keys[rows] == wanted
-    return classes[rows] * is_listed, evidence[rows] * is_listed
+    rows, is_found = _search(keys, table_keys(hashes))
+    return classes[rows] * is_found, evidence[rows] * is_found
 
 
 def table_keys(hashes: Ints) -> Ints:
@@ -59,32 +87,36 @@ def _word_table() -> tuple[Ints, Ints, Ints]:
         return stored["keys"], stored["classes"], stored["evidence"]
 
 
-def frequencies(words: list[str]) -> Floats:
-    frequency = _look_up(_english_frequencies(), words)
-    chinese = [index for index, word in enumerate(words) if FIRST_HAN <= word < AFTER_HAN]
-    if chinese:
+def is_listed(name: str, hashes: Ints) -> Bools:
+    """Whether each word is in data/NAME.txt."""
+    return _search(_listed(name).keys, hashes)[1]
+
+
+@cache
+def _listed(name: str) -> Table:
+    return Table.of(dict.fromkeys(word_list(name), 1.0))
+
+
+def frequencies(words: list[str], hashes: Ints | None = None) -> Floats:
+    frequency = _english_frequencies().look_up(hash_words(words) if hashes is None else hashes)
+    if chinese := [index for index, word in enumerate(words) if FIRST_HAN <= word < AFTER_HAN]:
         frequency[chinese] = _chinese_frequencies([words[index] for index in chinese])
     return frequency
 
 
-def valences(words: list[str]) -> Floats:
-    return _look_up(_valences(), words)
-
-
-def _look_up(values: dict[str, float], words: list[str]) -> Floats:
-    return np.fromiter(map(values.get, words, itertools.repeat(0.0)), np.float64, len(words))
+def valences(hashes: Ints) -> Floats:
+    return _valences().look_up(hashes)
 
 
 @cache
-def _english_frequencies() -> dict[str, float]:
+def _english_frequencies() -> Table:
     with gzip.open(package_file("wordfreq", "data/large_en.msgpack.gz")) as file:
-        bins = msgpack.Unpacker(file, read_size=1 << 16)
-        bins.read_array_header()
-        bins.skip()  # the format's name and version
-        frequency: dict[str, float] = {}
-        for index, words in enumerate(itertools.islice(bins, FREQUENCY_BINS)):
-            frequency.update(zip(words, itertools.repeat(10 ** (-index / 100))))
-    return frequency
+        unpacker = msgpack.Unpacker(file, read_size=1 << 16)
+        unpacker.read_array_header()
+        unpacker.skip()  # the format's name and version
+        bins = list(itertools.islice(unpacker, FREQUENCY_BINS))
+    values = [10 ** (-index / 100) for index in range(len(bins))]
+    return Table.sorted(list(itertools.chain(*bins)), np.repeat(values, list(map(len, bins))))
 
 
 def _chinese_frequencies(words: list[str]) -> Floats:
@@ -101,6 +133,6 @@ def read_valences(path: Path) -> dict[str, float]:
 
 
 @cache
-def _valences() -> dict[str, float]:
+def _valences() -> Table:
     english = read_valences(package_file("vaderSentiment", "vader_lexicon.txt"))
-    return english | read_valences(DATA / "valences.txt")
+    return Table.of(english | read_valences(DATA / "valences.txt"))

@@ -74,35 +74,32 @@ class Vocabulary:
     @lazy
     def is_stop(self) -> Bools:
         """Function words and interjections."""
-        return self._is_listed("stop_words")
+        return lexicons.is_listed("stop_words", self.hashes)
 
     @lazy
     def is_generic(self) -> Bools:
         """Nouns that say nothing about a subject on their own: time, people, 视频."""
-        return self._is_listed("generic_nouns")
+        return lexicons.is_listed("generic_nouns", self.hashes)
 
     @lazy
     def is_negation(self) -> Bools:
-        return self._is_listed("negations")
+        return lexicons.is_listed("negations", self.hashes)
 
     @lazy
     def frequency(self) -> Floats:
         """Each word's share of general text in its language; at or near 0 below 1e-7."""
-        return lexicons.frequencies(self.words)
+        return lexicons.frequencies(self.words, self.hashes)
 
     @lazy
     def valence(self) -> Floats:
         """Opinion from -4 to 4, on VADER's scale; 0 for most words."""
-        return lexicons.valences(self.words)
+        return lexicons.valences(self.hashes)
 
     @lazy
     def _stemmed(self) -> tuple[Ints, Ints]:
         hashes = self.hashes.copy()
         hashes[self.inflectable.indices] = hash_words(self.inflectable.stems)
         return intern(hashes)
-
-    def _is_listed(self, name: str) -> Bools:
-        return np.fromiter(map(lexicons.word_list(name).__contains__, self.words), np.bool_)
 
 
 def _flags(values: pa.Array) -> Bools:
