@@ -148,6 +148,8 @@ def _find_parts(
     )
     made = session.map(lambda key: key[0].stream(period, key[1]), rows)
     streams = dict(zip(rows, made, strict=True))
+    for subject in subjects:
+        subject.let_go(period)
     memory.release(sum(map(len, rows.values())))
 
     def find(subject: Subject, lang: Lang, merges: Sequence[Correction] = ()) -> Part:

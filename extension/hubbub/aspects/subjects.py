@@ -25,7 +25,7 @@ from hubbub_udfs.text.duplicates import group_signatures
 MIN_AUTHORS = 20
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Subject:
     """An entity, and its tweets over some of the periods that a call needs."""
 
@@ -62,6 +62,13 @@ class Subject:
             rows = self.rows(period, lang)
             self._leaders[period, lang] = group_signatures(self.tweets.signatures, rows)
         return self._leaders[period, lang]
+
+    def let_go(self, period: Period) -> None:
+        """Free a last period's tokens, which its streams now hold, and all signatures."""
+        tweets, rows = self.tweets, self.tweets.rows_in(period)
+        if len(rows) and rows[-1] == len(tweets) - 1:
+            corpus = tweets.corpus.without_tokens_from(rows[0])
+            self.tweets = Tweets(tweets.table, corpus, tweets.signatures.take(rows[:0]))
 
     def count_holders(self, rows: Ints, phrases: Sequence[Sequence[Spelling]]) -> Ints:
         return count_holders(self.tweets.corpus.take(rows), self.terms, self.word_marks, phrases)
