@@ -37,7 +37,7 @@ def main(folder: Path) -> None:
 
     lda = tomotopy.LDAModel(k=VIEWPOINTS, seed=0)
     for bag in np.split(terms, offsets[1:-1]):
-        lda.add_doc([posts.stems[term] for term in bag])
+        lda.add_doc([posts.words[term] for term in bag])
     ours, theirs = (
         SWEEPS * len(terms) / seconds(work, REPEATS)
         for work in (sample, partial(lda.train, SWEEPS, workers=1))
