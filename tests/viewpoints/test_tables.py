@@ -120,3 +120,12 @@ def test_too_few_tweets_for_the_viewpoints_asked_for_are_explained(con, plant, c
     plant(con, [1], tweets=30)
     con.execute("CALL discover_viewpoints('acme', 'all', viewpoints := 50)")
     assert "30 tweets support at most 4 viewpoints" in caplog.text
+
+
+def test_a_viewpoint_that_is_mostly_one_campaign_is_labelled_so(con, plant):
+    plant(con, [1, 2])
+    con.execute("""INSERT INTO tweets SELECT 'copy-' || range, '2024-03-02 12:00',
+        'Acme sweepstakes: follow for a voucher', NULL FROM range(300)""")
+    query = "SELECT arg_max(label, tweets) FROM discover_viewpoints('acme', '2024-03')"
+    ((label,),) = con.execute(query).fetchall()
+    assert "sweepstakes" in label or "voucher" in label

@@ -119,7 +119,8 @@ def _viewpoint_rows(
     """Here retweets count, as do their sentiments."""
     tweets = np.bincount(slots).tolist()
     moods = tally(slots, labels(reading.sentiments[rows]), (len(ids), len(LABELS)))
-    for slot, wording in word_viewpoints(posts, fit).items():
+    _, copies = np.unique(reading.leaders[rows], return_counts=True)
+    for slot, wording in word_viewpoints(posts, fit, copies).items():
         yield {
             "viewpoint_id": int(ids[slot]),
             "lang": Lang(posts.corpus.lang[0]).name.lower(),

@@ -41,9 +41,9 @@ class Wording(NamedTuple):
     focus: str | None
 
 
-def word_viewpoints(posts: Posts, fit: Fit) -> dict[int, Wording]:
-    """The wording of each slot in use."""
-    scores = _term_scores(posts, fit)
+def word_viewpoints(posts: Posts, fit: Fit, copies: Ints) -> dict[int, Wording]:
+    """The wording of each slot in use, given how many tweets each post stands for."""
+    scores = _term_scores(posts, fit, copies)
     favoured = scores * _fitness_for_label(posts)
     phrases = _Phrases(posts, fit.slots)
     entities = _entity_scores(posts, fit)
@@ -109,15 +109,18 @@ def _best(scores: Floats, count: int) -> list[int]:
     return best
 
 
-def _term_scores(posts: Posts, fit: Fit) -> Floats:
+def _term_scores(posts: Posts, fit: Fit, copies: Ints) -> Floats:
     """[k, terms]: uses × log lift over the other viewpoints and general text.
 
     Uses are the geometric mean of this period's and all that are remembered. So a word must occur
-    now, but a viewpoint's label does not turn on the accidents of a few tweets.
+    now, but a viewpoint's label does not turn on the accidents of a few tweets. Copies count now,
+    as in its share: a viewpoint that is mostly one campaign must read as that.
     """
     owners, terms = posts.bags
     size = int(terms.max(initial=-1)) + 1
-    now = tally(fit.slots[owners], terms, (len(fit.ids), size))
+    cells = fit.slots[owners].astype(np.int64) * size + terms
+    now = np.bincount(cells, copies[owners], len(fit.ids) * size).astype(np.float64)
+    now = now.reshape(len(fit.ids), size)
     pooled = fit.counts[:size].sum(axis=2).T
     usual = usual_rates(
         pooled.sum(axis=0) / fit.tweets.sum(), WORDS_A_TWEET * posts.frequency[:size], len(fit.ids)
