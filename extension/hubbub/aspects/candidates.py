@@ -203,7 +203,6 @@ def _indicators(
         template("aspects/indicators", with_uniqueness=read_query(preset.uniqueness_rule)),
         phrases=pa.table(phrases.columns() | given | measured),
         lang=part.code,
-        all_tweets=len(part.rows),
         all_groups=int(phrases.stream.is_leader.sum()),
         all_words=phrases.stream.leader_words,
         all_other_tweets=total,
