@@ -12,7 +12,7 @@ import duckdb
 import openpyxl
 import pytest
 
-from hubbub.importing import documents
+from hubbub.importing import blocks, documents, records
 from hubbub.importing.unrestricted import import_unrestricted
 
 HEADER = ["id", "created_at", "text", "mood"]
@@ -144,8 +144,32 @@ def test_json_array_that_was_cut_off(bring):
 @pytest.mark.parametrize("indent", [None, 0, 2])
 def test_json_records_across_blocks(bring, monkeypatch, block, indent):
     monkeypatch.setattr(documents, "BLOCK_CHARACTERS", block)
-    records = [record | {"more": [{"a": 1.5}, {"b": None}]} for record in RECORDS]
-    assert bring(json.dumps(records, indent=indent), "a.json") == (3, 0, 0)
+    nested = [record | {"more": [{"a": 1.5}, {"b": None}]} for record in RECORDS]
+    assert bring(json.dumps(nested, indent=indent), "a.json") == (3, 0, 0)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_blocks_hold_the_same_rows_as_python_reads_one_by_one(bring, monkeypatch, seed):
+    rng = random.Random(seed)
+    texts = ["a", "b, c", '"d" e', "f\ng", "h\r\n", " i", "武"]
+    rows = [(f"{n}", "2020-01-01", rng.choice(texts), rng.choice(texts)) for n in range(300)]
+    body = table(rows, lineterminator=rng.choice(["\n", "\r\n"])).encode()
+    for _ in range(12):
+        body = damaged(body, rng)
+    path = str(bring.write("a.csv", table([HEADER]).encode() + body))
+
+    def outcome():
+        bring.con.execute("DROP TABLE IF EXISTS tweets; DELETE FROM import_rejects")
+        import_unrestricted(bring.con, path, encoding="utf-8", date_format="%Y-%m-%d", year=2020)
+        return bring.rows("*"), bring.rows("*", "import_rejects")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(blocks, "_is_tidy", lambda *_: False)
+        one_by_one = outcome()
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", rng.choice([2, 50, 200]))
+    monkeypatch.setattr(records, "BATCH_RECORDS", 128)
+    assert all(one_by_one)
+    assert outcome() == one_by_one
 
 
 def test_workbook_with_notes_titles_and_real_dates(bring):

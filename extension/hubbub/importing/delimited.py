@@ -3,10 +3,10 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from hubbub.errors import HubbubError
 from hubbub.importing.limits import MAX_COLUMNS, MAX_ROW_CHARACTERS
@@ -65,11 +65,11 @@ def find_separator(lines: Sequence[str], options: Options) -> tuple[str, Header]
     return separator, header
 
 
-def bounded_lines(name: str, stream: IO[str]) -> Iterator[str]:
+def bounded_lines(name: str, readline: Callable[[int], str]) -> Iterator[str]:
     """A lone carriage return ends a line only in a file whose first line ends so. Elsewhere it is
     part of a text, which pandas and other writers leave unquoted."""
     line, ends_lines = "", None
-    while piece := stream.readline(MAX_ROW_CHARACTERS + 1):
+    while piece := readline(MAX_ROW_CHARACTERS + 1):
         line += piece
         if ends_lines is None:
             ends_lines = line.endswith("\r")
@@ -85,16 +85,22 @@ def bounded_lines(name: str, stream: IO[str]) -> Iterator[str]:
         yield line
 
 
-def read_rows(stream: Iterable[str], separator: str, header: Header) -> Iterator[Row]:
-    """The rows below the header. A stray quote costs at most its own line, never those after it."""
+def read_rows(
+    lines: Iterator[str], separator: str, width: int, later: Iterator[str] | None = None
+) -> Iterator[Row]:
+    """The rows that start in these lines, the last of which may run on into `later` ones. A stray
+    quote costs at most its own line, never those after it."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
-    lines = islice(stream, header.skip, None)
-    width = len(header.names)
     returned: deque[str] = deque()
     taken: list[str] = []
 
+    def next_line() -> str:
+        if returned:
+            return returned.popleft()
+        return next(lines, "") or (next(later, "") if taken and later else "")
+
     def feed() -> Iterator[str]:
-        while line := returned.popleft() if returned else next(lines, ""):
+        while line := next_line():
             taken.append(line)
             yield line
 

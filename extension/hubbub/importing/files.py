@@ -84,22 +84,24 @@ class ExportFile:
             yield stream
 
     @contextmanager
-    def open_text(self, encoding: str) -> Iterator[IO[str]]:
+    def open_text(self, encoding: str, newline: str = "") -> Iterator[IO[str]]:
         """The file's text. Bytes that are not in the encoding become lone surrogates."""
-        if codecs.lookup(encoding).name == "utf-8":
+        if is_utf8(encoding):
             encoding = "utf-8-sig"
         with self.open() as stream:
-            yield io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline="")
+            yield io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline=newline)
 
     def head(self, size: int) -> bytes:
         with self.open() as stream:
             return stream.read(size)
 
 
+def is_utf8(encoding: str) -> bool:
+    return codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
+
+
 def detect_encoding(file: ExportFile) -> str:
     """The encoding, judged from the file's first lines that are not plain ASCII."""
-    from charset_normalizer import from_bytes
-
     head = file.head(4)
     for mark, encoding in BYTE_ORDER_MARKS.items():
         if head.startswith(mark):
@@ -108,12 +110,17 @@ def detect_encoding(file: ExportFile) -> str:
         return "utf-16-be" if head.startswith(b"\0") else "utf-16-le"
     sample = bytearray()
     with file.open() as stream:
-        while len(sample) < ENCODING_SAMPLE_BYTES and (line := stream.readline(1 << 20)):
-            sample += b"" if line.isascii() else line
+        while len(sample) < ENCODING_SAMPLE_BYTES and (block := stream.read(1 << 16)):
+            block += stream.readline(1 << 20)
+            for line in () if block.isascii() else io.BytesIO(block):
+                if len(sample) < ENCODING_SAMPLE_BYTES and not line.isascii():
+                    sample += line
     # A few damaged bytes do not make a UTF-8 file anything else: their records are rejected.
     text = sample.decode(errors="replace")
     if 5 * text.count("\ufffd") <= len(text) - len(text.encode("ascii", "ignore")):
         return "utf-8"
+    from charset_normalizer import from_bytes
+
     matches = from_bytes(bytes(sample), cp_isolation=list(HANDICAPS), threshold=1.0)
     if not matches:
         raise HubbubError(

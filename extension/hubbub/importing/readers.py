@@ -12,7 +12,7 @@ from typing import Any
 
 from hubbub.executor import Executor, read_query
 from hubbub.importing import delimited, documents
-from hubbub.importing.files import DECOMPRESSORS, GZIP, ExportFile, detect_encoding
+from hubbub.importing.files import DECOMPRESSORS, GZIP, ExportFile, detect_encoding, is_utf8
 from hubbub.importing.mapping import SAMPLE_RECORDS, NoTweetsError
 from hubbub.importing.options import Options
 from hubbub.importing.records import (
@@ -22,6 +22,7 @@ from hubbub.importing.records import (
     from_objects,
     from_relation,
     from_rows,
+    in_batches,
 )
 
 HEAD_BYTES = 1 << 18
@@ -43,7 +44,9 @@ def read_directly(executor: Executor, file: ExportFile, options: Options) -> Ite
         return
     is_gzip = magic.startswith(GZIP)
     head = file.head(HEAD_BYTES)
-    if (magic.startswith(tuple(DECOMPRESSORS)) and not is_gzip) or not _is_utf8(head, options):
+    if (magic.startswith(tuple(DECOMPRESSORS)) and not is_gzip) or not _starts_as_utf8(
+        head, options
+    ):
         return
     values = {"path": path, "compression": "gzip" if is_gzip else "none"}
     text = head.decode("utf-8-sig", "ignore")
@@ -75,8 +78,8 @@ def read_in_python(executor: Executor, file: ExportFile, options: Options) -> It
             yield from _read_table(file, encoding, options)
 
 
-def _is_utf8(head: bytes, options: Options) -> bool:
-    if codecs.lookup(options.encoding or "utf-8").name not in ("utf-8", "utf-8-sig"):
+def _starts_as_utf8(head: bytes, options: Options) -> bool:
+    if not is_utf8(options.encoding or "utf-8"):
         return False
     with suppress(UnicodeDecodeError):
         codecs.getincrementaldecoder("utf-8")().decode(head)
@@ -99,21 +102,27 @@ def _read_table(
     file: ExportFile, encoding: str, options: Options, direct: dict[str, Any] | None = None
 ) -> Iterator[Records]:
     with file.open_text(encoding) as stream:
-        lines = delimited.bounded_lines(file.name, stream)
+        lines = delimited.bounded_lines(file.name, stream.readline)
         first = list(islice(lines, delimited.HEADER_SEARCH_ROWS))
         tidy = [SURROGATE.sub("\ufffd", line[:HEAD_BYTES]) for line in first]
         separator, header = delimited.find_separator(tidy, options)
         if not header.names:
             problem = "it is not a table" if "".join(first).strip() else "it is empty"
             raise NoTweetsError(f"{file.name} holds no tweets: {problem}.")
-        rows = delimited.read_rows(chain(first, lines), separator, header)
-        if direct is None:
+        below = islice(chain(first, lines), header.skip, None)
+        rows = delimited.read_rows(below, separator, len(header.names))
+        if direct is None and first[0].endswith("\r"):
             yield from_rows(file.name, header, rows)
+        elif direct is None:
+            from hubbub.importing.blocks import read_tables
+
+            tables = read_tables(file, encoding, separator, header)
+            yield from_rows(file.name, header, rows, in_batches(tables))
         elif header.skip <= 1 and f"{separator} " not in "".join(first[: header.skip]):
             columns = {f"c{index}": "VARCHAR" for index in range(len(header.names))}
             values = {"columns": columns, "separator": separator, "header": header.is_written}
             scan = Scan(read_query("importing/records_of_csv"), direct | values)
-            yield from_rows(file.name, header, rows, scan)
+            yield from_rows(file.name, header, rows, [scan])
 
 
 def _read_workbook(file: ExportFile, options: Options) -> Iterator[Records]:

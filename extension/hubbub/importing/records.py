@@ -14,8 +14,11 @@ from hubbub.importing.delimited import Header, Row
 from hubbub.importing.documents import Broken, leaves
 from hubbub.importing.mapping import SAMPLE_RECORDS, NoTweetsError, Sample
 
-BATCH_RECORDS = 20_000
-BATCH_CHARACTERS = 16_000_000
+TABLE_RECORDS = 20_000
+TABLE_CHARACTERS = 16_000_000
+# DuckDB's row group. Whole ones are inserted, and later copied, fastest.
+BATCH_RECORDS = 122_880
+BATCH_BYTES = 64_000_000
 SURROGATE = re.compile("[\ud800-\udfff]")
 UNDECODED = re.compile("[\udc80-\udcff]")
 BAD_BYTES = "some bytes are not in the file's encoding (name it with encoding := '...')"
@@ -46,18 +49,17 @@ class Records:
 
 
 def from_rows(
-    name: str, header: Header, rows: Iterator[Row], direct: Scan | None = None
+    name: str, header: Header, rows: Iterator[Row], scans: Iterable[Scan] | None = None
 ) -> Records:
-    """Rows read by Python; or only sampled by it, if DuckDB is to read them `direct`ly."""
+    """Rows read by Python; or only sampled by it, if other `scans` are to read them."""
     width = len(header.names)
-    fitted = (_fit(row, width) for row in rows if row.cells or row.fault)
-    first = list(islice(fitted, SAMPLE_RECORDS))
+    first = list(islice((row for row in rows if row.cells or row.fault), SAMPLE_RECORDS))
+    fitted = [_fit(row, width) for row in first]
     sample = {
-        column: [cell for row in first if (cell := row[index])]
+        column: [cell for row in fitted if (cell := row[index])]
         for index, column in enumerate(header.names)
     }
-    columns = [*(f"c{index}" for index in range(width)), "raw", "fault"]
-    scans = [direct] if direct else _batches(columns, chain(first, fitted))
+    scans = scans or in_batches(row_tables(chain(first, rows), width))
     return Records(name, sample, scans, has_header=header.is_written)
 
 
@@ -69,7 +71,8 @@ def from_objects(name: str, objects: Iterator[Any], direct: Scan | None = None) 
     sample: dict[str, list[str]] = {}
     for path, value in chain.from_iterable(map(leaves, first)):
         sample.setdefault(SURROGATE.sub("", path), []).extend([value] if value else [])
-    scans = [direct] if direct else _batches(["raw", "fault"], map(_line, chain(first, objects)))
+    lines = map(_line, chain(first, objects))
+    scans = [direct] if direct else in_batches(_tables(["raw", "fault"], lines))
     keys = (key for each in first if isinstance(each, dict) for key in each)
     return Records(name, sample, scans, True, dotted_keys=frozenset(k for k in keys if "." in k))
 
@@ -93,7 +96,27 @@ def from_relation(executor: Executor, name: str, relation: str, **values: Any) -
     if nested:
         return from_objects(name, (json.loads(row[0]) for row in first), Scan(sql, values))
     rows = (Row([cell or "" for cell in row[:-2]]) for row in first)
-    return from_rows(name, Header(list(types), 0, 0), rows, Scan(sql, values))
+    return from_rows(name, Header(list(types), 0, 0), rows, [Scan(sql, values)])
+
+
+def row_tables(rows: Iterable[Row], width: int) -> Iterator[pa.Table]:
+    columns = [*(f"c{index}" for index in range(width)), "raw", "fault"]
+    return _tables(columns, (_fit(row, width) for row in rows if row.cells or row.fault))
+
+
+def in_batches(tables: Iterable[pa.Table]) -> Iterator[Scan]:
+    """Many tables to a scan, since each scan's statement takes long to plan."""
+    batch, rows, size = [], 0, 0
+    for table in tables:
+        batch.append(table)
+        rows, size = rows + len(table), size + table.nbytes
+        if rows >= BATCH_RECORDS or size > BATCH_BYTES:
+            whole = pa.concat_tables(batch)
+            yield Scan(BATCH_SQL, {"hubbub_batch": whole[:BATCH_RECORDS]})
+            rest = whole[BATCH_RECORDS:]
+            batch, rows, size = [rest], len(rest), rest.nbytes
+    if rows:
+        yield Scan(BATCH_SQL, {"hubbub_batch": pa.concat_tables(batch)})
 
 
 def _fit(row: Row, width: int) -> Sequence[str | None]:
@@ -116,14 +139,14 @@ def _line(record: Any) -> tuple[str, str | None]:
     return SURROGATE.sub("", line), BAD_BYTES if UNDECODED.search(line) else None
 
 
-def _batches(columns: Sequence[str], rows: Iterator[Sequence[str | None]]) -> Iterator[Scan]:
+def _tables(columns: Sequence[str], rows: Iterator[Sequence[str | None]]) -> Iterator[pa.Table]:
     while True:
         batch, size = [], 0
-        for row in islice(rows, BATCH_RECORDS):
+        for row in islice(rows, TABLE_RECORDS):
             batch.append(row)
-            if (size := size + sum(map(len, filter(None, row)))) > BATCH_CHARACTERS:
+            if (size := size + sum(map(len, filter(None, row)))) > TABLE_CHARACTERS:
                 break
         if not batch:
             return
         arrays = [pa.array(cells, pa.string()) for cells in zip(*batch, strict=True)]
-        yield Scan(BATCH_SQL, {"hubbub_batch": pa.table(arrays, names=columns)})
+        yield pa.table(arrays, names=columns)
