@@ -1,6 +1,7 @@
 """Every record is imported, a duplicate or rejected, and different tweets never merge."""
 
 import gzip
+import hashlib
 import random
 
 import duckdb
@@ -149,3 +150,14 @@ def test_an_id_that_is_really_the_authors_merges_no_tweets(bring):
     assert bring(content) == (2, 1, 0)
     assert bring(content) == (0, 3, 0)
     assert bring.column("text") == ["first", "second"]
+
+
+def test_ids_made_from_content_never_change(bring):
+    """Databases already hold them, and find their duplicates by them."""
+    rows = ["alone,1", "twice,1", "twice,2", "twice,2"]
+    assert bring("date,text,n\n" + "".join(f"2020-01-01,{row}\n" for row in rows)) == (3, 1, 0)
+    alone, twice = (
+        "h" + hashlib.md5(f"1577836800000000  {text}".encode()).hexdigest()[:20]
+        for text in ("alone", "twice")
+    )
+    assert sorted(bring.column("id")) == sorted([alone, twice, f"{twice}-2"])

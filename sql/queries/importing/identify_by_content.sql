@@ -1,6 +1,22 @@
--- A tweet whose id is missing or rounded is known by its time, text and author. Rows that agree in
--- those may yet be different tweets, as when people retweet at once and no author is given: if
--- anything else in the file tells them apart, they are numbered as copies and all kept.
+-- A tweet whose id is missing or rounded is known by its time, text and author. Most share their
+-- time and text with no other, and need no comparing.
+CREATE OR REPLACE TEMP TABLE hubbub_repeated AS
+SELECT hash(created_at, text) AS content FROM hubbub_staged GROUP BY ALL HAVING count(*) > 1
+UNION ALL
+SELECT hash(created_at, text) AS content
+FROM ({stored})
+WHERE content IN (SELECT hash(created_at, text) FROM hubbub_staged);
+
+UPDATE hubbub_staged
+SET id = 'h' || hubbub_content_id(created_at, text, author)
+WHERE
+    number IS NULL
+    AND hubbub_is_nameless(id, file, $rounded_files)
+    AND hash(created_at, text) NOT IN (FROM hubbub_repeated);
+
+-- Rows that agree in all three may yet be different tweets, as when people retweet at once and no
+-- author is given: if anything else in the file tells them apart, they are numbered as copies and
+-- all kept.
 UPDATE hubbub_staged
 SET
     id = CASE
@@ -13,11 +29,10 @@ FROM (
         SELECT
             *,
             rowid AS row,
-            id IS NULL
-            OR hubbub_has_exponent(id)
-            OR file IN (SELECT unnest($rounded_files::INTEGER[])) AS is_nameless,
+            hubbub_is_nameless(id, file, $rounded_files) AS is_nameless,
             hash(created_at, text) AS content
         FROM hubbub_staged
+        WHERE content IN (FROM hubbub_repeated)
     ),
 
     nameless AS (
@@ -34,7 +49,9 @@ FROM (
     ),
 
     named AS (
-        SELECT id, hash(created_at, text) AS content, author FROM ({stored})
+        SELECT id, hash(created_at, text) AS content, author
+        FROM ({stored})
+        WHERE content IN (FROM hubbub_repeated)
         UNION
         SELECT id, content, author FROM marked WHERE NOT is_nameless
     ),

@@ -5,7 +5,7 @@ CREATE OR REPLACE TEMP TABLE hubbub_staged (
     number BIGINT,  -- the id, if it is a whole number
     created_at TIMESTAMP,
     is_utc BOOLEAN,  -- else created_at is a local time so far
-    written_time VARCHAR,  -- as the file has it, until it has been read
+    written_time VARCHAR,  -- as the file has it, while created_at is missing or a guess
     text VARCHAR,
     author VARCHAR,
     lang VARCHAR,
@@ -45,6 +45,9 @@ END;
 
 CREATE OR REPLACE TEMP MACRO hubbub_has_exponent(id) AS
 regexp_full_match(id, '\d([.,]\d+)?[eE]\+?\d\d');
+
+CREATE OR REPLACE TEMP MACRO hubbub_is_nameless(id, file, rounded_files) AS
+id IS NULL OR hubbub_has_exponent(id) OR list_contains(rounded_files::INTEGER[], file);
 
 -- Whether different tweets may have this id: a row number, a label, or a long number with no more
 -- than the 15 digits that a spreadsheet keeps.
