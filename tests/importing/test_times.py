@@ -153,3 +153,23 @@ def test_time_comes_from_a_twitter_id_but_from_no_other(bring):
 )
 def test_a_gap_is_filled_from_the_id_only_if_the_file_s_ids_hold_its_times(bring, other, counts):
     assert bring(f"id,date,text\n{ID},{other},a\n{ID + 2},,b") == counts
+
+
+@pytest.mark.parametrize(
+    ("last", "first_day"), [("1/13/2020 9:05", "2020-01-02"), ("13/1/2020 9:05", "2020-02-01")]
+)
+def test_the_last_row_settles_day_and_month_for_all(bring, last, first_day):
+    early = "id,date,text\n" + "".join(f"{n},1/2/2020 9:05,a\n" for n in range(600))
+    assert "could be" in bring.refusal(early)
+    assert "others the month" in bring.refusal(f"{early}x,1/14/2020 9:05,a\ny,14/1/2020 9:05,a")
+    assert bring(f"{early}x,{last},a\n") == (601, 0, 0)
+    assert set(bring.column("created_at::VARCHAR")) == {
+        f"{first_day} 09:05:00",
+        "2020-01-13 09:05:00",
+    }
+
+
+@pytest.mark.parametrize("broken", ["3/14/2020 9:5", "3/14/2500 9:05"])
+def test_a_broken_time_among_us_dates_is_rejected(bring, broken):
+    assert bring(f"id,text,date\n1,a,3/14/2020 9:05\n2,b,{broken}\n") == (1, 0, 1)
+    assert bring.column("reason", "import_rejects") == [f"unreadable time: {broken}"]

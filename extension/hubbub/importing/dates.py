@@ -6,7 +6,7 @@ million tweets come to a few hundred spellings, and one file's are judged togeth
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
@@ -31,6 +31,7 @@ FILLER = re.compile(
 WORD = re.compile(r"[^\W\d_]+")
 FORMATS = {"dmy": "%d/%m/%Y", "mdy": "%m/%d/%Y", "ymd": "%y/%m/%d"}
 FIRST_TWEET_YEAR = 2006
+NUMERIC = re.compile(r"\d\d?([/.-])\d\d?\1\d{4}( \d\d?:\d\d(:\d\d)?( [AP]M)?)?", re.ASCII)
 
 
 class Example(NamedTuple):
@@ -50,6 +51,26 @@ class Spelling:
     meridiem: str | None
     offset_minutes: int | None
     unknown_zone: str | None
+
+
+class Guess(NamedTuple):
+    """Formats for strptime, and a LIKE pattern for the digits that it would let go missing."""
+
+    month_first: str
+    day_first: str
+    pattern: str
+
+
+def guess_format(times: Iterable[str]) -> Guess | None:
+    """For times such as 3/14/2020 19:54, which SQL reads much faster by a format."""
+    if (match := next(filter(None, map(NUMERIC.fullmatch, times)), None)) is None:
+        return None
+    mark, clock, seconds, meridiem = match.groups()
+    rest, pattern = f"{mark}%Y", f"%{mark}____"
+    if clock:
+        rest += f" {'%I' if meridiem else '%H'}:%M" + ":%S" * bool(seconds) + " %p" * bool(meridiem)
+        pattern += " %:__" + ":__" * bool(seconds) + " _M" * bool(meridiem)
+    return Guess(f"%m{mark}%d{rest}", f"%d{mark}%m{rest}", pattern)
 
 
 def read_spelling(written: str, year: int | None) -> Spelling | None:

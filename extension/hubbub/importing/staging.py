@@ -5,6 +5,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,6 +15,7 @@ import pyarrow as pa
 from hubbub.errors import HubbubError, first_line
 from hubbub.executor import literal, read_query, template
 from hubbub.importing import readers
+from hubbub.importing.dates import guess_format
 from hubbub.importing.files import ExportFile
 from hubbub.importing.limits import MAX_COLUMNS, MAX_TEXT_BYTES
 from hubbub.importing.mapping import (
@@ -112,6 +114,7 @@ class Stager:
             }
         fragments |= {name: _first_of(fields.templates[name], cells) for name in FIELDS}
         fragments |= _time_expressions(options)
+        fragments["guessed_time"] = _guessed_time(records, fields, options)
         fragments["extra"] = _json_object({column: cells[column] for column in others})
         self.count += 1
         for sql, values in self._scans(records):
@@ -132,7 +135,14 @@ class Stager:
         return Staged(self.count, records.name, fields)
 
     def _scans(self, records: Records) -> Iterator[Scan]:
-        yield from records.scans
+        """Python reads the next batch while DuckDB stages this one."""
+        scans = iter(records.scans)
+        with ThreadPoolExecutor(1, thread_name_prefix="hubbub") as reader:
+            scan = next(scans, None)
+            while scan:
+                following = reader.submit(next, scans, None)
+                yield scan
+                scan = following.result()
         if records.nested and self.session.value("importing/set_mendable_aside", file=self.count):
             yield Scan(read_query("importing/mended_lines"), {})
 
@@ -185,6 +195,15 @@ def _json_object(cells: Mapping[str, str]) -> str:
         f"{literal(name.replace(chr(0), ''))}, nullif({cell}, '')" for name, cell in cells.items()
     )
     return f"json_object({pairs})" if cells else "NULL::JSON"
+
+
+def _guessed_time(records: Records, fields: FieldMap, options: Options) -> str:
+    """`times.settle_times` reads these times anew, unless the whole file bears the guess out."""
+    times = [time for name in fields.columns("created_at") for time in records.sample.get(name, ())]
+    if options.date_format is not None or (guess := guess_format(times)) is None:
+        return "NULL::TIMESTAMP"
+    read = f"try_strptime(written_time, [{literal(guess.month_first)}, {literal(guess.day_first)}])"
+    return f"CASE WHEN written_time LIKE {literal(guess.pattern)} THEN {read} END"
 
 
 def _time_expressions(options: Options) -> dict[str, str]:

@@ -13,6 +13,7 @@ from hubbub.importing.layouts import BEIJING
 from hubbub.importing.options import Options
 from hubbub.importing.staging import Staged
 
+CONFIRMING = 0.9  # the share of local times that ids must bear out, to tell their zone
 DATES = pa.schema(
     {
         "file": pa.int32(),
@@ -32,6 +33,9 @@ class Survey(NamedTuple):
     faulty: int
     timed: int
     unread: int
+    guessed: int
+    late_in_month: int
+    day_first: int
     local: int
     confirmed: int
     shifted: int
@@ -43,9 +47,19 @@ class Survey(NamedTuple):
     floating: int
 
     @property
+    def dates_are_read(self) -> bool:
+        """Guesses hold if some days are past the 12th, and all on the same side of the month."""
+        if self.unread or not self.guessed:
+            return not self.unread
+        agree = self.late_in_month > 0 and self.day_first in (0, self.late_in_month)
+        # Rejected records have guesses too, which must not tip what the ids are taken to tell.
+        margins = self.confirmed - CONFIRMING * self.local, 2 * self.contradicted - self.timed
+        return agree and not self.implausible and min(map(abs, margins)) >= 2 * self.faulty
+
+    @property
     def ids_tell_zone(self) -> bool:
         """Whether the local times are those inside the tweets' ids, but for a zone's offset."""
-        return self.confirmed > 0.9 * self.local
+        return self.confirmed > CONFIRMING * self.local
 
     @property
     def ids_are_rounded(self) -> bool:
@@ -59,8 +73,11 @@ def settle_times(
     """Returns what is known of each file that has any records."""
     surveys = _survey(executor)
     unknown_zones: dict[int, str] = {}
-    if any(survey.unread for survey in surveys.values()):
+    if not all(survey.dates_are_read for survey in surveys.values()):
         unknown_zones = _read_dates(executor, files, options)
+        surveys = _survey(executor)
+    elif day_first := [number for number, survey in surveys.items() if survey.day_first]:
+        executor.execute("importing/put_day_first", files=day_first)
         surveys = _survey(executor)
     zones: defaultdict[str | None, list[int]] = defaultdict(list)
     for file in files:

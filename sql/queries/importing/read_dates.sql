@@ -1,3 +1,7 @@
+UPDATE hubbub_staged
+SET created_at = NULL, is_utc = true
+WHERE written_time IS NOT NULL AND created_at IS NOT NULL;  -- Guesses count no longer.
+
 -- Put each written time of day on the date that its spelling was found to mean.
 UPDATE hubbub_staged
 SET created_at = times.created_at, is_utc = times.is_utc, written_time = NULL

@@ -32,7 +32,9 @@ tidied AS (
     FROM written
 ),
 
-local AS (SELECT *, {local_time} AS local_time FROM tidied),
+guessed AS (SELECT *, {guessed_time} AS guessed_time FROM tidied),
+
+local AS (SELECT *, coalesce(guessed_time, {local_time}) AS local_time FROM guessed),
 
 judged AS (
     SELECT
@@ -53,7 +55,7 @@ SELECT
     CASE WHEN plain_number IS NULL THEN hubbub_whole_number(id) ELSE plain_number END,
     created_at,
     local_time IS NULL,
-    CASE WHEN created_at IS NULL THEN written_time END,
+    CASE WHEN created_at IS NULL OR guessed_time IS NOT NULL THEN written_time END,
     text,
     hubbub_trimmed(author),
     CASE WHEN strlen(lang) = 2 AND lang >= 'a' THEN lang ELSE hubbub_known(hubbub_trimmed(lang)) END,
