@@ -12,7 +12,7 @@ from pathlib import Path
 import numba
 import numpy as np
 
-from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.compiled import Floats, Ints, register_steps
 from hubbub_udfs.text import tagger
 from hubbub_udfs.text.annotation import intern_words, settled_tags, word_traits
 from hubbub_udfs.text.characters import DATA
@@ -100,6 +100,7 @@ def train(sentences: list[Sentence]) -> Ints:
     timed_updates = np.zeros_like(weights)
     shuffler = np.random.default_rng(0)
     clock = 0
+    register_steps()
     for _ in range(EPOCHS):
         order = shuffler.permutation(len(sentences))
         clock = _learn(

@@ -84,7 +84,8 @@ def _sample(
     totals, summed = counts.sum(axis=0), np.zeros(mixtures.shape)
     for sweep in range(SWEEPS):
         uniforms = random.random((len(cells), len(sizes)))
-        _sweep(words, sizes, sources.ravel(), uniforms, cells, mixtures, counts, totals)
+        odds = np.empty(mixtures.shape[1])
+        _sweep(words, sizes, sources.ravel(), uniforms, cells, mixtures, counts, totals, odds)
         summed += mixtures * (sweep >= SWEEPS // 2)
     return summed
 
@@ -99,8 +100,8 @@ def _sweep(
     mixtures: Floats,
     counts: Floats,
     totals: Floats,
+    odds: Floats,
 ) -> None:
-    odds = np.empty(mixtures.shape[1])
     for token in range(len(cells)):
         mixture, uses, cell = (
             mixtures[words.owners[token]],

@@ -103,14 +103,24 @@ def rescale(odds: Floats) -> None:
         odds[index] *= scale
 
 
-@kernel
 def sweep(
     tweets: Tweets, affinity: Floats, uniforms: Floats, viewpoints: Ints, counts: Counts
 ) -> None:
     """Redraw every tweet's viewpoint, in place. With no `uniforms`, take the likeliest instead."""
-    size = len(counts.totals)
-    odds = np.empty(size)
-    scales = np.empty(size)
+    _sweep(tweets, affinity, uniforms, viewpoints, counts, *np.empty((2, len(counts.totals))))
+
+
+@kernel
+def _sweep(
+    tweets: Tweets,
+    affinity: Floats,
+    uniforms: Floats,
+    viewpoints: Ints,
+    counts: Counts,
+    odds: Floats,
+    scales: Floats,
+) -> None:
+    size = len(odds)
     for tweet in range(len(viewpoints)):
         _move(tweets, tweet, viewpoints[tweet], -1.0, counts)
         start, end = tweets.offsets[tweet], tweets.offsets[tweet + 1]

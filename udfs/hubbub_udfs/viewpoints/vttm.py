@@ -63,7 +63,10 @@ def sweep(
     `counts`, and takes the first draw."""
     longest = int(np.diff(tweets.offsets).max(initial=0))
     uniforms = random.random(2 * len(cells) + 2 * len(viewpoints))
-    _sweep(tweets, uniforms, viewpoints, cells, counts, np.empty(longest, np.int32))
+    size, width = counts.totals.shape
+    odds = np.empty(size), np.empty(SENTIMENTS), np.empty(width // SENTIMENTS)
+    scratch = np.empty(longest, np.int32), np.empty((2, size, width)), *odds
+    _sweep(tweets, uniforms, viewpoints, cells, counts, *scratch)
 
 
 @step
@@ -160,13 +163,18 @@ def _weigh_chain(
 
 @kernel
 def _sweep(
-    tweets: Tweets, uniforms: Floats, viewpoints: Ints, cells: Ints, counts: Counts, proposed: Ints
+    tweets: Tweets,
+    uniforms: Floats,
+    viewpoints: Ints,
+    cells: Ints,
+    counts: Counts,
+    proposed: Ints,
+    factors: Floats,
+    odds: Floats,
+    sentiment_odds: Floats,
+    topic_odds: Floats,
 ) -> None:
-    size, width = counts.totals.shape
-    odds, sentiment_odds = np.empty(size), np.empty(SENTIMENTS)
-    topic_odds = np.empty(width // SENTIMENTS)
-    factors = np.empty(2 * size * width).reshape(2, size, width)
-    for v in range(size):
+    for v in range(len(odds)):
         _refresh(counts, v, factors)
     for tweet in range(len(viewpoints)):
         start, end = tweets.offsets[tweet], tweets.offsets[tweet + 1]
