@@ -27,7 +27,9 @@ from benchmarks.common import hide_notes, print_table
 from benchmarks.quality.rouge import rouge, units
 from benchmarks.quality.summarizers import SUMMARIZERS, Summarizer
 from hubbub.calls import session_on
-from hubbub.viewpoints.chain import Chain
+from hubbub.runs import Run
+from hubbub.viewpoints.chain import Chain, Options
+from hubbub.viewpoints.sampling import walk
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.summaries.terms import lengths
 from hubbub_udfs.text.corpus import analyse
@@ -67,9 +69,8 @@ class Stream:
             with hubbub.connect() as con:
                 con.from_arrow(self.tweets).create("tweets")
                 with session_on(con) as session:
-                    links = Chain(
-                        session, "benchmark", "*", "all", "day", method, seed, "UTC"
-                    ).update()
+                    chain = Chain(session, "*", "all", "UTC", Options(method=method, seed=seed))
+                    links = walk(Run(session, "benchmark", chain.entity, chain.period, {}), chain)
                     days = [(link.period.first_day, link.load()) for link in links]
             self._days[method, seed] = days
         return self._days[method, seed]

@@ -12,7 +12,8 @@ import numpy as np
 from hubbub_udfs.compiled import Floats, Ints, kernel
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.text.sentiment import NEUTRAL, word_polarity
-from hubbub_udfs.viewpoints.paper import LEXICON_DOUBT, TOPICS
+from hubbub_udfs.viewpoints.fit import TOPICS
+from hubbub_udfs.viewpoints.paper import LEXICON_DOUBT
 from hubbub_udfs.viewpoints.pooled import draw
 from hubbub_udfs.viewpoints.posts import is_content, owners_of
 from hubbub_udfs.viewpoints.vttm import SENTIMENTS

@@ -34,6 +34,8 @@ class Database:
         self.loaded_on: weakref.WeakSet[duckdb.DuckDBPyConnection] = weakref.WeakSet()
         self.write_lock = threading.Lock()
         self.source_changes: defaultdict[str, SourceChanges] = defaultdict(SourceChanges)
+        self.open_sources: dict[tuple[str, int], str] = {}
+        """The SQL that reads the tweets, by catalog and transaction, for each running call."""
         # DuckDB keeps a UDF's Python function alive only while the registering connection is
         # open; a call from another connection after that would crash the process.
         self.functions: list[Callable[..., Any]] = []

@@ -11,7 +11,7 @@ from hubbub import memory
 from hubbub.entities import Entity
 from hubbub.periods import Period
 from hubbub.session import Session
-from hubbub_udfs.compiled import Ints
+from hubbub_udfs.compiled import Bools, Ints
 from hubbub_udfs.text.matching import match
 
 BATCH_TWEETS = 16_384
@@ -30,7 +30,7 @@ def find(entities: Sequence[Entity], period: Period, session: Session) -> list[p
     allowance = memory.Allowance(session, entities, period)
     found: list[list[pa.RecordBatch]] = [[] for _ in entities]
     batches = session.batches("source/tweets", SCAN_TWEETS, **period.bounds)
-    for scanned, matches in session.map(partial(_divide, entities), batches):
+    for scanned, matches in session.workers.map(partial(_divide, entities), batches):
         session.advance(scanned)
         for own, batch in zip(found, matches, strict=True):
             allowance.spend(batch)
@@ -55,6 +55,16 @@ def order(table: pa.Table) -> Ints | None:
     columns = ["created_at", *(name for name in SCHEMA.names if name != "created_at")]
     rows = pc.sort_indices(table, [(name, "ascending") for name in columns]).to_numpy()
     return None if (rows[1:] > rows[:-1]).all() else rows.astype(np.int64)
+
+
+def repeats(table: pa.Table) -> Bools:
+    """Which rows have the id, time and text of the one before, in a table that is in order."""
+    times = table["created_at"].to_numpy()
+    rows = np.flatnonzero(times[1:] == times[:-1]) + 1
+    for name in ("id", "text"):
+        is_same = pc.equal(table[name].take(rows), table[name].take(rows - 1))
+        rows = rows[is_same.fill_null(False).to_numpy()]
+    return np.isin(np.arange(len(table)), rows)
 
 
 def _divide(entities: Sequence[Entity], batch: pa.RecordBatch) -> tuple[int, list[pa.RecordBatch]]:

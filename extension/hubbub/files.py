@@ -67,17 +67,16 @@ class FileView:
         return query.replace(_PATHS, f"[{', '.join(map(literal, paths))}]")
 
 
-def require(executor: Executor) -> FileView:
+def require(executor: Executor, found: source.Source | None) -> FileView:
     """The source as a view over files, or a `NotFilesError` that says why it is none."""
-    found = source.identify(executor)
     if found is None or found.is_table:
         raise NotFilesError("is a table")
     return _Inliner(executor).view(identifier(found.schema, found.name))
 
 
-def find(executor: Executor) -> FileView | None:
+def find(executor: Executor, found: source.Source | None) -> FileView | None:
     try:
-        return require(executor)
+        return require(executor, found)
     except NotFilesError:
         return None
 

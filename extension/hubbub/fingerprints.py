@@ -1,6 +1,7 @@
 """Noticing any insert, update or delete among a period's tweets."""
 
 import hashlib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
@@ -50,6 +51,21 @@ def fingerprint(session: "Session", period: Period) -> Fingerprint:
     return _survey(session, period.start, period.end).fingerprint(period.start, period.end)
 
 
+def blocks(
+    session: "Session", parts: Sequence[Period], most_tweets: int, most_parts: int | None = None
+) -> Iterator[list[Period]]:
+    """Runs of periods that hold no more than so many tweets, unless one alone does."""
+    block: list[Period] = []
+    for part in parts:
+        tweets = fingerprint(session, periods.span([*block[:1], part])).tweets
+        if block and (tweets > most_tweets or len(block) == most_parts):
+            yield block
+            block = []
+        block.append(part)
+    if block:
+        yield block
+
+
 def count_scripts(session: "Session", period: Period) -> tuple[int, int]:
     """Roughly how many of all the period's tweets are in Latin script, and how many in Chinese."""
     survey = _survey(session, period.start, period.end)
@@ -72,12 +88,10 @@ def resolve(session: "Session", text: str, timezone: str = "UTC") -> Period:
 
 def check_caller(session: "Session", seen: dict[str, Any]) -> None:
     """Refuse to answer from other tweets than the caller sees in its own transaction."""
-    if seen["start"] is None:
-        return  # The procedure will say what is wrong with the period.
     start, end = datetime.fromisoformat(seen["start"]), datetime.fromisoformat(seen["end"])
     theirs = Fingerprint(seen["tweets"], seen["checksum"])
     changes = session.database.source_changes[session.catalog]
-    if view := files.find(session):
+    if view := files.find(session, session.source):
         # Everyone sees the same files, so only the views can differ, and neither side hashes rows.
         digests = (hashlib.md5(sql.encode(), usedforsecurity=False) for sql in view.definitions)
         if all(digest.hexdigest() in seen["views"] for digest in digests):

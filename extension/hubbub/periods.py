@@ -1,7 +1,7 @@
 """Periods: their spellings, their whole-day bounds, and their division by grain."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from zoneinfo import ZoneInfo
@@ -121,6 +121,11 @@ def unit(day: date, grain: str, timezone: str = "UTC") -> Period:
     suffix = {"month": f"-{day.month:02}", "quarter": f"-Q{(day.month + 2) // 3}", "year": ""}
     last_day = _month(number + MONTHS_IN[grain]) - DAY
     return Period(f"{day.year}{suffix[grain]}", grain, _month(number), last_day, timezone)
+
+
+def span(periods: Sequence[Period]) -> Period:
+    """The days from the first period's start to the last one's end, to read them in one scan."""
+    return replace(periods[0], last_day=periods[-1].last_day)
 
 
 def zone(name: str) -> tzinfo:

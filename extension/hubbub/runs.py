@@ -4,7 +4,8 @@ import hashlib
 import json
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import pyarrow as pa
@@ -32,11 +33,11 @@ class Run:
     tweets_left_out: int = 0
     converged: bool | None = None
     iterations: int | None = None
-    id: int = field(init=False)
 
-    def __post_init__(self) -> None:
-        self.session.require_writable()
-        self.id = next(self.session.run_ids)
+    @cached_property
+    def id(self) -> int:
+        """Drawn when the run first stores something."""
+        return next(self.session.run_ids)
 
     def store(self, table: str, period: Period, rows: pa.Table) -> None:
         """Append rows to a result table, adding the columns that every result has."""
@@ -45,7 +46,10 @@ class Run:
         self.session.execute(query, new_rows=rows, **labels)
 
     def finish(self) -> None:
-        source.publish(self.session)
+        """Record the run, unless stored results answered the call."""
+        if "id" not in vars(self):
+            return
+        source.publish(self.session, self.session.source)
         self.session.execute(
             "runs/record",
             run_id=self.id,
@@ -87,11 +91,8 @@ def seal(run: Run, tables: Sequence[str], signatures: Mapping[Period, str]) -> N
         run.session.execute(query, sealed=pa.Table.from_pylist(sealed), **values)
 
 
-def clear(
-    session: Session, tables: Sequence[str], entity: Entity, periods: Sequence[Period]
-) -> None:
-    """Delete the entity's rows for exactly these periods, and their seals."""
-    texts = [period.text for period in periods]
+def clear(session: Session, tables: Sequence[str], entity: Entity, texts: list[str]) -> None:
+    """Delete the entity's rows for exactly the periods of these names, and their seals."""
     for table in tables:
         session.execute(template("runs/clear", table=table), entity=entity.name, periods=texts)
     session.execute("runs/unseal", kind=tables[0], entity=entity.name, periods=texts)

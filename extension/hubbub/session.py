@@ -1,13 +1,11 @@
-"""One call of a procedure: its connection, transaction, threads, progress and notes."""
+"""One call of a procedure: its connection, transaction, progress and notes."""
 
 import itertools
 import logging
 import math
 import threading
 import time
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cached_property
@@ -21,15 +19,14 @@ from hubbub.errors import CancelledError, HubbubError
 from hubbub.executor import Executor
 from hubbub.install import check_tables
 from hubbub.progress import Progress
+from hubbub.workers import Workers
 
 if TYPE_CHECKING:
     from hubbub.cluster.driver import Cluster
 
-Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 LOCK_POLL_SECONDS = 0.05
-ITEMS_AHEAD = 2
 
 log = logging.getLogger("hubbub")
 
@@ -51,6 +48,7 @@ class Session(Executor):
         self.notes: list[str] = []
         self.seen: dict[str, Any] | None = None
         """How the caller sees the tweets. Only calls that analyse them pass this."""
+        self.source: source.Source | None = None
         self.scheduler: str | None = None
         """The address of the Dask cluster that scans the tweets, if any."""
         self.resources = ExitStack()
@@ -60,8 +58,9 @@ class Session(Executor):
         self._cancelled = threading.Event()
 
     @cached_property
-    def threads(self) -> int:
-        return int(self.value("core/setting", name="threads"))
+    def workers(self) -> Workers:
+        """As many as DuckDB has threads."""
+        return Workers(int(self.value("core/setting", name="threads")), self.check_cancelled)
 
     @cached_property
     def memory_limit(self) -> int:
@@ -100,47 +99,6 @@ class Session(Executor):
         if self.rows("core/catalog_file")[0][1]:
             raise read_only_error()
 
-    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        """Apply a function on DuckDB's number of threads, in order, with few items in flight."""
-        return self._map(function, items, self.threads, ahead=self.threads)
-
-    def run_ahead(
-        self, function: Callable[[Item], Result], items: Iterable[Item]
-    ) -> Iterator[Result]:
-        """Apply a function to one item after another, beside whatever uses the results."""
-        return self._map(function, items, 1, ahead=ITEMS_AHEAD)
-
-    def _map(
-        self, function: Callable[[Item], Result], items: Iterable[Item], threads: int, ahead: int
-    ) -> Iterator[Result]:
-        if self.threads == 1:
-            for item in items:
-                self.check_cancelled()
-                yield function(item)
-            return
-        pending: deque[Future[Result]] = deque()
-        pool = ThreadPoolExecutor(threads, thread_name_prefix="hubbub")
-        try:
-            for item in items:
-                self.check_cancelled()
-                pending.append(pool.submit(function, item))
-                if len(pending) > ahead:
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
-        finally:
-            pool.shutdown(cancel_futures=True)
-
-    def side_by_side(self, tasks: Iterable[Callable[[], object]]) -> None:
-        """Run tasks that need no SQL on DuckDB's number of threads. List the longest first."""
-
-        def run(task: Callable[[], object]) -> None:
-            self.check_cancelled()
-            task()
-
-        with ThreadPoolExecutor(self.threads, thread_name_prefix="hubbub") as pool:
-            list(pool.map(run, tasks))
-
     def scan(
         self, description: str, job: Callable[["Session"], Result], total: float | None = None
     ) -> Iterator[Result]:
@@ -164,8 +122,16 @@ class Session(Executor):
         """Read from one snapshot from now on. That is all a call needs if it stores nothing."""
         self.stage("Checking")
         self.connection.begin()
-        if self.seen:
+        if self.seen and self.seen["start"]:  # Or else the procedure will refuse the period.
+            self._share_source()
             fingerprints.check_caller(self, self.seen)
+
+    def _share_source(self) -> None:
+        """Spare each query of this transaction the look-up of the source, which none changes."""
+        self.source = source.identify(self)
+        key = self.catalog, self.value("core/transaction_id")
+        self.database.open_sources[key] = source.select(self, self.source)
+        self.resources.callback(self.database.open_sources.pop, key)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -44,18 +44,18 @@ def column_types(executor: Executor, relation: str) -> dict[str, str]:
     return {name: kind for name, kind, *_ in rows}
 
 
-def select(executor: Executor) -> str:
+def select(executor: Executor, found: Source | None = None) -> str:
     """SQL that reads the source, or an error that says why there is none."""
-    return template("source/select", **_fragments(executor)).text
+    return template("source/select", **_fragments(executor, found)).text
 
 
-def publish(executor: Executor) -> None:
+def publish(executor: Executor, found: Source | None = None) -> None:
     """Point the drill-down views at the source. Unlike macros, they work without Hubbub."""
-    executor.execute(template("source/publish", **_fragments(executor)))
+    executor.execute(template("source/publish", **_fragments(executor, found)))
 
 
-def _fragments(executor: Executor) -> dict[str, str]:
-    found = identify(executor)
+def _fragments(executor: Executor, found: Source | None) -> dict[str, str]:
+    found = found or identify(executor)
     if found is None:
         raise HubbubError(
             "There is no table named tweets. Create tweets(id, created_at, text), "

@@ -1,35 +1,26 @@
-"""An entity's analysed tweets, and explanations for any that are missing or left out."""
+"""An entity's analysed tweets."""
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
 import numpy as np
 import pyarrow as pa
 
-from hubbub import fetching, fingerprints, memory, source
+from hubbub import fetching, fingerprints, memory
 from hubbub.entities import Entity
-from hubbub.errors import HubbubError
-from hubbub.executor import literal
-from hubbub.periods import Period, local_day, parse
+from hubbub.periods import Period
 from hubbub.session import Session
-from hubbub.wikipedia import knowledge
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.lazy import lazy
 from hubbub_udfs.text.corpus import Corpus, Lang, analyse
 from hubbub_udfs.text.signatures import BANDS, Signatures, signatures
-from hubbub_udfs.text.translations import to_chinese, to_english
 
 FINDING = "Finding the entity's tweets"
-# A language's matches are next to none if the other's tweets match this many times as often.
-LOPSIDED = 20
-MIN_TWEETS_TO_MISS = 20
-MAX_SUGGESTIONS = 3
 
 LANG_CODES = {Lang.EN: "en", Lang.ZH: "zh"}
-LANG_NAMES = {Lang.EN: "English", Lang.ZH: "Chinese"}
 
 
 @dataclass(frozen=True)
@@ -40,6 +31,8 @@ class Tweets:
     """`id`, `created_at` (UTC), `text`, `author`, `lang` (as the source has it), `retweet_of`."""
     corpus: Corpus
     signatures: Signatures
+    repeats: pa.Table | None = None
+    """The rows that were left out because another has the same id, time and text."""
 
     def __len__(self) -> int:
         return len(self.corpus)
@@ -49,12 +42,23 @@ class Tweets:
         return np.asarray(self.table["created_at"].to_numpy())
 
     def rows_in(self, period: Period) -> Ints:
-        bounds = np.array([period.start, period.end], self.times.dtype)
-        return np.arange(*np.searchsorted(self.times, bounds))
+        rows = _within(self.table, period)
+        return np.arange(rows.start, rows.stop)
 
-    def table_in(self, period: Period) -> pa.Table:
-        rows = self.rows_in(period)
-        return self.table.slice(rows[0] if len(rows) else 0, len(rows))
+    def source_rows_in(self, period: Period) -> pa.Table:
+        """All that the source has of these tweets, their repeats too."""
+        tables = [self.table] if self.repeats is None else [self.table, self.repeats]
+        return pa.concat_tables(table[_within(table, period)] for table in tables)
+
+    def take(self, rows: Ints) -> "Tweets":
+        corpus = self.corpus.take(rows).renumbered()
+        return Tweets(self.table.take(rows), corpus, self.signatures.take(rows))
+
+    def without_repeats(self) -> "Tweets":
+        is_repeat = fetching.repeats(self.table)
+        if not is_repeat.any():
+            return self
+        return replace(self.take(np.flatnonzero(~is_repeat)), repeats=self.table.filter(is_repeat))
 
     @staticmethod
     def merge(parts: Sequence["Tweets"]) -> "Tweets":
@@ -64,9 +68,13 @@ class Tweets:
         table = pa.concat_tables(part.table for part in parts).combine_chunks()
         corpus = Corpus.concatenate([part.corpus for part in parts])
         signed = Signatures.concatenate([part.signatures for part in parts])
-        if (rows := fetching.order(table)) is None:
-            return Tweets(table, corpus, signed)
-        return Tweets(table.take(rows), corpus.take(rows).renumbered(), signed.take(rows))
+        joined, rows = Tweets(table, corpus, signed), fetching.order(table)
+        return joined if rows is None else joined.take(rows)
+
+
+def _within(table: pa.Table, period: Period) -> slice:
+    times = table["created_at"].to_numpy()
+    return slice(*np.searchsorted(times, np.array([period.start, period.end], times.dtype)))
 
 
 def load(
@@ -83,18 +91,16 @@ def load(
         for own, part in zip(found, parts, strict=True):
             allowance.spend(part.table)
             own += [part] * (len(part) > 0 or not own)
-    merged = list(session.map(Tweets.merge, (found.pop(0) for _ in entities)))
+    merged = list(session.workers.map(Tweets.merge, (found.pop(0) for _ in entities)))
+    merged = [merged.pop(0).without_repeats() for _ in entities]
+    for entity, tweets in zip(entities, merged, strict=True):
+        if tweets.repeats is not None:
+            session.note(
+                f"The source lists some tweets about {entity.name!r} more than once, with the "
+                "same id, time and text. Each counts once."
+            )
     memory.release(sum(map(len, merged)))
     return merged
-
-
-def fetch(session: Session, entity: Entity, period: Period) -> pa.Table:
-    """What `entity_tweets` gives, in order of time."""
-    allowance, parts = memory.Allowance(session, [entity], period), []
-    for (table,) in session.scan(FINDING, partial(fetching.find, [entity], period)):
-        allowance.spend(table)
-        parts.append(table)
-    return fetching.in_order(pa.concat_tables(parts)) if parts[1:] else parts[0]
 
 
 def _find_and_analyse(
@@ -125,56 +131,8 @@ def _analyse(
 
     def parts() -> Iterator[Corpus]:
         cuts = sorted({*range(0, len(table), fetching.BATCH_TWEETS), first_tagged, len(table)})
-        for part in session.map(read, itertools.pairwise(cuts)):
+        for part in session.workers.map(read, itertools.pairwise(cuts)):
             session.advance(len(part))
             yield part
 
     return Tweets(table, Corpus.concatenate(parts()), signed)
-
-
-def no_tweets_error(session: Session, entity: Entity, period: Period) -> HubbubError:
-    source.select(session)
-    first, last = session.rows("source/extent", **parse("all").bounds)[0]
-    if first is None:
-        return HubbubError("There are no tweets with a time yet. CALL import_tweets('file') first.")
-    days = [local_day(moment, period.timezone) for moment in (first, last)]
-    message = f"No tweets about {entity.name!r} in {period.text}. "
-    message += f"The table covers {days[0]} to {days[1]}."
-    if days[0] <= period.last_day and period.first_day <= days[1] and not entity.is_everything:
-        message += f" Check the name, or give it keywords: {_definition(entity, ['another name'])}."
-    return HubbubError(message)
-
-
-def explain(session: Session, entity: Entity, period: Period, counts: Sequence[int]) -> None:
-    """Note what an answer leaves out, given the number of the entity's tweets in each `Lang`."""
-    if counts[Lang.OTHER]:
-        session.note(
-            f"Left out {counts[Lang.OTHER]:,} tweets in languages other than English and Chinese."
-        )
-    if period.text == "all" and (undated := session.value("source/undated")):
-        session.note(f"Left out {undated:,} rows whose created_at is NULL.")
-    scarce, ample = sorted(LANG_CODES, key=lambda lang: counts[lang])
-    if entity.is_everything or counts[scarce] * LOPSIDED > counts[ample]:
-        return
-    totals = fingerprints.count_scripts(session, period)
-    expected = totals[scarce] * min(1, counts[ample] / max(1, totals[ample]))
-    if totals[scarce] >= MIN_TWEETS_TO_MISS and counts[scarce] * LOPSIDED < expected:
-        suggested = _translations(session, entity, scarce) or [f"its {LANG_NAMES[scarce]} name"]
-        session.note(
-            f"{entity.name!r} matches only {counts[scarce]:,} of the {totals[scarce]:,} "
-            f"{LANG_NAMES[scarce]} tweets in {period.text}. To include them, try "
-            f"{_definition(entity, suggested)}."
-        )
-
-
-def _translations(session: Session, entity: Entity, lang: Lang) -> list[str]:
-    """The entity's likely names in a language: from Wikipedia if imported, and the dictionary."""
-    translate = to_english if lang == Lang.EN else to_chinese
-    found = knowledge.other_names(session, entity.names, LANG_CODES[lang])
-    found += [other for name in entity.names for other in translate(name.strip("@#$*"))]
-    return [name for name in dict.fromkeys(found) if name not in entity.names][:MAX_SUGGESTIONS]
-
-
-def _definition(entity: Entity, more: Sequence[str]) -> str:
-    keywords = ", ".join(map(literal, (*entity.keywords, *more)))
-    return f"CALL define_entity({literal(entity.name)}, [{keywords}])"

@@ -175,7 +175,10 @@ def test_a_grain_gives_each_period_its_own_result(demo_con):
     monthly = demo_con.execute(
         query.format("'2012-12-20..2013-03-02', grain := 'month'")
     ).fetchall()
-    assert "1 of 4 periods: 2012-12" in column(demo_con, "SELECT notes FROM hubbub_runs")[0]
+    assert (
+        "1 of the 4 months of 2012-12-20..2013-03-02: 2012-12."
+        in column(demo_con, "SELECT notes FROM hubbub_runs")[0]
+    )
     mismatches = """FROM aspect_trends AS t JOIN aspects AS a USING (aspect, lang)
         WHERE a.period = previous_period"""
     assert set(column(demo_con, f"SELECT a.share = previous_share {mismatches}")) == {True}
@@ -213,7 +216,7 @@ def test_odd_names_texts_and_times(con, entity, method):
     assert "engine" in column(con, query, entity, method)
     con.execute("UPDATE tweets SET created_at = '2013-03-01' WHERE created_at IS NOT NULL")
     assert "engine" in column(con, query, entity, method)
-    assert "1 rows whose created_at is NULL" in column(con, "SELECT notes FROM hubbub_runs")[0]
+    assert "1 row whose created_at is NULL" in column(con, "SELECT notes FROM hubbub_runs")[0]
 
 
 def test_what_is_left_out_is_counted_and_explained(acme, caplog):
@@ -223,7 +226,7 @@ def test_what_is_left_out_is_counted_and_explained(acme, caplog):
         caplog.clear()
         aspects(acme)
         assert "3 tweets in languages other than" in caplog.text
-        assert "2 tweets that list more than 3 cashtags" in caplog.text
+        assert "2 tweets with more than 3 cashtags" in caplog.text
     assert acme.execute("SELECT tweets_used, tweets_left_out FROM hubbub_runs").fetchall() == [
         (102, 5)
     ]
@@ -233,5 +236,5 @@ def test_a_language_without_matches_gets_a_suggestion(con):
     add(con, posts("airport", 30, "paris"), [(MARCH, f"我在巴黎的第{i}天") for i in range(30)])
     aspects(con, "'paris', '2013-03'")
     (notes,) = column(con, "SELECT notes FROM hubbub_runs")
-    assert "only 0 of the 30 Chinese tweets" in notes
+    assert "none of the 30 Chinese tweets" in notes
     assert "CALL define_entity('paris', ['paris', '巴黎'" in notes

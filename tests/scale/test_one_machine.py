@@ -105,7 +105,7 @@ def test_our_own_threads_keep_to_the_setting(archive, over, results, monkeypatch
     monkeypatch.setattr(fetching, "BATCH_TWEETS", 500)
     monkeypatch.setattr(threading.Thread, "start", count)
     results(over(archive, threads=threads), "discover_aspects(['hyundai', '*'], '2013-03')")
-    assert max(most) == threads
+    assert max(most, default=0) == (threads if threads > 1 else 0)
 
 
 def test_a_changed_file_is_noticed(archive, over, results, tmp_path):

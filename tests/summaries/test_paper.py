@@ -4,7 +4,9 @@ from datetime import date
 import numpy as np
 
 from hubbub.calls import session_on
-from hubbub.viewpoints.chain import Chain
+from hubbub.runs import Run
+from hubbub.viewpoints.chain import Chain, Options
+from hubbub.viewpoints.sampling import walk
 from hubbub_udfs.summaries.coranking import corank
 from hubbub_udfs.summaries.presets import DEFAULT, PAPER
 from hubbub_udfs.summaries.selection import summarize
@@ -16,8 +18,9 @@ TODAY = date(2013, 3, 4)
 
 def days(con, method):
     with session_on(con) as session:
-        chain = Chain(session, "test", "hyundai", "2013-03-01..2013-03-04", "day", method, 0, "UTC")
-        return [(link.period.first_day, link.load()) for link in chain.update()]
+        chain = Chain(session, "hyundai", "2013-03-01..2013-03-04", "UTC", Options(method=method))
+        links = walk(Run(session, "test", chain.entity, chain.period, {}), chain)
+        return [(link.period.first_day, link.load()) for link in links]
 
 
 def test_equations_7_to_10_match_a_dense_reading(week_con, dense_walk):

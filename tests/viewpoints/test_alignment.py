@@ -5,10 +5,10 @@ import pytest
 
 from benchmarks.wikipedia_dumps import Page, write_language_links, write_pages
 from hubbub import demo
+from hubbub_udfs.text.dictionary import in_english
 from hubbub_udfs.viewpoints import clva
 from hubbub_udfs.viewpoints.alignment import Side
 from hubbub_udfs.viewpoints.memory import Memory
-from hubbub_udfs.viewpoints.wording import in_english
 
 ENGLISH = {
     "Volcano": "lava eruption ash crater magma smoke",

@@ -4,7 +4,7 @@ import duckdb
 import pytest
 
 import hubbub
-from hubbub.viewpoints import chain
+from hubbub.viewpoints import sampling
 
 TABLES = ("viewpoints", "viewpoint_topics", "tweet_viewpoints", "viewpoint_alignments")
 MARCH = "'acme', '2024-03'"
@@ -142,20 +142,20 @@ def test_each_grain_counts_each_tweet_once(stored):
 
 
 def test_the_size_of_blocks_changes_nothing(stored, monkeypatch):
-    monkeypatch.setattr(chain, "BLOCK_TWEETS", 130)
+    monkeypatch.setattr(sampling, "BLOCK_TWEETS", 130)
     assert from_scratch(stored) == results(stored)
 
 
 def test_a_cancelled_call_leaves_the_old_chain_whole(stored, monkeypatch):
-    before, sample = results(stored), chain.discover
+    before, sample = results(stored), sampling.discover
 
     def cancel_on_the_third_day(reading, *arguments):
         if reading.tweets["created_at"][0].as_py().day == 3:
             hubbub.cancel(stored)
         return sample(reading, *arguments)
 
-    monkeypatch.setattr(chain, "BLOCK_PERIODS", 1)
-    monkeypatch.setattr(chain, "discover", cancel_on_the_third_day)
+    monkeypatch.setattr(sampling, "BLOCK_PERIODS", 1)
+    monkeypatch.setattr(sampling, "discover", cancel_on_the_third_day)
     with pytest.raises(duckdb.Error, match="ancel"):
         discover(stored, f"{MARCH}, seed := 1")
     assert results(stored) == before

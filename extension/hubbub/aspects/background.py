@@ -27,12 +27,14 @@ def count_among_others(
     are then subtracted.
     """
     everything = fingerprints.fingerprint(session, period).tweets
-    own = {subject: subject.tweets.rows_in(period) for subject, _, _ in wanted}
+    own = {subject: subject.tweets.source_rows_in(period) for subject, _, _ in wanted}
     if all(len(rows) == everything for rows in own.values()):
         return [(np.zeros(len(phrases), np.int64), 0) for _, _, phrases in wanted]
 
     bases = np.cumsum([0, *(len(phrases) for _, _, phrases in wanted)]).tolist()
-    spelled = list(session.map(Phrases.all_spellings, (phrases for _, _, phrases in wanted)))
+    spelled = list(
+        session.workers.map(Phrases.all_spellings, (phrases for _, _, phrases in wanted))
+    )
     index = spellings.index(
         pa.chunked_array([texts for texts, _ in spelled]),
         np.concatenate(
@@ -48,9 +50,8 @@ def count_among_others(
         raise HubbubError("The tweets' files changed during the call. Call again.")
     session.stage("Counting phrases in the entity's tweets", sum(map(len, own.values())))
     others = {
-        subject: total
-        - _count(session, index, subject.tweets.table_in(period).to_batches(SCAN_TWEETS))
-        for subject in own
+        subject: total - _count(session, index, rows.to_batches(SCAN_TWEETS))
+        for subject, rows in own.items()
     }
     return [
         (others[subject][lang, base : base + len(phrases)], int(others[subject][lang, -1]))
@@ -67,7 +68,7 @@ def _count_period(index: spellings.Index, period: Period, session: Session) -> I
 def _count(session: Session, index: spellings.Index, batches: Iterable[pa.RecordBatch]) -> Ints:
     total = np.zeros((2, index.size + 1), np.int64)
     texts = (batch["text"] for batch in batches)
-    for counts in session.map(partial(spellings.count_tweets, index), texts):
+    for counts in session.workers.map(partial(spellings.count_tweets, index), texts):
         total += counts
         session.advance(counts[:, -1].sum())
     return total

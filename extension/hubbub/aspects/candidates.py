@@ -18,9 +18,10 @@ from hubbub.aspects.subjects import Subject
 from hubbub.entities import Entity
 from hubbub.errors import HubbubError
 from hubbub.executor import read_query, template
+from hubbub.explanations import no_tweets_error
 from hubbub.periods import Period
 from hubbub.session import Session
-from hubbub.tweets import LANG_CODES, no_tweets_error
+from hubbub.tweets import LANG_CODES
 from hubbub.wikipedia import knowledge
 from hubbub_udfs.aspects.phrases import Phrases, Spelling, find_phrases
 from hubbub_udfs.aspects.scoring import Columns
@@ -96,7 +97,7 @@ def measure(
         for subject, part in wanted
         for indicator in (subject.preset.diversity, subject.preset.burstiness)
     )
-    values = iter(list(session.map(call, tasks)))
+    values = iter(list(session.workers.map(call, tasks)))
     for (subject, part), (others, total) in zip(wanted, counted, strict=True):
         measured = {"diversity": next(values), "burstiness": next(values), "other_tweets": others}
         tables[subject].append(_indicators(session, subject, part, measured, total))
@@ -142,11 +143,11 @@ def _find_parts(
         if len(own := subject.rows(period, lang))
     }
     periods = [period, period.previous()] if for_results else [period]
-    session.side_by_side(
+    session.workers.side_by_side(
         [partial(_look_up_words, subject) for subject in dict.fromkeys(key[0] for key in rows)]
         + [partial(subject.leaders, each, lang) for each in periods for subject, lang in rows]
     )
-    made = session.map(lambda key: key[0].stream(period, key[1]), rows)
+    made = session.workers.map(lambda key: key[0].stream(period, key[1]), rows)
     streams = dict(zip(rows, made, strict=True))
     for subject in subjects:
         subject.let_go(period)
@@ -163,7 +164,7 @@ def _find_parts(
     tasks: list[Callable[[], Any]] = [partial(find, *key) for key in rows]
     tasks += [partial(getattr, stream, "moods") for stream in streams.values() if for_results]
     parts: dict[Subject, list[Part]] = {subject: [] for subject in subjects}
-    for key, found in zip_longest(rows, session.map(call, tasks)):
+    for key, found in zip_longest(rows, session.workers.map(call, tasks)):
         if key:
             subject, lang = key
             part = _passing(session, subject, found)

@@ -28,8 +28,9 @@ def store(run: Run, found: Candidates, ranked: Sequence[Aspect]) -> None:
         if not own:
             continue
         moods, days = part.phrases.stream.moods, _days(found, part)
+        examples: list[int] = []
         for rank, aspect in own.items():
-            aspects.append({"rank": rank, **_describe(found, aspect, moods, days)})
+            aspects.append({"rank": rank, **_describe(found, aspect, moods, days, examples)})
             evidences.append(_evidence(found, aspect, moods, days))
         trends += _trends(found, part, list(own.values()))
     if aspects:
@@ -43,13 +44,16 @@ def store(run: Run, found: Candidates, ranked: Sequence[Aspect]) -> None:
             run.store(name, found.period, rows)
 
 
-def _describe(found: Candidates, aspect: Aspect, moods: Ints, days: Ints) -> dict[str, Any]:
+def _describe(
+    found: Candidates, aspect: Aspect, moods: Ints, days: Ints, examples: list[int]
+) -> dict[str, Any]:
+    """Adds the aspect's example to those of the aspects before it."""
     part, table = aspect.part, found.subject.tweets.table
     stream, tweets = part.phrases.stream, part.phrases.tally.tweets.row(aspect.phrase)
     shares = np.bincount(moods[tweets], minlength=len(sentiment.LABELS)) / len(tweets)
     mood = shares.argmax()
     peak = tweets[evidence.peak(stream.times[tweets], days[tweets])]
-    example = evidence.example(stream, tweets, moods[tweets] == mood)
+    examples.append(example := evidence.example(stream, tweets, moods[tweets] == mood, examples))
     return {
         "aspect": aspect.name,
         "lang": part.code,

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pyarrow as pa
 
+from hubbub import explanations
 from hubbub import tweets as entity_tweets
 from hubbub.aspects import corrections
 from hubbub.aspects.presets import Preset
 from hubbub.entities import Entity
 from hubbub.periods import Period
+from hubbub.prose import counted
 from hubbub.session import Session
 from hubbub.tweets import LANG_CODES, Tweets
 from hubbub_udfs.aspects.marks import word_marks
@@ -68,7 +70,9 @@ class Subject:
         tweets, rows = self.tweets, self.tweets.rows_in(period)
         if len(rows) and rows[-1] == len(tweets) - 1:
             corpus = tweets.corpus.without_tokens_from(rows[0])
-            self.tweets = Tweets(tweets.table, corpus, tweets.signatures.take(rows[:0]))
+            self.tweets = replace(
+                tweets, corpus=corpus, signatures=tweets.signatures.take(rows[:0])
+            )
 
     def count_holders(self, rows: Ints, phrases: Sequence[Sequence[Spelling]]) -> Ints:
         return count_holders(self.tweets.corpus.take(rows), self.terms, self.word_marks, phrases)
@@ -124,10 +128,10 @@ def explain(
 ) -> tuple[int, int, int]:
     """Note what is left out. Returns the English, Chinese and left-out tweets."""
     counts, (english, chinese, _) = census.tolist()
-    entity_tweets.explain(session, entity, period, counts)
+    explanations.explain(session, entity, period, counts)
     left_out = sum(counts) - english - chinese
     if lists := left_out - counts[Lang.OTHER]:
         session.note(
-            f"Left out {lists:,} tweets that list more than {preset.max_cashtags} cashtags."
+            f"Left out {counted(lists, 'tweet')} with more than {preset.max_cashtags} cashtags."
         )
     return english, chinese, left_out

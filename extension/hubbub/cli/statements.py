@@ -44,7 +44,7 @@ def _run_silently(connection: DuckDBPyConnection, statement: Statement) -> None:
 def _run(
     connection: DuckDBPyConnection, statement: Statement, output_format: str, has_printed: bool
 ) -> bool:
-    rows = connection.sql(statement.query)
+    rows = connection.sql(statement)
     if rows is None or (rows.columns in _STATUS_COLUMNS and not _is_query(statement)):
         return False
     if has_printed:

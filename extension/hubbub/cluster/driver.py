@@ -116,7 +116,7 @@ def connect(session: Session, address: str) -> Iterator[Cluster]:
 
 def _archive(session: Session) -> worker.Archive:
     source.select(session)  # Says why, if there are no tweets to read.
-    view = files.require(session)
+    view = files.require(session, source.identify(session))
     listed = (path for (path,) in session.rows(Sql(view.listing)))
     paths = [path if "://" in path else str(Path(path).absolute()) for path in listed]
     columns = source.column_types(session, f"({view.reader(paths)})")

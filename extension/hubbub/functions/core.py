@@ -24,10 +24,13 @@ def source_sql(database: Database, catalog: str, transaction: int, uncommitted: 
             raise HubbubError(
                 "The tweets were set up after your transaction began. COMMIT, then ask again."
             )
+        if known := database.open_sources.get((catalog, transaction)):
+            return known
         with database.open(catalog) as executor:
-            if uncommitted and files.find(executor):
+            found = source.identify(executor)
+            if uncommitted and files.find(executor, found):
                 return source.select_nothing(None)
-            return source.select(executor)
+            return source.select(executor, found)
     except HubbubError as error:
         return source.select_nothing(None if uncommitted else str(error))
 

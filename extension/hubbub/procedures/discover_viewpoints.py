@@ -2,8 +2,12 @@
 
 import pyarrow as pa
 
+from hubbub.arguments import within
+from hubbub.runs import Run
 from hubbub.session import Session
-from hubbub.viewpoints.chain import Chain
+from hubbub.viewpoints import notes, sampling
+from hubbub.viewpoints.chain import Chain, Options
+from hubbub_udfs.viewpoints.fit import MOST_VIEWPOINTS
 
 
 def run(
@@ -16,9 +20,13 @@ def run(
     seed: int,
     timezone: str,
 ) -> pa.Table:
-    chain = Chain(
-        session, "discover_viewpoints", entity, period, grain, method, seed, timezone, viewpoints
-    )
-    periods = [link.period.text for link in chain.update() if link.requested]
-    chain.finish()
+    within("viewpoints", viewpoints, 1, MOST_VIEWPOINTS)
+    chain = Chain(session, entity, period, timezone, Options(grain, viewpoints, method, seed))
+    record = Run(session, "discover_viewpoints", chain.entity, chain.period, vars(chain.options))
+
+    summarised = chain.forget_stale()
+    periods = [link.period.text for link in sampling.walk(record, chain) if link.requested]
+
+    notes.explain(session, chain, lost_summaries=summarised)
+    record.finish()
     return session.table("viewpoints/stored", entity=chain.entity.name, periods=periods)

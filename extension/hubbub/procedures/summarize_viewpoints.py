@@ -3,9 +3,11 @@
 import pyarrow as pa
 
 from hubbub import arguments
+from hubbub.runs import Run
 from hubbub.session import Session
-from hubbub.summaries import Summaries
-from hubbub.viewpoints.chain import Chain
+from hubbub.viewpoints import notes, sampling
+from hubbub.viewpoints.chain import Chain, Options
+from hubbub.viewpoints.summaries import Summaries
 from hubbub_udfs.summaries.presets import PRESETS
 from hubbub_udfs.summaries.selection import summarize
 
@@ -24,11 +26,13 @@ def run(
 ) -> pa.Table:
     arguments.within("words", words, 1, MAX_WORDS)
     preset = arguments.choose("method", method, PRESETS)
-    chain = Chain(
-        session, "summarize_viewpoints", entity, period, grain, method, seed, timezone, words=words
-    )
-    summaries = Summaries(session, chain, words, preset.memory)
-    for link in chain.update():
+    chain = Chain(session, entity, period, timezone, Options(grain, None, method, seed))
+    given = {**vars(chain.options), "words": words}
+    record = Run(session, "summarize_viewpoints", chain.entity, chain.period, given)
+
+    summarised = chain.forget_stale()
+    summaries = Summaries(record, chain, words, preset.memory)
+    for link in sampling.walk(record, chain):
         if not summaries.keep_stored(link):
             day, history = link.load(), summaries.history()
             summaries.begin(link)
@@ -36,6 +40,9 @@ def run(
                 preset, day, link.period.first_day, history, words, session.check_cancelled
             )
             summaries.add(link, day, summary)
-    rows = summaries.finish()
-    chain.finish()
+    renewed = summaries.store()
+
+    notes.explain(session, chain, lost_summaries=[p for p in summarised if p not in renewed])
+    rows = summaries.read()
+    record.finish()
     return rows

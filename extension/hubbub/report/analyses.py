@@ -46,7 +46,9 @@ def analyse(
     with connection.cursor() as cursor, _NoteCollector() as notes:
         executor = Executor(cursor)
         runs = executor.table("report/earlier_runs", entity=entity).to_pylist()
-        timezone = timezone or (runs[-1]["timezone"] if runs else "UTC")
+        # Another zone than a chain's own would replace all its summaries.
+        chains = [run for run in runs if run["kind"] == "viewpoints"]
+        timezone = timezone or ((chains or runs)[-1]["timezone"] if runs else "UTC")
         bounds = periods.parse(period, timezone)
         values: Row = {"entity": entity, "period": bounds.text, "timezone": timezone}
         ((first, last, is_date_only, is_generated),) = executor.rows(

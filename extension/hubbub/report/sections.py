@@ -7,7 +7,7 @@ from typing import Any
 from hubbub.report import charts, viewpoints
 from hubbub.report.analyses import Results, Row
 from hubbub.report.viewpoints import Viewpoint
-from hubbub_udfs.viewpoints.wording import in_english
+from hubbub_udfs.text.dictionary import in_english
 
 _MOST_EVENTS = 5
 _LEAST_EVENT = 0.2  # Of the largest burst.

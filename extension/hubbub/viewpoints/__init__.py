@@ -1,1 +1,1 @@
-"""The stored chain of an entity's viewpoints, which two procedures build on."""
+"""The stored chain of an entity's viewpoints, and the summaries along it."""

@@ -66,7 +66,7 @@ def spool_mentions(session: Session, batches: Iterable[pa.RecordBatch], path: Pa
 
     count = 0
     with pq.ParquetWriter(path, pa.schema({"key": TEXT})) as writer:
-        for table in session.map(keys, batches):
+        for table in session.workers.map(keys, batches):
             writer.write_table(table, BATCH_TWEETS)
             count += len(table)
     return count

@@ -1,2 +1,2 @@
 DELETE FROM hubbub_internal.corrections
-WHERE entity = $entity AND ($phrase IS NULL OR list_contains(phrases, $phrase))
+WHERE entity = $entity AND ($phrases IS NULL OR list_has_any(phrases, CAST($phrases AS VARCHAR[])))

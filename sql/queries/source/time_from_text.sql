@@ -2,11 +2,14 @@ coalesce(
     -- Only a time that states its offset may pass through TIMESTAMPTZ, which assumes the machine's.
     CASE
         WHEN regexp_matches(t.created_at, ':[0-9.]+ ?(Z|[+-][0-9:]+)$')
-            THEN make_timestamp(epoch_us(TRY_CAST(t.created_at AS TIMESTAMPTZ)))
+            THEN make_timestamp(epoch_us(TRY_CAST(regexp_replace(t.created_at, ' ([Z+-])', '\1') AS TIMESTAMPTZ)))
         ELSE TRY_CAST(t.created_at AS TIMESTAMP)
     END,
+    -- Twitter's own format.
+    make_timestamp(epoch_us(try_strptime(t.created_at, '%a %b %d %H:%M:%S %z %Y'))),
     CASE WHEN trim(t.created_at) <> '' THEN error(
-        'created_at holds ''' || t.created_at || ''', which is not an ISO time. Say how to read it, as in '
-        || 'CALL use_tweets(''tweets'', created_at := ''strptime(created_at, ''''%d/%m/%Y'''')'').'
+        'created_at holds ''' || t.created_at || ''', which is not an ISO time. Give its format, '
+        || 'as in CALL use_tweets(''tweets'', created_at := ''strptime(created_at, ''''%m/%d/%Y %H:%M'''')'') '
+        || 'for 03/25/2013 14:30.'
     ) END
 )

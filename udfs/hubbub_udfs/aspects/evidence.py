@@ -28,8 +28,11 @@ def peak(times: Ints, days: Ints) -> int:
     return int(on_day[np.argmax(hours == _commonest(hours))])
 
 
-def example(stream: Stream, tweets: Ints, is_typical_mood: Bools) -> int:
-    """A whole tweet, first of its group, whose words the aspect's other tweets share most."""
+def example(stream: Stream, tweets: Ints, is_typical_mood: Bools, shown: list[int]) -> int:
+    """A whole tweet, first of its group, whose words the aspect's other tweets share most.
+
+    The groups of the tweets `shown` already come last.
+    """
     _, firsts = np.unique(stream.groups[tweets], return_index=True)
     firsts = np.sort(firsts)[:: math.ceil(len(firsts) / EXAMPLE_SAMPLE)]
     rows, offsets = tweets[firsts], stream.corpus.offsets
@@ -43,7 +46,9 @@ def example(stream: Stream, tweets: Ints, is_typical_mood: Bools) -> int:
     lengths = np.bincount(owner[marks & (mark.STOP | mark.NAME) == 0], minlength=len(rows))
     typicality = shared / np.maximum(lengths, EXAMPLE_WORDS) ** 0.75
     is_cut = np.bincount(owner[flags & Flag.CUT_OFF.value != 0], minlength=len(rows)) > 0
-    return int(rows[np.lexsort((-typicality.round(9), ~is_typical_mood[firsts], is_cut))[0]])
+    is_shown = np.isin(stream.groups[rows], stream.groups[shown])
+    order = np.lexsort((-typicality.round(9), ~is_typical_mood[firsts], is_cut, is_shown))
+    return int(rows[order[0]])
 
 
 def trend(tweets: int, tweets_before: int, totals: Iterable[tuple[int, int]]) -> str:

@@ -67,6 +67,14 @@ class Terms:
         return [tuple(terms[span][is_word[span]].tolist()) for span in spans]
 
 
+def inflections_of(phrase: str, others: Sequence[str], names: Sequence[str]) -> list[str]:
+    """Those of the other phrases that are this one, in any inflection."""
+    vocabulary = analyse(pa.array([phrase], pa.string())).vocabulary
+    own, *spelled = Terms.of(vocabulary, inflected, names).spell([phrase, *others])
+    pairs = zip(others, spelled, strict=True)
+    return [other for other, terms in pairs if other == phrase or (own and terms == own)]
+
+
 def _pool(vocabulary: Vocabulary, pooling: Pooling, names: Sequence[str]) -> Ints:
     """The hash of each word's term.
 

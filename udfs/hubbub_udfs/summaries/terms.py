@@ -7,7 +7,7 @@ import numpy as np
 from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.summaries.vectors import Vectors
 from hubbub_udfs.text.corpus import Corpus, Flag, Lang
-from hubbub_udfs.text.hashing import hash_words
+from hubbub_udfs.text.hashing import intern
 from hubbub_udfs.viewpoints.posts import owners_of
 
 NOT_A_WORD = int(Flag.LINK | Flag.EMOJI | Flag.PUNCTUATION)
@@ -39,12 +39,10 @@ def lengths(corpus: Corpus) -> Ints:
 def stem_sets(corpus: Corpus) -> Vectors:
     """Each tweet's distinct content stems, by hash and in the order of their hashes."""
     vocabulary = corpus.vocabulary
-    hashes, ranks = np.unique(hash_words(vocabulary.stem_words).view(np.int64), return_inverse=True)
+    hashes, ranks = np.unique(vocabulary.stem_hashes.view(np.int64), return_inverse=True)
     content = is_content(corpus)
     width = max(1, len(hashes))
-    cells = np.sort(
-        owners_of(corpus)[content] * width + ranks[vocabulary.stems][corpus.words[content]]
-    )
+    cells = np.sort(owners_of(corpus)[content] * width + ranks[corpus.words[content]])
     rows, stems = np.divmod(cells[np.diff(cells, prepend=-1) != 0], width)
     return Vectors.unit(np.bincount(rows, minlength=len(corpus)), hashes[stems], np.ones(len(rows)))
 
@@ -64,6 +62,6 @@ class Rarity:
 
     def weigh(self, stems: Vectors) -> Vectors:
         """Unit TF-IDF vectors."""
-        places = np.searchsorted(self.keys, stems.keys)
-        places[np.append(self.keys, 0)[places] != stems.keys] = len(self.keys)
+        numbers, _ = intern(np.append(self.keys, stems.keys).view(np.uint64))
+        places = np.minimum(numbers[len(self.keys) :], len(self.keys))
         return Vectors.unit(stems.counts, stems.keys, self.weights[places])

@@ -7,7 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from hubbub_udfs.compiled import Floats, Ints, kernel
+from hubbub_udfs.text.hashing import intern
 from hubbub_udfs.text.ragged import offsets_of, ranges
+from hubbub_udfs.text.signatures import scramble
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Vectors:
     @cached_property
     def columns(self) -> Ints:
         """Each entry's key, numbered from 0."""
-        return np.unique(self.keys, return_inverse=True)[1]
+        return intern(scramble(self.keys.view(np.uint64)))[0]
 
     @cached_property
     def degrees(self) -> Floats:

@@ -10,7 +10,7 @@ from hubbub_udfs.text.characters import END_CELL, to_text
 from hubbub_udfs.text.folding import Folded
 from hubbub_udfs.text.hashing import hash_spans, intern
 from hubbub_udfs.text.kinds import Flag, Tag
-from hubbub_udfs.text.ragged import offsets_of, ranges
+from hubbub_udfs.text.ragged import offsets_of, pick, ranges
 from hubbub_udfs.text.tokenizer import Spans
 
 NOUN, OTHER = int(Tag.NOUN), int(Tag.X)
@@ -42,6 +42,25 @@ def segment(folded: Folded, spans: Spans, names: tuple[Ints, Ints]) -> Spans:
     `names` are the starts and ends of an entity's keywords, each of which is kept whole. That needs
     no change to jieba's dictionary, so one entity's keywords never affect another's tweets.
     """
+    rows = np.flatnonzero(folded.has_han)
+    offsets, tokens = pick(spans.offsets, rows)
+    own = Spans(offsets, spans.starts[tokens], spans.ends[tokens], spans.flags[tokens])
+    joined = _join(folded, own, names)
+    if len(rows) == len(folded.has_han):
+        return joined
+
+    # The other texts keep their tokens, at no cost but a copy.
+    sizes = np.diff(spans.offsets)
+    is_kept = np.repeat(~folded.has_han, sizes)
+    sizes[rows] = np.diff(joined.offsets)
+    is_joined = np.repeat(folded.has_han, sizes)
+    columns = [np.empty(len(is_joined), column.dtype) for column in spans[1:]]
+    for column, kept, new in zip(columns, spans[1:], joined[1:], strict=True):
+        column[~is_joined], column[is_joined] = kept[is_kept], new
+    return Spans(offsets_of(sizes), *columns)
+
+
+def _join(folded: Folded, spans: Spans, names: tuple[Ints, Ints]) -> Spans:
     cell_flags, joined = weibo.read_markup(folded)
     flags = spans.flags | cell_flags[spans.starts]
     is_cut_off = flags & Flag.CUT_OFF.value

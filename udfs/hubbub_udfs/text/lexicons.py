@@ -43,11 +43,11 @@ class Table(NamedTuple):
 
     def look_up(self, hashes: Ints) -> Floats:
         """0 for a word that it lacks."""
-        rows, is_found = _search(self.keys, hashes)
+        rows, is_found = search(self.keys, hashes)
         return np.where(is_found, self.values[rows], 0.0)
 
 
-def _search(keys: Ints, wanted: Ints) -> tuple[Ints, Bools]:
+def search(keys: Ints, wanted: Ints) -> tuple[Ints, Bools]:
     """A row of the sorted keys for each wanted one, and whether it is there."""
     order = np.argsort(wanted)  # searching in order is several times faster
     rows = np.empty(len(wanted), np.intp)
@@ -73,7 +73,7 @@ def word_list(name: str) -> frozenset[str]:
 def word_facts(hashes: Ints) -> tuple[Ints, Ints]:
     """Each word's class for the tagger, and its evidence for English; both 0 if it is unlisted."""
     keys, classes, evidence = _word_table()
-    rows, is_found = _search(keys, table_keys(hashes))
+    rows, is_found = search(keys, table_keys(hashes))
     return classes[rows] * is_found, evidence[rows] * is_found
 
 
@@ -89,7 +89,7 @@ def _word_table() -> tuple[Ints, Ints, Ints]:
 
 def is_listed(name: str, hashes: Ints) -> Bools:
     """Whether each word is in data/NAME.txt."""
-    return _search(_listed(name).keys, hashes)[1]
+    return search(_listed(name).keys, hashes)[1]
 
 
 @cache

@@ -43,14 +43,12 @@ def features(corpus: Corpus) -> Iterator[Features]:
 
     The pieces are 4 letters long, or 1 and 2 Chinese characters.
     """
-    words, lengths = corpus.vocabulary.words, corpus.vocabulary.lengths
-    letters = np.frombuffer("".join(words).encode("utf-32-le"), np.int32)
+    lengths = corpus.vocabulary.lengths
     lexicon = (
         corpus.vocabulary.hashes.view(np.int64),
         corpus.vocabulary.valence,
         corpus.vocabulary.is_negation,
-        np.concatenate(([0], np.cumsum(lengths))),
-        letters,
+        *corpus.vocabulary.letters,
     )
     last_seen = np.full(1 << BUCKET_BITS, -1, np.int32)
     for start in range(0, len(corpus), _SLICE_TWEETS):

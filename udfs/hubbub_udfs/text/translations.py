@@ -3,7 +3,7 @@
 import re
 
 from hubbub_udfs.text import lexicons
-from hubbub_udfs.text.glosses import entries, glosses
+from hubbub_udfs.text.cedict import entries, senses
 
 # What follows a proper name to say what it names: "Lyon city on the Rhône", "Acme Corporation".
 DESCRIPTION = re.compile(
@@ -13,13 +13,13 @@ DESCRIPTION = re.compile(
 
 
 def to_english(name: str) -> list[str]:
-    return [_head(sense).lower() for sense in glosses(name)]
+    return [_head(sense).lower() for sense in senses(name)]
 
 
 def to_chinese(name: str) -> list[str]:
     """Words with the name as one of their senses: those that have it first, then the commonest."""
-    near = [word for word, senses in entries().items() if name in senses.lower() and word[1:]]
-    fits = {word: [_is_called(sense, name) for sense in glosses(word)] for word in near}
+    near = [word for word, entry in entries().items() if name in entry.lower() and word[1:]]
+    fits = {word: [_is_called(sense, name) for sense in senses(word)] for word in near}
     words = [word for word in near if any(fits[word])]
     frequency = dict(zip(words, lexicons.frequencies(words), strict=True))
     return sorted(words, key=lambda word: (not fits[word][0], -frequency[word]))

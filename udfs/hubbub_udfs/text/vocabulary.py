@@ -1,8 +1,9 @@
 """The distinct words of a corpus, and what is known about each."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import wraps
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +14,9 @@ from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.lazy import lazy
 from hubbub_udfs.text import lexicons
 from hubbub_udfs.text.hashing import hash_words, intern
+from hubbub_udfs.text.ragged import offsets_of
+
+Values = TypeVar("Values", bound=np.ndarray)
 
 
 class Inflectable(NamedTuple):
@@ -23,12 +27,26 @@ class Inflectable(NamedTuple):
     stems: list[str]
 
 
+def _of_each_word(look_up: Callable[["Vocabulary"], Values]) -> lazy[Values]:
+    """A fact that is looked up once for a whole vocabulary, however many parts are taken of it."""
+
+    @wraps(look_up)
+    def values(vocabulary: "Vocabulary") -> Values:
+        if vocabulary.taken_from is None:
+            return look_up(vocabulary)
+        whole, indices = vocabulary.taken_from
+        return cast(Values, getattr(whole, look_up.__name__)[indices])
+
+    return lazy(values)
+
+
 @dataclass(eq=False)
 class Vocabulary:
     """Words in order of first use. Each property is worked out once, when first read."""
 
     words: list[str]
     hashes: Ints
+    taken_from: tuple["Vocabulary", Ints] | None = None
 
     def __len__(self) -> int:
         return len(self.words)
@@ -38,10 +56,10 @@ class Vocabulary:
         return Vocabulary, (self.words, self.hashes)
 
     def take(self, indices: Ints) -> "Vocabulary":
-        return Vocabulary([self.words[index] for index in indices.tolist()], self.hashes[indices])
+        return Vocabulary(self._objects[indices].tolist(), self.hashes[indices], (self, indices))
 
     def is_among(self, words: Iterable[str]) -> Bools:
-        return _flags(pc.is_in(self.array, pa.array(list(words), pa.large_string())))
+        return np.isin(self.hashes, hash_words(list(words)))
 
     def ends_with(self, ending: str) -> Bools:
         return _flags(pc.ends_with(self.array, ending))
@@ -51,55 +69,73 @@ class Vocabulary:
         return pa.array(self.words, pa.large_string())
 
     @lazy
-    def lengths(self) -> Ints:
-        return np.fromiter(map(len, self.words), np.int64, len(self))
+    def letters(self) -> tuple[Ints, Ints]:
+        """Where each word starts, and the code points of all."""
+        codes = np.frombuffer("".join(self.words).encode("utf-32-le"), np.int32)
+        return offsets_of(self.lengths), codes
 
     @lazy
     def inflectable(self) -> Inflectable:
-        indices = np.flatnonzero(_flags(pc.match_substring_regex(self.array, "^[^@].*[a-z]$")))
-        words = [self.words[index] for index in indices.tolist()]
+        offsets, codes = self.letters
+        long = np.flatnonzero(self.lengths > 1)
+        first, last = codes[offsets[long]], codes[offsets[long + 1] - 1]
+        indices = long[(first != ord("@")) & (last >= ord("a")) & (last <= ord("z"))]
+        words = self._objects[indices].tolist()
         return Inflectable(indices, words, Stemmer.Stemmer("english", 0).stemWords(words))
 
     @property
     def stems(self) -> Ints:
-        """Each word's Snowball stem, as an index into `stem_words`."""
+        """Each word's Snowball stem, numbered in order of first use."""
         return self._stemmed[0]
 
     @lazy
     def stem_words(self) -> list[str]:
-        spelled = np.array(self.words, object)
+        """The spelling of each of the `stems`."""
+        spelled = self._objects.copy()
         spelled[self.inflectable.indices] = self.inflectable.stems
         return list(spelled[self._stemmed[1]])
 
-    @lazy
+    @_of_each_word
+    def stem_hashes(self) -> Ints:
+        hashes = self.hashes.copy()
+        hashes[self.inflectable.indices] = hash_words(self.inflectable.stems)
+        return hashes
+
+    @_of_each_word
+    def lengths(self) -> Ints:
+        return np.fromiter(map(len, self.words), np.int64, len(self))
+
+    @_of_each_word
     def is_stop(self) -> Bools:
         """Function words and interjections."""
         return lexicons.is_listed("stop_words", self.hashes)
 
-    @lazy
+    @_of_each_word
     def is_generic(self) -> Bools:
         """Nouns that say nothing about a subject on their own: time, people, 视频."""
         return lexicons.is_listed("generic_nouns", self.hashes)
 
-    @lazy
+    @_of_each_word
     def is_negation(self) -> Bools:
         return lexicons.is_listed("negations", self.hashes)
 
-    @lazy
+    @_of_each_word
     def frequency(self) -> Floats:
         """Each word's share of general text in its language; at or near 0 below 1e-7."""
         return lexicons.frequencies(self.words, self.hashes)
 
-    @lazy
+    @_of_each_word
     def valence(self) -> Floats:
         """Opinion from -4 to 4, on VADER's scale; 0 for most words."""
         return lexicons.valences(self.hashes)
 
     @lazy
+    def _objects(self) -> np.ndarray:
+        return np.fromiter(self.words, object, len(self))
+
+    @lazy
     def _stemmed(self) -> tuple[Ints, Ints]:
-        hashes = self.hashes.copy()
-        hashes[self.inflectable.indices] = hash_words(self.inflectable.stems)
-        return intern(hashes)
+        return intern(self.stem_hashes)
 
 
 def _flags(values: pa.Array) -> Bools:

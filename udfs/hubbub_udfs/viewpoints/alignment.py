@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.text.dictionary import translate
 from hubbub_udfs.text.hashing import intern
 from hubbub_udfs.viewpoints.fit import usual_rates
 from hubbub_udfs.viewpoints.memory import Memory
 from hubbub_udfs.viewpoints.spherical import combine, cosines, directions, unit_rows
-from hubbub_udfs.viewpoints.vectors import translate, word_vectors
+from hubbub_udfs.viewpoints.vectors import word_vectors
 
 TOP_WORDS = 40
 LEAST_SIMILARITY = 0.47  # unrelated streams reached 0.35, and wrong pairs within one subject 0.46

@@ -1,6 +1,6 @@
 """One period of a chain, called a day whatever the grain: its tweets and what was found in them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,9 +9,10 @@ import pyarrow as pa
 
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.text import sentiment
-from hubbub_udfs.text.corpus import Corpus, Lang, analyse
-from hubbub_udfs.text.duplicates import group_tweets
+from hubbub_udfs.text.corpus import Corpus, Lang
+from hubbub_udfs.text.duplicates import group_signatures
 from hubbub_udfs.text.hashing import hash_words, intern
+from hubbub_udfs.text.signatures import Signatures
 from hubbub_udfs.viewpoints.paper import word_distributions
 from hubbub_udfs.viewpoints.posts import is_content, owners_of
 from hubbub_udfs.viewpoints.spherical import combine
@@ -36,16 +37,19 @@ class Reading:
 
 
 def read(
-    tweets: pa.Table, names: Sequence[str], find_entities: Callable[[Corpus], list[str]]
+    tweets: pa.Table,
+    corpus: Corpus,
+    signed: Signatures,
+    rows: Ints,
+    find_entities: Callable[[Corpus], list[str]],
 ) -> Reading:
-    """Analyse one period's `text` and `lang`. Nothing here depends on any other period."""
-    corpus = analyse(tweets["text"], names, tweets["lang"])
-    kept = np.flatnonzero(corpus.lang != Lang.OTHER)
-    left_out = len(corpus) - len(kept)
-    if left_out:
-        tweets, corpus = tweets.take(kept), corpus.take(kept)
-    rows = np.arange(len(corpus))
-    leaders = group_tweets(corpus)
+    """One period, which is these `rows` of some analysed tweets. No other row affects it."""
+    kept = rows[corpus.lang[rows] != Lang.OTHER]
+    left_out = len(rows) - len(kept)
+    tweets, corpus = tweets.take(kept), corpus.take(kept)
+    chances = sentiment.probabilities(corpus)
+    corpus, rows = corpus.renumbered(), np.arange(len(corpus))
+    leaders = group_signatures(signed, kept)
     leaders = np.where(corpus.lang[leaders] == corpus.lang, leaders, rows)
     distinct = np.flatnonzero(leaders == rows)
     entities = find_entities(corpus.take(distinct))
@@ -53,7 +57,7 @@ def read(
         tweets,
         corpus,
         leaders,
-        sentiment.adjust_to_corpus(sentiment.probabilities(corpus), corpus.lang),
+        sentiment.adjust_to_corpus(chances, corpus.lang),
         [entities[row] for row in np.searchsorted(distinct, leaders).tolist()],
         left_out,
     )
@@ -98,9 +102,7 @@ class Day(Reading):
         counts = memory.word_counts()[:, memory.ids.tolist().index(viewpoint)]
         phi = word_distributions(np.append(counts, np.zeros((1, memory.width)), axis=0))
         tokens = np.flatnonzero(is_content(corpus))
-        stems = hash_words(corpus.vocabulary.stem_words)[
-            corpus.vocabulary.stems[corpus.words[tokens]]
-        ]
+        stems = corpus.vocabulary.stem_hashes[corpus.words[tokens]]
         terms = np.minimum(intern(np.append(memory.stems, stems))[0][len(counts) :], len(counts))
         owners = owners_of(corpus)[tokens]
         return combine(owners, terms, 1 / np.bincount(owners)[owners], phi, len(corpus))

@@ -7,16 +7,17 @@ import numpy as np
 
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.text.corpus import Lang
+from hubbub_udfs.text.dictionary import in_english
 from hubbub_udfs.text.sentiment import LABELS, labels
 from hubbub_udfs.viewpoints.alignment import Side
 from hubbub_udfs.viewpoints.day import Day, Reading
-from hubbub_udfs.viewpoints.fit import NEWBORN, Fit
+from hubbub_udfs.viewpoints.fit import NEWBORN, TOPICS, Fit
 from hubbub_udfs.viewpoints.memory import Memory, remember
 from hubbub_udfs.viewpoints.pooled import tally
 from hubbub_udfs.viewpoints.posts import Posts, read_posts
 from hubbub_udfs.viewpoints.presets import Preset
 from hubbub_udfs.viewpoints.state import State
-from hubbub_udfs.viewpoints.wording import in_english, listed, topic_keywords, word_viewpoints
+from hubbub_udfs.viewpoints.wording import listed, topic_keywords, word_viewpoints
 
 Row = dict[str, Any]
 
@@ -137,20 +138,23 @@ def _viewpoint_rows(
 
 
 def _topic_rows(posts: Posts, fit: Fit, ids: Ints) -> Iterator[Row]:
-    for slot, topics in fit.topics.items():
-        moods = topics.counts.sum(axis=0).tolist()
-        found = [pair for pair in zip(moods, topic_keywords(posts, topics), strict=True) if pair[1]]
-        total = sum(sum(mood) for mood, _ in found)
-        for number, (mood, keywords) in enumerate(sorted(found, key=lambda pair: -sum(pair[0])), 1):
+    slots, counts = fit.topics.slots, fit.topics.counts
+    cells = counts.reshape(len(slots), TOPICS * len(LABELS)).T
+    moods = np.column_stack([np.bincount(slots, column, len(ids)) for column in cells])
+    keywords = topic_keywords(posts, fit.topics)
+    for slot, own in enumerate(moods.reshape(len(ids), TOPICS, len(LABELS)).tolist()):
+        found = [topic for topic in range(TOPICS) if (slot, topic) in keywords]
+        total = sum(sum(own[topic]) for topic in found)
+        for number, topic in enumerate(sorted(found, key=lambda topic: -sum(own[topic])), 1):
             yield {
                 "viewpoint_id": int(ids[slot]),
                 "topic": number,
-                "keywords": listed(keywords),
-                "weight": sum(mood) / total,
-                **_sentiment_shares(mood),
-                "keywords_en": listed(in_english(keywords)),
+                "keywords": listed(keywords[slot, topic]),
+                "weight": sum(own[topic]) / total,
+                **_sentiment_shares(own[topic]),
+                "keywords_en": listed(in_english(keywords[slot, topic])),
             }
 
 
-def _sentiment_shares(amounts: list[float]) -> dict[str, float]:
+def _sentiment_shares(amounts: Sequence[float]) -> dict[str, float]:
     return {label: amount / sum(amounts) for label, amount in zip(LABELS, amounts, strict=True)}

@@ -6,14 +6,16 @@ from hubbub_udfs.compiled import Floats, Ints
 
 NEWBORN = -1  # the id of a viewpoint until the chain gives it one
 MOST_VIEWPOINTS = 100
+TOPICS = 3  # in a viewpoint; the paper gives no number
 
 
 @dataclass(frozen=True, eq=False)
 class Topics:
-    """How one viewpoint's words fall into topics and sentiments."""
+    """How the viewpoints' words fall into topics and sentiments. A row is a term in one slot."""
 
+    slots: Ints  # ascending
     terms: Ints
-    counts: Floats  # [len(terms), topics, 3]
+    counts: Floats  # [rows, TOPICS, 3]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +26,7 @@ class Fit:
     ids: Ints  # int64[k]
     tweets: Floats  # [k], to carry over
     counts: Floats  # [terms, k, width], to carry over
-    topics: dict[int, Topics]  # for each slot in use
+    topics: Topics  # of the slots in use
 
 
 def usual_rates(in_stream: Floats, in_general: Floats, viewpoints: int) -> Floats:

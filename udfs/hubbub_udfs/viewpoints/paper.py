@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hubbub_udfs.compiled import Floats
+from hubbub_udfs.compiled import Bools, Floats
 from hubbub_udfs.text.ragged import offsets_of
 from hubbub_udfs.text.sentiment import NEUTRAL, word_polarity
 from hubbub_udfs.viewpoints import vttm
-from hubbub_udfs.viewpoints.fit import NEWBORN, Fit, Topics, capacity
+from hubbub_udfs.viewpoints.fit import NEWBORN, TOPICS, Fit, Topics, capacity
 from hubbub_udfs.viewpoints.memory import Memory
 from hubbub_udfs.viewpoints.pooled import tally
 from hubbub_udfs.viewpoints.posts import Posts
@@ -23,7 +23,6 @@ from hubbub_udfs.viewpoints.spherical import (
 
 ALPHA = 50.0  # shared among the viewpoints, section 5.4
 BETA = 0.5  # section 5.4
-TOPICS = 3  # the paper gives no number
 SWEEPS = 40
 PROJECTION = 256  # random axes, which stand in for the terms when clustering for a start
 ROUNDS = 10
@@ -81,7 +80,7 @@ def fit(
         np.append(memory.ids, np.full(size - old, NEWBORN))[alive],
         present[alive].astype(np.float32),
         words,
-        {slot: _topics(words[:, slot]) for slot in np.flatnonzero(present[alive]).tolist()},
+        _topics(words, present[alive] > 0),
     )
 
 
@@ -119,6 +118,6 @@ def _floor(posts: Posts) -> Floats:
     return (FLOOR * np.where(allowed, 1, LEXICON_DOUBT))[:, None]
 
 
-def _topics(counts: Floats) -> Topics:
-    terms = np.flatnonzero(counts.any(axis=1))
-    return Topics(terms, counts[terms].reshape(len(terms), TOPICS, vttm.SENTIMENTS))
+def _topics(words: Floats, is_present: Bools) -> Topics:
+    slots, terms = np.nonzero((words.any(axis=2) & is_present).T)
+    return Topics(slots, terms, words[terms, slots].reshape(len(terms), TOPICS, vttm.SENTIMENTS))

@@ -7,7 +7,7 @@ import numpy as np
 
 from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.text.corpus import Corpus, Flag, Tag
-from hubbub_udfs.text.hashing import hash_words, intern
+from hubbub_udfs.text.hashing import intern
 from hubbub_udfs.viewpoints.memory import Memory
 
 NOT_CONTENT = int(
@@ -59,9 +59,8 @@ class Posts:
     @cached_property
     def links(self) -> Ints:
         """int8 for each content word: the last conjunction since the content word before it."""
-        hashes = self.corpus.vocabulary.hashes
         correlative, adversative = (
-            np.isin(hashes, hash_words(words.split())) for words in (CORRELATIVE, ADVERSATIVE)
+            self.corpus.vocabulary.is_among(words.split()) for words in (CORRELATIVE, ADVERSATIVE)
         )
         kinds = (correlative.astype(np.int8) - adversative)[self.corpus.words]
         latest = np.maximum.accumulate(np.where(kinds != 0, np.arange(len(kinds)), -1))
@@ -78,7 +77,7 @@ def read_posts(corpus: Corpus, sentiments: Ints, entities: list[str], memory: Me
     tokens = np.flatnonzero(is_content(corpus))
     stem_uses = np.bincount(vocabulary.stems[corpus.words[tokens]])
     used = np.argsort(-stem_uses, kind="stable")[: min(np.count_nonzero(stem_uses), MOST_TERMS)]
-    term_of_stem = np.full(len(vocabulary.stem_words), -1, np.int32)
+    term_of_stem = np.full(len(vocabulary), -1, np.int32)
     term_of_stem[used] = np.arange(len(used))
     term_of_word = term_of_stem[vocabulary.stems]
     tokens = tokens[term_of_word[corpus.words[tokens]] >= 0]
@@ -86,8 +85,7 @@ def read_posts(corpus: Corpus, sentiments: Ints, entities: list[str], memory: Me
     word_uses = np.bincount(corpus.words[tokens])
     spelled = np.argsort(-word_uses, kind="stable")[: np.count_nonzero(word_uses)]
     commonest = spelled[np.unique(term_of_word[spelled], return_index=True)[1]]
-    present = hash_words([vocabulary.stem_words[stem] for stem in used.tolist()])
-    stems = np.append(present, memory.stems)
+    stems = np.append(vocabulary.stem_hashes[commonest], memory.stems)
     numbers, firsts = intern(stems)
     remembered, absent = numbers[len(used) :], firsts[len(used) :] - len(used)
 
@@ -115,7 +113,7 @@ def read_posts(corpus: Corpus, sentiments: Ints, entities: list[str], memory: Me
 def is_content(corpus: Corpus) -> Bools:
     """Which tokens say something. A lone letter or character counts only as a Chinese noun."""
     vocabulary = corpus.vocabulary
-    is_short = np.fromiter(map(len, vocabulary.words), np.int32, len(vocabulary)) < 2
+    is_short = vocabulary.lengths < 2
     is_chinese_noun = (corpus.flags & int(Flag.HAN) != 0) & (corpus.tags == Tag.NOUN)
     content: Bools = (corpus.flags & NOT_CONTENT == 0) & ~vocabulary.is_stop[corpus.words]
     content &= is_chinese_noun | ~is_short[corpus.words]

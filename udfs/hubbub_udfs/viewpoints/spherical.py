@@ -37,10 +37,15 @@ def combine(rows: Ints, columns: Ints, weights: Floats, vectors: Floats, size: i
     return sums
 
 
-def cosines(points: Ints, centres: Ints) -> Floats:
-    """Directions [n, d] and [k, d] -> float32[n, k]."""
-    result = np.empty((len(points), len(centres)), np.float32)
-    _fill_cosines(points, centres, result)
+def cosines(points: Ints, centres: Ints, firsts: Ints | None = None, count: int = 0) -> Floats:
+    """Directions [n, d] and [k, d] -> float32[n, k].
+
+    Given `firsts`, each point meets only `count` centres, from its own first: float32[n, count].
+    """
+    if firsts is None:
+        firsts, count = np.zeros(len(points), np.int64), len(centres)
+    result = np.empty((len(points), count), np.float32)
+    _fill_cosines(points, centres, firsts, result)
     return result
 
 
@@ -105,7 +110,8 @@ def _dot(first: Ints, second: Ints) -> np.int32:
 
 
 @kernel
-def _fill_cosines(points: Ints, centres: Ints, result: Floats) -> None:
+def _fill_cosines(points: Ints, centres: Ints, firsts: Ints, result: Floats) -> None:
     for point in range(len(points)):
-        for centre in range(len(centres)):
-            result[point, centre] = _dot(points[point], centres[centre]) * (1 / UNIT**2)
+        for place in range(result.shape[1]):
+            centre = centres[firsts[point] + place]
+            result[point, place] = _dot(points[point], centre) * (1 / UNIT**2)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hubbub_udfs.compiled import Floats, Ints, kernel, step
+from hubbub_udfs.compiled import Bools, Floats, Ints, kernel, step
 from hubbub_udfs.viewpoints.pooled import draw, rescale
 
 SENTIMENTS = 3  # negative, neutral, positive
@@ -67,6 +67,51 @@ def sweep(
     odds = np.empty(size), np.empty(SENTIMENTS), np.empty(width // SENTIMENTS)
     scratch = np.empty(longest, np.int32), np.empty((2, size, width)), *odds
     _sweep(tweets, uniforms, viewpoints, cells, counts, *scratch)
+
+
+def draw_topics(
+    tweets: Tweets,
+    viewpoints: Ints,
+    words: Floats,
+    row_viewpoints: Ints,
+    has_topic: Bools,
+    random: np.random.Generator,
+) -> None:
+    """Eq. 2 alone: draw each word's cell within its tweet's viewpoint, and add it to `words`.
+
+    `words` is [rows, cells], and holds the prior. Each row belongs to one viewpoint, which uses
+    only the topics that `has_topic`, [k, topics], allows it.
+    """
+    (size, topics), width = has_topic.shape, words.shape[1]
+    totals = np.column_stack([np.bincount(row_viewpoints, column, size) for column in words.T])
+    counts = empty_counts(np.zeros((0, size, width)), np.ones(size), entities=1)
+    counts.totals[:] = totals
+    counts.sentiments[:] += totals
+    counts.topics[:] = has_topic * (CHI + totals.reshape(size, topics, SENTIMENTS).sum(axis=2))
+    shape, (row_stride, cell_stride) = (len(words), size, width), words.strides
+    spread = np.lib.stride_tricks.as_strided(words, shape, (row_stride, 0, cell_stride))
+    cells = np.empty(np.diff(tweets.offsets).max(initial=0), np.int32)
+    scratch = cells, np.empty((2, size, width)), np.empty(SENTIMENTS), np.empty(topics)
+    uniforms = random.random(2 * len(tweets.rows))
+    _draw_topics(tweets, uniforms, viewpoints, counts._replace(words=spread), *scratch)
+
+
+@kernel
+def _draw_topics(
+    tweets: Tweets,
+    uniforms: Floats,
+    viewpoints: Ints,
+    counts: Counts,
+    cells: Ints,
+    factors: Floats,
+    sentiment_odds: Floats,
+    topic_odds: Floats,
+) -> None:
+    for tweet in range(len(viewpoints)):
+        v, chance = viewpoints[tweet], uniforms[2 * tweets.offsets[tweet] :]
+        _refresh(counts, v, factors)
+        _draw_cells(tweets, tweet, v, counts, factors, chance, sentiment_odds, topic_odds, cells)
+        _move(tweets, tweet, v, cells, 1.0, counts)
 
 
 @step

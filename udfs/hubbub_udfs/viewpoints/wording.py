@@ -1,18 +1,16 @@
 """A viewpoint's label, keywords and focus, in the words its tweets use."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.groups import best_of_each
 from hubbub_udfs.text.corpus import Tag
-from hubbub_udfs.text.glosses import glosses_by_part
-from hubbub_udfs.text.lexicons import frequencies
-from hubbub_udfs.viewpoints.fit import Fit, Topics, usual_rates
+from hubbub_udfs.viewpoints.fit import TOPICS, Fit, Topics, usual_rates
 from hubbub_udfs.viewpoints.pooled import tally
 from hubbub_udfs.viewpoints.posts import Posts
 
@@ -29,10 +27,8 @@ WORDS_A_TWEET = 15
 LEAST_LOG_LIFT = 0.3  # a word that every viewpoint uses must stand out by more than chance
 FOCUS_SHARE = 0.03  # of a viewpoint's tweets, at least, have its focus as their entity
 NAME_SHARE = 0.8  # as PHRASE_SHARE, for the words of one name
-GLOSS_WORDS = 3
-PLAIN_ENOUGH = 1e-5  # a first sense that is one word as common as this stands
-COMMON_WORD = 1e-4  # a commoner word than this is no plainer, only vaguer
 NO_WORDS = "(no content words)"
+_SPACE_IN_CHINESE = re.compile(r"(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
 
 
 class Wording(NamedTuple):
@@ -43,93 +39,68 @@ class Wording(NamedTuple):
 
 def word_viewpoints(posts: Posts, fit: Fit, copies: Ints) -> dict[int, Wording]:
     """The wording of each slot in use, given how many tweets each post stands for."""
-    scores = _term_scores(posts, fit, copies)
-    favoured = scores * _fitness_for_label(posts)
+    slots, terms, scores = _term_scores(posts, fit, copies)
+    keywords = _best_terms(slots, terms, scores, KEYWORDS)
+    favoured = scores * _fitness_for_label(posts)[terms]
+    leading = _best_terms(slots, terms, favoured, LABEL_PARTS * PHRASE_WORDS)
     phrases = _Phrases(posts, fit.slots)
-    entities = _entity_scores(posts, fit)
-    worded = {}
-    for slot in fit.topics:
-        focus = posts.entity_names[entities[slot].argmax()] if entities[slot].any() else None
-        worded[slot] = Wording(
-            phrases.label(slot, favoured[slot]) or [NO_WORDS],
-            [posts.words[term] for term in _best(scores[slot], KEYWORDS)],
-            focus and phrases.full_name(slot, focus),
+    entities = _entity_scores(posts, fit).argmax(axis=1).tolist()
+    focuses = phrases.full_names({s: posts.entity_names[e] for s, e in enumerate(entities) if e})
+    return {
+        slot: Wording(
+            phrases.label(slot, leading[slot]) or [NO_WORDS],
+            [posts.words[term] for term in keywords[slot]],
+            focuses.get(slot),
         )
-    return worded
+        for slot in np.flatnonzero(np.bincount(fit.slots)).tolist()
+    }
 
 
-def topic_keywords(posts: Posts, topics: Topics) -> list[list[str]]:
-    """For each topic, the words that it uses more than the rest of its viewpoint does."""
-    counts = topics.counts.sum(axis=2).T
-    scores = counts**2 / np.maximum(counts.sum(axis=0), 1e-9)
-    return [
-        [posts.words[topics.terms[row]] for row in _best(topic, TOPIC_KEYWORDS)] for topic in scores
-    ]
-
-
-def in_english(phrases: Iterable[str]) -> list[str]:
-    """Chinese phrases word for word, by the dictionary. What it lacks is left as it is."""
-    return list(dict.fromkeys(" ".join(map(_gloss, phrase.split())) for phrase in phrases))
+def topic_keywords(posts: Posts, topics: Topics) -> dict[tuple[int, int], list[str]]:
+    """By slot and topic, the words that it uses more than the rest of its viewpoint does."""
+    counts = topics.counts.sum(axis=2)
+    scores = counts**2 / np.maximum(counts.sum(axis=1, keepdims=True), 1e-9)
+    groups = topics.slots[:, None] * TOPICS + np.arange(TOPICS)
+    terms = np.repeat(topics.terms, TOPICS)
+    best = _best_terms(groups.ravel(), terms, scores.ravel(), TOPIC_KEYWORDS)
+    return {divmod(group, TOPICS): [posts.words[t] for t in own] for group, own in best.items()}
 
 
 def listed(phrases: Iterable[str]) -> str:
     """Phrases as they are shown, without spaces between Chinese words."""
-    return re.sub(r"(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])", "", ", ".join(phrases))
+    text = ", ".join(phrases)
+    return text if text.isascii() else _SPACE_IN_CHINESE.sub("", text)
 
 
-@lru_cache(maxsize=1 << 14)
-def _gloss(word: str) -> str:
-    parts = [] if word.isascii() else glosses_by_part(word, literal=True)
-    return " ".join(map(_short_sense, parts)) or word
-
-
-def _short_sense(senses: list[str]) -> str:
-    senses = [re.sub("^to (be )?|^an? | ?,.*", "", sense) for sense in senses]
-    name = re.match(r"[A-Z]\S*(?: [A-Z]\S*)*", senses[0])
-    if name and len(senses[0].split()) > GLOSS_WORDS:
-        return name.group()
-    short = [sense for sense in senses if 0 < len(sense.split()) <= GLOSS_WORDS]
-    if name or not short or frequencies(senses[:1])[0] >= PLAIN_ENOUGH:
-        return (short or senses)[0]
-    return max(short, key=lambda sense: _plainness(sense) / (1 + senses.index(sense)))
-
-
-def _plainness(sense: str) -> float:
-    """The dictionary often lists an old sense first. The usual one is short and common."""
-    words = sense.lower().split()
-    return min(float(frequencies(words).min()), COMMON_WORD) / len(words) ** 2
-
-
-def _best(scores: Floats, count: int) -> list[int]:
-    """The indices of the highest positive scores, highest first."""
-    positive = np.flatnonzero(scores > 0)
-    if len(positive) > 20 * count:
-        positive = positive[scores[positive] >= np.sort(scores[positive])[-count]]
-    best: list[int] = positive[np.argsort(-scores[positive], kind="stable")[:count]].tolist()
+def _best_terms(
+    groups: Ints, terms: Ints, scores: Floats, count: int
+) -> defaultdict[int, dict[int, float]]:
+    """Each group's terms with the highest positive scores, highest first."""
+    best: defaultdict[int, dict[int, float]] = defaultdict(dict)
+    chosen = best_of_each(groups, scores, count)
+    columns = (column[chosen].tolist() for column in (groups, terms, scores))
+    for group, term, score in zip(*columns, strict=True):
+        best[group][term] = score
     return best
 
 
-def _term_scores(posts: Posts, fit: Fit, copies: Ints) -> Floats:
-    """[k, terms]: uses × log lift over the other viewpoints and general text.
+def _term_scores(posts: Posts, fit: Fit, copies: Ints) -> tuple[Ints, Ints, Floats]:
+    """Slots, their terms, and uses × log lift over the other viewpoints and general text.
 
     Uses are the geometric mean of this period's and all that are remembered. So a word must occur
     now, but a viewpoint's label does not turn on the accidents of a few tweets. Copies count now,
     as in its share: a viewpoint that is mostly one campaign must read as that.
     """
     owners, terms = posts.bags
-    size = int(terms.max(initial=-1)) + 1
-    cells = fit.slots[owners].astype(np.int64) * size + terms
-    now = np.bincount(cells, copies[owners], len(fit.ids) * size).astype(np.float64)
-    now = now.reshape(len(fit.ids), size)
-    pooled = fit.counts[:size].sum(axis=2).T
-    usual = usual_rates(
-        pooled.sum(axis=0) / fit.tweets.sum(), WORDS_A_TWEET * posts.frequency[:size], len(fit.ids)
-    )
-    slots, terms = np.nonzero(now)
-    lift = pooled[slots, terms] / fit.tweets[slots] / usual[terms]
-    uses = np.sqrt(now[slots, terms] * pooled[slots, terms])
-    now[slots, terms] = uses * np.maximum(np.log(lift) - LEAST_LOG_LIFT, 0.01)
-    return now
+    now = np.bincount(fit.slots[owners] * posts.size + terms, copies[owners])
+    cells = np.flatnonzero(now > 0)
+    slots, terms = np.divmod(cells, posts.size)
+    pooled = fit.counts[terms, slots].sum(axis=1)
+    in_stream = np.einsum("tkw->t", fit.counts) / fit.tweets.sum()
+    usual = usual_rates(in_stream, WORDS_A_TWEET * posts.frequency, len(fit.ids))
+    lift = pooled / fit.tweets[slots] / usual[terms]
+    uses = np.sqrt(now[cells] * pooled)
+    return slots, terms, uses * np.maximum(np.log(lift) - LEAST_LOG_LIFT, 0.01)
 
 
 def _fitness_for_label(posts: Posts) -> Floats:
@@ -156,19 +127,20 @@ class _Phrases:
     def __init__(self, posts: Posts, slots: Ints) -> None:
         self._posts = posts
         keys = slots[posts.owners].astype(np.int64) * posts.size + posts.terms
-        self._order = np.argsort(keys, kind="stable")
-        self._keys = keys[self._order]
+        self._keys, self._order = np.divmod(np.sort(keys << 32 | np.arange(len(keys))), 1 << 32)
         adjacent = (np.diff(posts.tokens) == 1) & (np.diff(posts.owners) == 0)
         # The term just before each content word, and just after it; -1 where there is none.
         self._before = np.append(-1, np.where(adjacent, posts.terms[:-1], -1))
         self._after = np.append(np.where(adjacent, posts.terms[1:], -1), -1)
         self._spellings = posts.corpus.words[posts.tokens]
 
-    def label(self, slot: int, scores: Floats) -> list[str]:
+    def label(self, slot: int, scores: dict[int, float]) -> list[str]:
+        """From the terms with the highest scores, highest first."""
         parts: list[str] = []
         used: set[int] = set()
-        for term in _best(scores, LABEL_PARTS * PHRASE_WORDS):
-            if len(parts) == LABEL_PARTS or scores[term] < LEAST_PART * scores.max():
+        least = LEAST_PART * max(scores.values(), default=0)
+        for term, score in scores.items():
+            if len(parts) == LABEL_PARTS or score < least:
                 break
             if term not in used:
                 phrase, terms = self._grow(slot, term, PHRASE_SHARE, used)
@@ -176,11 +148,18 @@ class _Phrases:
                 used.update(terms)
         return parts
 
-    def full_name(self, slot: int, word: str) -> str:
-        """'hong kong' for 'kong'."""
-        if word not in self._posts.words:
-            return word
-        return self._grow(slot, self._posts.words.index(word), NAME_SHARE, set())[0]
+    def full_names(self, words: dict[int, str]) -> dict[int, str]:
+        """'hong kong' for 'kong', in each slot."""
+        vocabulary = self._posts.corpus.vocabulary
+        uses = np.flatnonzero(vocabulary.is_among(words.values())[self._spellings])
+        terms = dict(
+            zip(self._spellings[uses].tolist(), self._posts.terms[uses].tolist(), strict=True)
+        )
+        term_of = {vocabulary.words[word]: term for word, term in terms.items()}
+        return {
+            slot: self._grow(slot, term_of[word], NAME_SHARE, set())[0] if word in term_of else word
+            for slot, word in words.items()
+        }
 
     def _grow(self, slot: int, term: int, share: float, taken: set[int]) -> tuple[str, list[int]]:
         key = slot * self._posts.size + term

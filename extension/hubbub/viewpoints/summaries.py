@@ -6,24 +6,24 @@ signature includes the one before.
 
 from collections.abc import Mapping
 from datetime import date
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from hubbub import runs
+from hubbub.explanations import LANG_NAMES
 from hubbub.periods import Period
-from hubbub.session import Session
-from hubbub.tweets import LANG_CODES, LANG_NAMES
-from hubbub.viewpoints.chain import Chain, Link
+from hubbub.prose import first_few
+from hubbub.runs import Run
+from hubbub.tweets import LANG_CODES
+from hubbub.viewpoints.chain import Chain
+from hubbub.viewpoints.sampling import Link
 from hubbub.viewpoints.tables import SUMMARY_TABLES
 from hubbub_udfs.summaries.selection import Shortfall, Summary
 from hubbub_udfs.summaries.shown import Shown, latest
 from hubbub_udfs.text.corpus import analyse
 from hubbub_udfs.viewpoints.day import Day
-
-PERIODS_NAMED = 3
 
 PICK = dict.fromkeys(("tweet_id", "text", "lang"), pa.string())
 PICK |= dict.fromkeys(("position", "viewpoint_id", "words"), pa.int64())
@@ -42,10 +42,12 @@ NEW_SUMMARIES = pa.schema(
 
 
 class Summaries:
-    """Offer each link to `keep_stored`, in order, and `add` those it turns down. Then `finish`."""
+    """Offer each link to `keep_stored`, in order, and `add` those it turns down. Then `store`."""
 
-    def __init__(self, session: Session, chain: Chain, words: int, memory: int) -> None:
-        self._session, self._chain, self._words, self._memory = session, chain, words, memory
+    def __init__(self, run: Run, chain: Chain, words: int, memory: int) -> None:
+        self._run, self._session, self._chain = run, run.session, chain
+        self._words, self._memory = words, memory
+        self._stored = runs.stored_signatures(run.session, SUMMARY_TABLES, chain.entity)
         self._signature = ""
         self._history: list[Shown] = []
         self._unread: list[str] = []  # kept periods that are not yet in the history
@@ -99,31 +101,29 @@ class Summaries:
         details = {"picks": picks, "entities": entities, "shortfalls": shortfalls}
         self._rows.append(link.period.columns | details)
         self._added[link.period] = self._signature
-        first_day = link.period.first_day
-        self._history.append(self._shown(first_day, texts, langs, viewpoints, entities, day.shares))
+        shown = day.corpus.take(rows).renumbered(), day.viewpoints[rows], day.entities[rows]
+        self._history.append(Shown(link.period.first_day, *shown, day.shares))
 
-    def finish(self) -> pa.Table:
-        """Store what was added, explain what is missing, and return the requested periods' rows."""
-        session, chain = self._session, self._chain
-        if self._added:
+    def store(self) -> set[str]:
+        """Store what was added, and return its periods."""
+        periods = [period.text for period in self._added]
+        if periods:
+            session, entity = self._session, self._chain.entity
             session.stage("Storing summaries")
-            runs.clear(session, SUMMARY_TABLES, chain.entity, list(self._added))
-            labels = {"entity": chain.entity.name, "run_id": chain.run.id}
+            runs.clear(session, SUMMARY_TABLES, entity, periods)
+            labels = {"entity": entity.name, "run_id": self._run.id}
             rows = pa.Table.from_pylist(self._rows, NEW_SUMMARIES)
             session.execute("summaries/store", new_summaries=rows, **labels)
-            runs.seal(chain.run, SUMMARY_TABLES, self._added)
+            runs.seal(self._run, SUMMARY_TABLES, self._added)
+        return set(periods)
+
+    def read(self) -> pa.Table:
+        """The requested periods' rows, with a note on any language that they lack."""
+        session, chain = self._session, self._chain
         key = {"entity": chain.entity.name, "periods": [each.text for each in chain.requested]}
         for lang, reason, periods in session.rows("summaries/shortfalls", **key):
-            named = ", ".join(periods[:PERIODS_NAMED])
-            if len(periods) > PERIODS_NAMED:
-                named += f" and {len(periods) - PERIODS_NAMED:,} more"
-            session.note(f"{LANG_NAMES[lang]}, {named}: {Shortfall[reason].value}.")
+            session.note(f"{LANG_NAMES[lang]}, {first_few(periods)}: {Shortfall[reason].value}.")
         return session.table("summaries/stored", **key)
-
-    @cached_property
-    def _stored(self) -> dict[str, str]:
-        """First read once the chain has yielded, by when it has deleted what it outdates."""
-        return runs.stored_signatures(self._session, SUMMARY_TABLES, self._chain.entity)
 
     def _shown(
         self,
@@ -134,7 +134,7 @@ class Summaries:
         entities: list[int],
         shares: Mapping[int, float],
     ) -> Shown:
-        """Built from what the tables hold, so that a resumed chain equals an unbroken one."""
+        """A stored summary, just as `add` left it in the history."""
         names = self._chain.entity.names
         corpus = analyse(pa.array(texts, pa.string()), names, pa.array(langs, pa.string()))
         return Shown(

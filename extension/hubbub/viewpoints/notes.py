@@ -1,0 +1,42 @@
+"""Saying what a chain's answer leaves out, or why there is none."""
+
+from collections.abc import Sequence
+
+from hubbub import explanations
+from hubbub.errors import HubbubError
+from hubbub.executor import literal
+from hubbub.prose import counted, first_few
+from hubbub.session import Session
+from hubbub.viewpoints.chain import DEFAULT_VIEWPOINTS, Chain
+from hubbub_udfs.viewpoints.fit import capacity
+
+
+def explain(session: Session, chain: Chain, lost_summaries: Sequence[str]) -> None:
+    name, requested = chain.entity.name, chain.requested
+    each = [chain.counts.get(period.text, [0, 0, 0]) for period in requested]
+    counts = [sum(column) for column in zip(*each, strict=True)]
+    analysed, others = max(counts[:2]), counts[2]
+    if not analysed and not others:
+        raise explanations.no_tweets_error(session, chain.entity, chain.period)
+    if not analysed:
+        raise HubbubError(
+            f"All {others:,} tweets about {name!r} in {chain.period.text} are in "
+            "languages other than English and Chinese. Check the source's lang column."
+        )
+    if chain.preset.caveat:
+        session.note(chain.preset.caveat)
+    if empty := [period.text for period in requested if not chain.has_tweets(period)]:
+        session.note(
+            f"No tweets about {name!r} in {len(empty):,} of the "
+            f"{len(requested):,} {chain.grain}s: {first_few(empty)}."
+        )
+    most = capacity(analysed, chain.viewpoints)
+    if chain.first_day == chain.period.first_day and most < chain.viewpoints != DEFAULT_VIEWPOINTS:
+        session.note(f"{analysed:,} tweets support at most {most} viewpoints in one language.")
+    if lost_summaries:
+        session.note(
+            f"Other tweets or arguments changed the viewpoints of {literal(name)}, so the "
+            f"summaries of {counted(len(lost_summaries), chain.grain)} were deleted: "
+            f"{first_few(lost_summaries)}. Call summarize_viewpoints to have them again."
+        )
+    explanations.explain(session, chain.entity, chain.period, counts)

@@ -1,0 +1,3 @@
+SELECT period
+FROM hubbub_internal.results
+WHERE kind = $kind AND entity = $entity AND grain = $grain AND period NOT IN $periods
