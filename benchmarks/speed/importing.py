@@ -26,7 +26,18 @@ WIDE = """
     id AS tweet_id, strftime(created_at, '%Y-%m-%d %H:%M:%S -0800') AS tweet_created, text,
     author AS name, n % 50 AS likes, n % 7 AS replies, 'web' AS source, lang || n % 90 AS place
 """
-FILES = {"plain.csv": PLAIN, "wide.csv": WIDE, "plain.jsonl": PLAIN}
+DATED = "id, strftime(created_at, '{}') AS created_at, text, author, lang"
+FILES = {
+    "plain.csv": PLAIN,
+    "wide.csv": WIDE,
+    "plain.jsonl": PLAIN,
+    "us_dates.csv": DATED.format("%-m/%-d/%Y %-H:%M"),
+    "day_first.csv": DATED.format("%d/%m/%Y %H:%M"),
+    "no_ids.csv": PLAIN.removeprefix("id, "),
+    "malformed.csv": PLAIN,
+}
+# As the last row it costs most: DuckDB has read all the others by the time it gives up.
+MALFORMED = "1,2013-01-01 10:00:00,a comma, unquoted,someone,en\n"
 
 
 def write(path: Path, columns: str, rows: int) -> None:
@@ -62,6 +73,10 @@ def compare(folder: Path, rows: int) -> Iterator[list[object]]:
     for name, columns in FILES.items():
         write(path := folder / name, columns, rows)
         plain = f"CREATE TABLE t AS FROM read_{'csv' if name.endswith('csv') else 'json'}(?)"
+        if name == "malformed.csv":
+            with path.open("a") as file:
+                file.write(MALFORMED)
+            plain = plain.replace("?", "?, ignore_errors = true")
         for kind, database in (("file", str(folder / "a.duckdb")), ("memory", ":memory:")):
             runs = [
                 seconds(duckdb.connect, database, plain, path)
@@ -72,6 +87,15 @@ def compare(folder: Path, rows: int) -> Iterator[list[object]]:
             ratios = imported / read, imported_cpu / read_cpu
             yield [name, kind, read, imported, *(f"{ratio:.1f} ×" for ratio in ratios)]
         path.unlink()
+
+
+def limited_read(path: Path) -> str:
+    config = {"memory_limit": f"{MEMORY_LIMIT_MB}MB"}
+    with duckdb.connect(path.with_name(f"{path.name}.plain.duckdb"), config=config) as con:
+        con.execute(QUIET)
+        before = peak_megabytes()
+        con.execute(f"CREATE TABLE t AS FROM '{path}'")
+    return f"process peak {peak_megabytes():,.0f} MB, {before:.0f} MB before"
 
 
 def limited_import(path: Path) -> str:
@@ -93,6 +117,7 @@ def measure_memory(folder: Path, rows: int) -> None:
         in_new_process(write, path, PLAIN, rows)
         outcome = in_new_process(limited_import, path)
         print(f"{name} ({path.stat().st_size // 1_000_000:,} MB): {outcome}")
+        print(f"  plain read: {in_new_process(limited_read, path)}")
         path.unlink()
 
 

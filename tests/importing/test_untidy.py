@@ -172,6 +172,22 @@ def test_blocks_hold_the_same_rows_as_python_reads_one_by_one(bring, monkeypatch
     assert outcome() == one_by_one
 
 
+@pytest.mark.parametrize("name", ["a.xlsx", "a.csv", "a.json"])
+def test_many_batches_keep_their_order(bring, monkeypatch, name):
+    monkeypatch.setattr(records, "TABLE_RECORDS", 70)
+    monkeypatch.setattr(records, "BATCH_RECORDS", 200)
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 1000)
+    rows = [HEADER, *([f"{n}", "2020-01-01", "a", "up"] for n in range(900))]
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(bring.folder / "a.xlsx")
+    bring.write("a.csv", table(rows), "utf-16")
+    bring.write("a.json", json.dumps([dict(zip(HEADER, row, strict=True)) for row in rows[1:]]))
+    assert bring.call(bring.folder / name) == (900, 0, 0)
+    assert bring.column("id") == [row[0] for row in rows[1:]]
+
+
 def test_workbook_with_notes_titles_and_real_dates(bring):
     book = openpyxl.Workbook()
     book.active.append(["Notes on the export"])
