@@ -90,8 +90,8 @@ def compare(folder: Path, rows: int) -> Iterator[list[object]]:
 
 
 def limited_read(path: Path) -> str:
-    config = {"memory_limit": f"{MEMORY_LIMIT_MB}MB"}
-    with duckdb.connect(path.with_name(f"{path.name}.plain.duckdb"), config=config) as con:
+    with duckdb.connect(path.with_name(f"{path.name}.plain.duckdb")) as con:
+        con.execute(f"SET memory_limit = '{MEMORY_LIMIT_MB}MB'")
         con.execute(QUIET)
         before = peak_megabytes()
         con.execute(f"CREATE TABLE t AS FROM '{path}'")
