@@ -13,7 +13,7 @@ from hubbub_udfs.viewpoints.memory import Memory
 from hubbub_udfs.viewpoints.posts import Posts
 from hubbub_udfs.viewpoints.spherical import centres_of, cosines, directions
 from hubbub_udfs.viewpoints.start import Start, choose_start
-from hubbub_udfs.viewpoints.stories import find_stories
+from hubbub_udfs.viewpoints.stories import find_floods, find_stories
 from hubbub_udfs.viewpoints.topics import fill_topics
 
 DECAY = 0.7  # of the memory survives a period...
@@ -39,6 +39,7 @@ def fit(
     words, tweets = decay * posts.carried[:, :, 0], decay * memory.tweets
     embedding = embed(posts, words, tweets)
     stories = find_stories(posts, words.sum(axis=1), tweets.sum()) if len(tweets) else []
+    stories = find_floods(posts, *embedding) + stories
     size = max(capacity(len(posts) + tweets.sum(), viewpoints), len(tweets))
     size = min(viewpoints, size + len(stories))
     check()

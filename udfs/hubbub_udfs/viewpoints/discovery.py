@@ -71,7 +71,8 @@ def discover(
 
 def _read(reading: Reading, rows: Ints, memory: Memory) -> Posts:
     entities = [reading.entity_names[row] for row in rows.tolist()]
-    return read_posts(reading.corpus.take(rows), labels(reading.sentiments[rows]), entities, memory)
+    copies, moods = np.bincount(reading.leaders)[rows], labels(reading.sentiments[rows])
+    return read_posts(reading.corpus.take(rows), copies, moods, entities, memory)
 
 
 def _name_newborns(ids: Ints, tweets: Ints, next_id: int) -> Ints:
@@ -120,8 +121,7 @@ def _viewpoint_rows(
     """Here retweets count, as do their sentiments."""
     tweets = np.bincount(slots).tolist()
     moods = tally(slots, labels(reading.sentiments[rows]), (len(ids), len(LABELS)))
-    _, copies = np.unique(reading.leaders[rows], return_counts=True)
-    for slot, wording in word_viewpoints(posts, fit, copies).items():
+    for slot, wording in word_viewpoints(posts, fit).items():
         yield {
             "viewpoint_id": int(ids[slot]),
             "lang": Lang(posts.corpus.lang[0]).name.lower(),

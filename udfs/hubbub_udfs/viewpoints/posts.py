@@ -32,6 +32,7 @@ class Posts:
     """Content words as terms (stems). The terms of the memory are listed too, used or not."""
 
     corpus: Corpus
+    copies: Ints  # how many tweets each stands for
     sentiments: Ints  # of each tweet: 0 negative, 1 neutral, 2 positive
     entities: Ints  # int32[n], indices into entity_names
     entity_names: list[str]  # the first is '', for no entity
@@ -71,8 +72,10 @@ class Posts:
         return links
 
 
-def read_posts(corpus: Corpus, sentiments: Ints, entities: list[str], memory: Memory) -> Posts:
-    """Reduce a corpus of distinct tweets, given each one's sentiment and entity ('' for none)."""
+def read_posts(
+    corpus: Corpus, copies: Ints, sentiments: Ints, entities: list[str], memory: Memory
+) -> Posts:
+    """Reduce a corpus of distinct tweets, given each one's copies, sentiment and entity ('' for none)."""
     vocabulary = corpus.vocabulary
     tokens = np.flatnonzero(is_content(corpus))
     stem_uses = np.bincount(vocabulary.stems[corpus.words[tokens]])
@@ -96,6 +99,7 @@ def read_posts(corpus: Corpus, sentiments: Ints, entities: list[str], memory: Me
     names = {"": 0}
     return Posts(
         corpus,
+        copies,
         sentiments,
         np.array([names.setdefault(name, len(names)) for name in entities], np.int32),
         list(names),

@@ -12,10 +12,13 @@ UNIT = 2**14  # the length of a direction; its square fits in 32 bits
 SEED_TRIALS = 4  # candidates for each new centre, as in greedy k-means++
 
 
+def lengths(vectors: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)))
+
+
 def unit_rows(vectors: Floats) -> Floats:
     """Each row scaled to length 1. A row of zeros stays as it is."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    scaled: Floats = vectors / np.maximum(lengths, 1e-12)[:, None]
+    scaled: Floats = vectors / np.maximum(lengths(vectors), 1e-12)[:, None]
     return scaled
 
 

@@ -19,7 +19,8 @@ from hubbub_udfs.viewpoints.spherical import (
 SAMPLE = 4_000  # tweets are enough to place the centres
 ROUNDS = 8
 COLD_STARTS = 4
-SAME = 0.8  # centres with a higher cosine say the same thing
+SAME = 0.9  # centres with a higher cosine say the same thing
+SAME_AS_OLD = 0.8  # a newborn must differ more from an old viewpoint, so that ids last
 SAME_STORY = 0.65
 STORY_ANCHOR = 3.0  # times its own tweets, so that a story is not dragged off by its neighbours
 CHALLENGERS = 0.2  # of the viewpoints: so many more clusters compete for their places
@@ -96,8 +97,8 @@ def _place_centres(points: Ints, anchors: Floats, added: int, random: np.random.
 
 def _unlike(centres: Ints, protected: int) -> Bools:
     """The first `protected` centres, and each later one that repeats none before it."""
-    alike = cosines(centres, centres) > SAME
     kept = np.arange(len(centres)) < protected
+    alike = cosines(centres, centres) > np.where(kept, SAME_AS_OLD, SAME)
     for slot in range(protected, len(centres)):
         kept[slot] = not alike[slot, kept].any()
     return kept

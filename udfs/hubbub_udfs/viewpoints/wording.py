@@ -37,9 +37,9 @@ class Wording(NamedTuple):
     focus: str | None
 
 
-def word_viewpoints(posts: Posts, fit: Fit, copies: Ints) -> dict[int, Wording]:
-    """The wording of each slot in use, given how many tweets each post stands for."""
-    slots, terms, scores = _term_scores(posts, fit, copies)
+def word_viewpoints(posts: Posts, fit: Fit) -> dict[int, Wording]:
+    """The wording of each slot in use."""
+    slots, terms, scores = _term_scores(posts, fit)
     keywords = _best_terms(slots, terms, scores, KEYWORDS)
     favoured = scores * _fitness_for_label(posts)[terms]
     leading = _best_terms(slots, terms, favoured, LABEL_PARTS * PHRASE_WORDS)
@@ -84,7 +84,7 @@ def _best_terms(
     return best
 
 
-def _term_scores(posts: Posts, fit: Fit, copies: Ints) -> tuple[Ints, Ints, Floats]:
+def _term_scores(posts: Posts, fit: Fit) -> tuple[Ints, Ints, Floats]:
     """Slots, their terms, and uses × log lift over the other viewpoints and general text.
 
     Uses are the geometric mean of this period's and all that are remembered. So a word must occur
@@ -92,7 +92,7 @@ def _term_scores(posts: Posts, fit: Fit, copies: Ints) -> tuple[Ints, Ints, Floa
     as in its share: a viewpoint that is mostly one campaign must read as that.
     """
     owners, terms = posts.bags
-    now = np.bincount(fit.slots[owners] * posts.size + terms, copies[owners])
+    now = np.bincount(fit.slots[owners] * posts.size + terms, posts.copies[owners])
     cells = np.flatnonzero(now > 0)
     slots, terms = np.divmod(cells, posts.size)
     pooled = fit.counts[terms, slots].sum(axis=1)
