@@ -30,6 +30,7 @@ from hubbub.session import Session
 from hubbub.wikipedia import knowledge
 from hubbub_udfs.compiled import Floats
 from hubbub_udfs.text.corpus import analyse
+from hubbub_udfs.text.sentiment import probabilities
 from hubbub_udfs.text.signatures import signatures
 from hubbub_udfs.viewpoints.alignment import Side
 from hubbub_udfs.viewpoints.day import read
@@ -144,7 +145,8 @@ def score(preset: Preset, tweets: pa.Table, seed: int) -> tuple[int, int, int, i
     A viewpoint's subject is that of most of its tweets.
     """
     corpus = analyse(tweets["text"], (), tweets["lang"])
-    reading = read(tweets, corpus, signatures(corpus), np.arange(len(tweets)), preset.entities)
+    analysed = corpus, signatures(corpus), probabilities(corpus)
+    reading = read(tweets, *analysed, np.arange(len(tweets)), preset.entities)
     day = discover(reading, State(), preset, SUBJECTS, [seed]).day
     subjects = day.tweets["subject"].to_numpy()
     subject_of = {v: np.bincount(subjects[day.viewpoints == v]).argmax() for v in day.shares}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,8 +14,9 @@ from hubbub import fetching, fingerprints, memory
 from hubbub.entities import Entity
 from hubbub.periods import Period
 from hubbub.session import Session
-from hubbub_udfs.compiled import Ints
+from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.lazy import lazy
+from hubbub_udfs.text import sentiment
 from hubbub_udfs.text.corpus import Corpus, Lang, analyse
 from hubbub_udfs.text.signatures import BANDS, Signatures, signatures
 
@@ -31,6 +33,8 @@ class Tweets:
     """`id`, `created_at` (UTC), `text`, `author`, `lang` (as the source has it), `retweet_of`."""
     corpus: Corpus
     signatures: Signatures
+    chances: Floats
+    """Of each sentiment, before any correction for their mix; 0 where nobody asked for them."""
     repeats: pa.Table | None = None
     """The rows that were left out because another has the same id, time and text."""
 
@@ -52,7 +56,7 @@ class Tweets:
 
     def take(self, rows: Ints) -> "Tweets":
         corpus = self.corpus.take(rows).renumbered()
-        return Tweets(self.table.take(rows), corpus, self.signatures.take(rows))
+        return Tweets(self.table.take(rows), corpus, self.signatures.take(rows), self.chances[rows])
 
     def without_repeats(self) -> "Tweets":
         is_repeat = fetching.repeats(self.table)
@@ -68,7 +72,8 @@ class Tweets:
         table = pa.concat_tables(part.table for part in parts).combine_chunks()
         corpus = Corpus.concatenate([part.corpus for part in parts])
         signed = Signatures.concatenate([part.signatures for part in parts])
-        joined, rows = Tweets(table, corpus, signed), fetching.order(table)
+        chances = np.concatenate([part.chances for part in parts])
+        joined, rows = Tweets(table, corpus, signed, chances), fetching.order(table)
         return joined if rows is None else joined.take(rows)
 
 
@@ -77,16 +82,21 @@ def _within(table: pa.Table, period: Period) -> slice:
     return slice(*np.searchsorted(times, np.array([period.start, period.end], times.dtype)))
 
 
-def load(
-    session: Session, entities: Sequence[Entity], period: Period, tagged_from: datetime
-) -> list[Tweets]:
-    """What `entity_tweets` gives for each entity, analysed. Other languages are still among them.
+class Needs(NamedTuple):
+    """What to work out besides words and signatures."""
 
-    Tweets before `tagged_from` serve only for comparison, and get no tags.
-    """
+    since: datetime
+    """Earlier tweets serve only for comparison, and get neither tags nor sentiment."""
+    sentiment: bool = True
+
+
+def load(
+    session: Session, entities: Sequence[Entity], period: Period, needs: Needs
+) -> list[Tweets]:
+    """What `entity_tweets` gives for each entity, analysed, with other languages still in."""
     allowance = memory.Allowance(session, entities, period)
     found: list[list[Tweets]] = [[] for _ in entities]
-    job = partial(_find_and_analyse, entities, period, tagged_from)
+    job = partial(_find_and_analyse, entities, period, needs)
     for parts in session.scan(FINDING, job, fingerprints.fingerprint(session, period).tweets):
         for own, part in zip(found, parts, strict=True):
             allowance.spend(part.table)
@@ -104,29 +114,30 @@ def load(
 
 
 def _find_and_analyse(
-    entities: Sequence[Entity], period: Period, tagged_from: datetime, session: Session
+    entities: Sequence[Entity], period: Period, needs: Needs, session: Session
 ) -> list[Tweets]:
     tables = fetching.find(entities, period, session)
     session.stage("Tagging", sum(map(len, tables)))
     return [
-        _analyse(session, table, entity.names, tagged_from)
+        _analyse(session, table, entity.names, needs)
         for entity, table in zip(entities, tables, strict=True)
     ]
 
 
-def _analyse(
-    session: Session, table: pa.Table, names: Sequence[str], tagged_from: datetime
-) -> Tweets:
+def _analyse(session: Session, table: pa.Table, names: Sequence[str], needs: Needs) -> Tweets:
     signed = Signatures(
         np.empty((len(table), 2), np.uint64), np.empty((BANDS, len(table)), np.uint32)
     )
-    first_tagged = int(np.searchsorted(table["created_at"].to_numpy(), np.datetime64(tagged_from)))
+    chances = np.zeros((len(table), len(sentiment.LABELS)), np.float32)
+    first_tagged = int(np.searchsorted(table["created_at"].to_numpy(), np.datetime64(needs.since)))
 
     def read(bounds: tuple[int, int]) -> Corpus:
         place = slice(*bounds)
         rows = table[place]
         corpus = analyse(rows["text"], names, rows["lang"], tagged=bounds[0] >= first_tagged)
         signed.simhashes[place], signed.bands[:, place] = signatures(corpus)
+        if needs.sentiment and bounds[0] >= first_tagged:
+            chances[place] = sentiment.probabilities(corpus)
         return corpus
 
     def parts() -> Iterator[Corpus]:
@@ -135,4 +146,4 @@ def _analyse(
             session.advance(len(part))
             yield part
 
-    return Tweets(table, Corpus.concatenate(parts()), signed)
+    return Tweets(table, Corpus.concatenate(parts()), signed, chances)

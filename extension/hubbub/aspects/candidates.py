@@ -1,11 +1,9 @@
 """An entity's candidate phrases in a period, with their three indicators."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import zip_longest
 from operator import call
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -81,7 +79,7 @@ def measure(
 ) -> list[Candidates]:
     """Each subject's candidates; none if it has too few tweets in the period.
 
-    `for_results` also works out what result rows need of the tweets, while threads are to spare.
+    `for_results` also groups the period before, for trends, while threads are to spare.
     """
     session.stage("Finding phrases")
     parts = _find_parts(session, subjects, period, for_results)
@@ -153,24 +151,24 @@ def _find_parts(
         subject.let_go(period)
     memory.release(sum(map(len, rows.values())))
 
+    # The threads go to several entities, or else to the pieces of one.
+    threaded = session.workers.map
+    each_stream, each_piece = (threaded, map) if subjects[1:] else (map, threaded)
+
     def find(subject: Subject, lang: Lang, merges: Sequence[Correction] = ()) -> Part:
         requests = as_requests([*subject.corrections, *merges], subject.terms)
         spellings = [request.spellings for request in requests]
         stream = streams[subject, lang]
         least = max(subject.preset.least_groups, int(stream.is_leader.sum()) // RAREST_CANDIDATE)
-        phrases, present = find_phrases(stream, spellings, least)
+        phrases, present = find_phrases(stream, spellings, least, each_piece)
         return Part(lang, rows[subject, lang], phrases, [requests[i] for i in present.tolist()])
 
-    tasks: list[Callable[[], Any]] = [partial(find, *key) for key in rows]
-    tasks += [partial(getattr, stream, "moods") for stream in streams.values() if for_results]
     parts: dict[Subject, list[Part]] = {subject: [] for subject in subjects}
-    for key, found in zip_longest(rows, session.workers.map(call, tasks)):
-        if key:
-            subject, lang = key
-            part = _passing(session, subject, found)
-            if merges := _synonyms(session, part):
-                part = _passing(session, subject, find(subject, lang, merges))
-            parts[subject] += [part] * bool(len(part.phrases))
+    for (subject, lang), found in zip(rows, each_stream(lambda key: find(*key), rows), strict=True):
+        part = _passing(session, subject, found)
+        if merges := _synonyms(session, part):
+            part = _passing(session, subject, find(subject, lang, merges))
+        parts[subject] += [part] * bool(len(part.phrases))
     return parts
 
 

@@ -27,7 +27,7 @@ def store(run: Run, found: Candidates, ranked: Sequence[Aspect]) -> None:
         own = {rank: aspect for rank, aspect in enumerate(ranked, start=1) if aspect.part is part}
         if not own:
             continue
-        moods, days = part.phrases.stream.moods, _days(found, part)
+        moods, days = found.subject.moods(part.rows), _days(found, part)
         examples: list[int] = []
         for rank, aspect in own.items():
             aspects.append({"rank": rank, **_describe(found, aspect, moods, days, examples)})

@@ -20,6 +20,7 @@ from hubbub_udfs.aspects.phrases import Spelling, Stream, count_holders
 from hubbub_udfs.aspects.terms import Terms
 from hubbub_udfs.compiled import Bools, Ints
 from hubbub_udfs.lazy import lazy
+from hubbub_udfs.text import sentiment
 from hubbub_udfs.text.corpus import Flag, Lang
 from hubbub_udfs.text.duplicates import group_signatures
 
@@ -64,6 +65,10 @@ class Subject:
             rows = self.rows(period, lang)
             self._leaders[period, lang] = group_signatures(self.tweets.signatures, rows)
         return self._leaders[period, lang]
+
+    def moods(self, rows: Ints) -> Ints:
+        """Each tweet's index into `sentiment.LABELS`, given these tweets' own mix of them."""
+        return sentiment.labels(sentiment.adjust_to_corpus(self.tweets.chances[rows]))
 
     def let_go(self, period: Period) -> None:
         """Free a last period's tokens, which its streams now hold, and all signatures."""
@@ -114,9 +119,10 @@ def load(
     period: Period,
     before: Period | None = None,
 ) -> list[Subject]:
-    """In one scan. The tweets of a period `before` can only be counted."""
+    """In one scan. Results need the period `before`, whose tweets can only be counted."""
     span = replace(period, first_day=before.first_day) if before else period
-    loaded = entity_tweets.load(session, entities, span, tagged_from=period.start)
+    needs = entity_tweets.Needs(since=period.start, sentiment=before is not None)
+    loaded = entity_tweets.load(session, entities, span, needs)
     return [
         Subject(entity, preset, tweets, corrections.stored(session, entity))
         for entity, tweets in zip(entities, loaded, strict=True)

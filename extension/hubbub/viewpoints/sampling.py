@@ -101,10 +101,12 @@ def _readers(
     run: Run, chain: Chain, periods: Sequence[Period]
 ) -> dict[Period, Callable[[], Reading]]:
     """Analyse the periods' tweets together, and tell how to read each period out of them."""
-    (loaded,) = tweets.load(run.session, [chain.entity], span(periods), periods[0].start)
+    (loaded,) = tweets.load(
+        run.session, [chain.entity], span(periods), tweets.Needs(periods[0].start)
+    )
 
     def read_period(period: Period) -> Reading:
-        analysed = loaded.table, loaded.corpus, loaded.signatures
+        analysed = loaded.table, loaded.corpus, loaded.signatures, loaded.chances
         reading = read(*analysed, loaded.rows_in(period), chain.preset.entities)
         english, chinese, others = reading.counts
         run.tweets_en += english

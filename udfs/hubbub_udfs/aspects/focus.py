@@ -51,7 +51,7 @@ def count_terms(stream: Stream, bounds: Ints, rows: Ints) -> Ints:
     """
     corpus = stream.corpus
     found = np.empty((3, (corpus.offsets[rows + 1] - corpus.offsets[rows]).sum()), np.int64)
-    met = np.full((len(stream.terms), 2), -1)
+    met = np.full((len(stream.terms), 2), -1, np.int32)
     tokens = corpus.offsets, corpus.words, stream.terms.of_word, stream.marks
     return found[:, : _count_terms(bounds, rows.astype(np.int64), *tokens, met, found)]
 
@@ -72,8 +72,8 @@ def _count_terms(
     for owner in range(len(bounds) - 1):
         for place in range(bounds[owner], bounds[owner + 1]):
             for token in range(offsets[rows[place]], offsets[rows[place] + 1]):
-                term = terms[words[token]]
-                if marks[token] & _NOT_CONTENT or met[term, 0] == place:
+                term = np.uint32(terms[np.uint32(words[np.uint64(token)])])
+                if marks[np.uint64(token)] & _NOT_CONTENT or met[term, 0] == place:
                     continue
                 if met[term, 0] < bounds[owner]:
                     found[0, size], found[1, size], found[2, size] = owner, term, 0

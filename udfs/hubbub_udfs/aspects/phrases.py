@@ -1,7 +1,7 @@
 """From an entity's tweets in one language to its phrases, and how each is used."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,11 +14,12 @@ from hubbub_udfs.aspects.tally import COUNTS, Context, Tally, tally
 from hubbub_udfs.aspects.terms import Terms
 from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.lazy import lazy
-from hubbub_udfs.text import sentiment
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.text.ragged import offsets_of
 
 Spelling = tuple[int, ...]
+Mapper = Callable[[Callable[[find.Spans], Tally], Iterator[find.Spans]], Iterator[Tally]]
+"""Like `map`, though it may use other threads."""
 
 # Chinese has no spaces, not even next to a Latin word.
 _SPACE_BY_HAN = " ?([\u3400-\u9fff]+) ?"
@@ -42,11 +43,6 @@ class Stream:
     @lazy
     def marks(self) -> Ints:
         return mark.token_marks(self.corpus, self.word_marks)
-
-    @lazy
-    def moods(self) -> Ints:
-        """Each tweet's index into `sentiment.LABELS`, given the stream's own mix of them."""
-        return sentiment.labels(sentiment.adjust_to_corpus(sentiment.probabilities(self.corpus)))
 
     @lazy
     def is_leader(self) -> Bools:
@@ -139,7 +135,7 @@ class Phrases:
 
 
 def find_phrases(
-    stream: Stream, requested: Sequence[Sequence[Spelling]], least: int
+    stream: Stream, requested: Sequence[Sequence[Spelling]], least: int, each: Mapper = map
 ) -> tuple[Phrases, Ints]:
     """The phrases in `least` groups or more, after the requested ones that occur at all.
 
@@ -160,7 +156,7 @@ def find_phrases(
         return found.take(np.flatnonzero(kept))
 
     lengths = find.frequent(corpus.words, terms, stream.marks, least)
-    parts = itertools.chain([counted.take(present)], map(keep, lengths))
+    parts = itertools.chain([counted.take(present)], each(keep, lengths))
     return Phrases(stream, Tally.concatenate(parts), len(present)), present
 
 

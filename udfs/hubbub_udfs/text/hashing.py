@@ -10,6 +10,7 @@ FNV_OFFSET = np.uint64(0xCBF29CE484222325)
 FNV_PRIME = np.uint64(0x100000001B3)
 MIXER = np.uint64(0xFF51AFD7ED558CCD)
 HALF = np.uint64(32)
+LIKELY_DISTINCT = (1 << 16) - 1
 
 
 def hash_spans(cells: Ints, starts: Ints, ends: Ints) -> Ints:
@@ -29,10 +30,14 @@ def hash_words(words: list[str]) -> Ints:
 
 def intern(hashes: Ints) -> tuple[Ints, Ints]:
     """Number distinct hashes in order of first use. Returns the numbers, and each first use."""
-    slots = np.zeros(2 << len(hashes).bit_length(), np.int32)
     numbers = np.empty(len(hashes), np.int32)
-    firsts = np.empty(len(hashes), np.int64)
-    return numbers, firsts[: _intern(hashes, slots, numbers, firsts)]
+    # Most inputs repeat themselves, and a table that stays in the cache is twice as fast.
+    for room in (min(len(hashes), LIKELY_DISTINCT), len(hashes)):
+        slots, firsts = np.zeros(2 << room.bit_length(), np.int32), np.empty(room, np.int64)
+        keys = np.empty(room, np.uint64)
+        if (distinct := _intern(hashes, slots, keys, numbers, firsts)) >= 0:
+            break
+    return numbers, firsts[:distinct]
 
 
 @kernel
@@ -46,19 +51,19 @@ def _hash_spans(cells: Ints, starts: Ints, ends: Ints, hashes: Ints) -> None:
 
 
 @kernel
-def _intern(hashes: Ints, slots: Ints, numbers: Ints, firsts: Ints) -> int:
-    """Linear probing. A slot holds a first use plus one, or 0 when free."""
-    mask = len(slots) - 1
+def _intern(hashes: Ints, slots: Ints, keys: Ints, numbers: Ints, firsts: Ints) -> int:
+    """Linear probing. A slot holds a number plus one, or 0 when free. Returns -1 without room."""
+    mask = np.uint64(len(slots) - 1)
     distinct = 0
     for at in range(len(hashes)):
-        slot = np.int64(hashes[at]) & mask
-        while slots[slot] != 0 and hashes[slots[slot] - 1] != hashes[at]:
-            slot = (slot + 1) & mask
+        slot = hashes[at] & mask
+        while slots[slot] != 0 and keys[np.uint64(slots[slot] - 1)] != hashes[at]:
+            slot = (slot + np.uint64(1)) & mask
         if slots[slot] == 0:
-            slots[slot] = at + 1
-            numbers[at] = distinct
-            firsts[distinct] = at
+            if distinct == len(keys):
+                return -1
+            keys[distinct], firsts[distinct] = hashes[at], at
             distinct += 1
-        else:
-            numbers[at] = numbers[slots[slot] - 1]
+            slots[slot] = distinct
+        numbers[at] = slots[slot] - 1
     return distinct

@@ -123,9 +123,10 @@ def _add_weights(
     for tweet in range(len(logits)):
         negative, neutral, positive = 0, 0, 0
         for at in range(offsets[tweet], offsets[tweet + 1]):
-            negative += bucket_weights[buckets[at], NEGATIVE]
-            neutral += bucket_weights[buckets[at], NEUTRAL]
-            positive += bucket_weights[buckets[at], POSITIVE]
+            bucket = np.uint32(buckets[np.uint64(at)])
+            negative += bucket_weights[bucket, NEGATIVE]
+            neutral += bucket_weights[bucket, NEUTRAL]
+            positive += bucket_weights[bucket, POSITIVE]
         logits[tweet, NEGATIVE] = negative * WEIGHT_STEP * values[tweet]
         logits[tweet, NEUTRAL] = neutral * WEIGHT_STEP * values[tweet]
         logits[tweet, POSITIVE] = positive * WEIGHT_STEP * values[tweet]

@@ -18,7 +18,8 @@ TOTALS, STRONGEST, LAST, NEGATIONS, SHOUTS, MEASURES = 0, 4, 8, 10, 11, 12
 NEGATION_REACH = 4
 # In a tweet with about this many features each has the value 1; with fewer, each counts for more.
 USUAL_FEATURES = 100
-_SLICE_TWEETS = 4096
+_SLICE_TWEETS = 1024
+_STAMPS = 255
 
 # Who or how much is spoken of carries no opinion, even if the entity is called Best Buy.
 _SOMEONE = int(Flag.MENTION | Flag.CASHTAG | Flag.NAME)
@@ -43,21 +44,21 @@ def features(corpus: Corpus) -> Iterator[Features]:
 
     The pieces are 4 letters long, or 1 and 2 Chinese characters.
     """
-    lengths = corpus.vocabulary.lengths
+    most_features = 3 + 2 * corpus.vocabulary.lengths
     lexicon = (
         corpus.vocabulary.hashes.view(np.int64),
         corpus.vocabulary.valence,
         corpus.vocabulary.is_negation,
         *corpus.vocabulary.letters,
     )
-    last_seen = np.full(1 << BUCKET_BITS, -1, np.int32)
+    last_seen = np.empty(1 << BUCKET_BITS, np.uint8)
     for start in range(0, len(corpus), _SLICE_TWEETS):
         bounds = corpus.offsets[start : start + _SLICE_TWEETS + 1]
-        room = (3 + 2 * lengths[corpus.words[bounds[0] : bounds[-1]]]).sum() + len(bounds)
+        room = most_features.take(corpus.words[bounds[0] : bounds[-1]]).sum() + len(bounds)
         offsets, buckets = np.zeros(len(bounds), np.int64), np.empty(room, np.int32)
         measures = np.zeros((len(bounds) - 1, MEASURES))
         _extract(bounds, corpus.words, corpus.flags, *lexicon, offsets, buckets, measures)
-        _drop_repeats(offsets, buckets, last_seen, start)
+        _drop_repeats(offsets, buckets, last_seen)
         # Square roots keep a long text from counting as many times more heartfelt.
         for damped in (measures[:, TOTALS:STRONGEST], measures[:, NEGATIONS:]):
             np.sqrt(damped, out=damped)
@@ -103,8 +104,8 @@ def _extract(
         for token in range(bounds[tweet], bounds[tweet + 1]):
             word, flag = words[token], flags[token]
             key = _SOMEONE_KEY if flag & _SOMEONE else _NUMBER_KEY if flag & _NUMBER else keys[word]
-            buckets[size] = _bucket(WORD, key)
-            buckets[size + 1] = _bucket(PAIR, previous * _MIXER + key)
+            buckets[np.uint64(size)] = _bucket(WORD, key)
+            buckets[np.uint64(size + 1)] = _bucket(PAIR, previous * _MIXER + key)
             size, previous = size + 2, key
             if not flag & _HAN or flag & _SOMEONE:
                 character = 0
@@ -114,7 +115,7 @@ def _extract(
             if flag & (_SOMEONE | _NUMBER):
                 continue
             if negated:
-                buckets[size] = _bucket(NEGATED, key)
+                buckets[np.uint64(size)] = _bucket(NEGATED, key)
                 size += 1
             if is_negation[word]:
                 reach = NEGATION_REACH
@@ -128,30 +129,37 @@ def _extract(
             first, end = spellings[word], spellings[word + 1]
             if flag & _HAN:
                 for at in range(first, end):
-                    buckets[size] = _bucket(PIECE, letters[at])
-                    character = (character << 21 | letters[at]) & ((1 << 42) - 1) | 1 << 42
-                    buckets[size + 1] = _bucket(PIECE, character)
+                    buckets[np.uint64(size)] = _bucket(PIECE, letters[np.uint64(at)])
+                    character = (character << 21 | letters[np.uint64(at)]) & (
+                        (1 << 42) - 1
+                    ) | 1 << 42
+                    buckets[np.uint64(size + 1)] = _bucket(PIECE, character)
                     size += 2
                 continue
             # The window holds the last four letters, with 0 for either edge of the word.
             window = 0
             for at in range(first, end + 1):
-                window = window << 16 | (letters[at] & 0xFFFF if at < end else 0)
+                window = window << 16 | (letters[np.uint64(at)] & 0xFFFF if at < end else 0)
                 if at - first >= 2:
-                    buckets[size] = _bucket(PIECE, window)
+                    buckets[np.uint64(size)] = _bucket(PIECE, window)
                     size += 1
-        buckets[size] = _bucket(PAIR, previous * _MIXER + _EDGE_KEY)
+        buckets[np.uint64(size)] = _bucket(PAIR, previous * _MIXER + _EDGE_KEY)
         size += 1
         offsets[tweet + 1] = size
 
 
 @kernel
-def _drop_repeats(offsets: Ints, buckets: Ints, last_seen: Ints, first_tweet: int) -> None:
-    size, start = 0, 0
+def _drop_repeats(offsets: Ints, buckets: Ints, last_seen: Ints) -> None:
+    """A bucket is stamped with the last tweet that had it. One-byte stamps fit in the cache."""
+    size, start = np.uint64(0), 0
     for tweet in range(len(offsets) - 1):
+        stamp = tweet % _STAMPS + 1
+        if stamp == 1:
+            for bucket in range(len(last_seen)):
+                last_seen[bucket] = 0
         for at in range(start, offsets[tweet + 1]):
-            bucket = buckets[at]
-            buckets[size] = bucket
-            size += last_seen[bucket] != first_tweet + tweet
-            last_seen[bucket] = first_tweet + tweet
+            own = np.uint32(buckets[np.uint64(at)])
+            buckets[size] = own
+            size += np.uint64(last_seen[own] != stamp)
+            last_seen[own] = stamp
         start, offsets[tweet + 1] = offsets[tweet + 1], size

@@ -40,15 +40,14 @@ def read(
     tweets: pa.Table,
     corpus: Corpus,
     signed: Signatures,
+    chances: Floats,
     rows: Ints,
     find_entities: Callable[[Corpus], list[str]],
 ) -> Reading:
     """One period, which is these `rows` of some analysed tweets. No other row affects it."""
     kept = rows[corpus.lang[rows] != Lang.OTHER]
     left_out = len(rows) - len(kept)
-    tweets, corpus = tweets.take(kept), corpus.take(kept)
-    chances = sentiment.probabilities(corpus)
-    corpus, rows = corpus.renumbered(), np.arange(len(corpus))
+    tweets, corpus, rows = tweets.take(kept), corpus.take(kept).renumbered(), np.arange(len(kept))
     leaders = group_signatures(signed, kept)
     leaders = np.where(corpus.lang[leaders] == corpus.lang, leaders, rows)
     distinct = np.flatnonzero(leaders == rows)
@@ -57,7 +56,7 @@ def read(
         tweets,
         corpus,
         leaders,
-        sentiment.adjust_to_corpus(chances, corpus.lang),
+        sentiment.adjust_to_corpus(chances[kept], corpus.lang),
         [entities[row] for row in np.searchsorted(distinct, leaders).tolist()],
         left_out,
     )

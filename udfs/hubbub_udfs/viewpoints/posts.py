@@ -75,7 +75,7 @@ class Posts:
 def read_posts(
     corpus: Corpus, copies: Ints, sentiments: Ints, entities: list[str], memory: Memory
 ) -> Posts:
-    """Reduce a corpus of distinct tweets, given each one's copies, sentiment and entity ('' for none)."""
+    """Reduce distinct tweets, given each one's copies, sentiment and entity ('' for none)."""
     vocabulary = corpus.vocabulary
     tokens = np.flatnonzero(is_content(corpus))
     stem_uses = np.bincount(vocabulary.stems[corpus.words[tokens]])
