@@ -4,6 +4,7 @@ An averaged perceptron (Collins 2002) that learns from its own earlier tags. Run
 first. The development and test tweets are never trained on.
 """
 
+import itertools
 import random
 import sys
 from collections.abc import Callable
@@ -18,6 +19,7 @@ from hubbub_udfs.text.annotation import intern_words, settled_tags, word_traits
 from hubbub_udfs.text.characters import DATA
 from hubbub_udfs.text.given_tokens import split_tokens
 from hubbub_udfs.text.kinds import Tag
+from hubbub_udfs.text.lexicons import word_list
 from hubbub_udfs.text.tagger import FEATURES, LEARNED_TAGS, UNTAGGED, case_style, find_features
 from training import treebanks
 from training.treebanks import Sentence
@@ -30,8 +32,10 @@ MARGIN = 20
 DROPOUT = 0.15
 RESTYLED_SHARE = 0.3
 HASHTAG_SHARE = 0.1
+RECOMPOUNDED_SHARE = 0.5
 
 CASES: list[Callable[[str], str]] = [str.upper, str.lower, str.capitalize, str.capitalize, str]
+NOUNS = {Tag.NOUN, Tag.PROPN}
 CONTENT = {Tag.NOUN, Tag.PROPN, Tag.ADJ, Tag.VERB}
 
 
@@ -47,6 +51,26 @@ def restyle(sentence: Sentence, chance: random.Random) -> Sentence:
         sign = "#" if is_content and chance.random() < HASHTAG_SHARE else ""
         restyled.append((sign + (token if keeps_case else case(token)), tags))
     return restyled
+
+
+def nouns_that_are_verbs(sentences: list[Sentence]) -> list[str]:
+    """Words such as drop, which have no ending to tell one from the other."""
+    tokens = [(token.lower(), tags) for sentence in sentences for token, tags in sentence]
+    nouns, verbs = (
+        {word for word, tags in tokens if tags == {tag}} for tag in (Tag.NOUN, Tag.VERB)
+    )
+    both = nouns & verbs - word_list("stop_words")
+    return sorted(word for word in both if word.isalpha() and not word.endswith(("s", "ed", "ing")))
+
+
+def recompound(sentence: Sentence, heads: list[str], chance: random.Random) -> Sentence:
+    """With other heads for its compounds. The treebanks have too few like "price drop"."""
+    changed = sentence[:1]
+    for (before, before_tags), (token, tags) in itertools.pairwise(sentence):
+        if before_tags | tags <= NOUNS and token.isalpha() and "s" not in (before[-1], token[-1]):
+            token = chance.choice(heads).capitalize() if token.istitle() else chance.choice(heads)
+        changed.append((token, tags))
+    return changed
 
 
 @numba.njit  # type: ignore[untyped-decorator]
@@ -113,6 +137,9 @@ def train(sentences: list[Sentence]) -> Ints:
 def main(data: Path) -> None:
     chance = random.Random(0)
     sentences = treebanks.web_sentences(data) + TWEET_REPEATS * treebanks.tweets(data, "train")
+    heads = nouns_that_are_verbs(sentences)
+    chosen = [s for s in sentences if chance.random() < RECOMPOUNDED_SHARE]
+    sentences += [new for s in chosen if (new := recompound(s, heads, chance)) != s]
     sentences += [restyle(s, chance) for s in sentences if chance.random() < RESTYLED_SHARE]
     sentences += [restyle(s, chance) for s in HEADLINE_REPEATS * treebanks.headlines(data)]
     np.savez_compressed(DATA / "tagger.npz", weights=train(sentences))

@@ -7,9 +7,9 @@ WHERE is_requested OR (
     AND as_noun + as_participle >= groups / 2
     AND (as_noun >= greatest(2, groups / 20) OR $lang = 'zh')
     AND well_opened >= groups / 2
-    -- Not the entity's own name, and not only words like time, people or 视频.
+    -- Not the entity's own name, and not only words like time, news or 视频, unless as in Acme News.
     AND with_name < groups / 2
-    AND name_words + plain_words + CAST(ends_in_number AS INTEGER) < words
+    AND name_words + if(is_product, 0, plain_words) + CAST(ends_in_number AS INTEGER) < words
     -- Such a word needs a noun before it: wait time, but not last night.
     AND (NOT ends_in_generic OR noun_opened >= groups / 2)
     AND letters >= 2

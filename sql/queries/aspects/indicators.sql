@@ -1,7 +1,10 @@
 WITH
 phrases_with_chance AS (
-    -- Uses in as much general text. Each further word makes a phrase about 30 times rarer.
-    SELECT *, $all_words * greatest(1e-7, CAST(rarest AS DOUBLE) * pow(0.03, words - 1)) AS by_chance
+    -- Uses in as much general text. Each further word makes a phrase about 30 times rarer,
+    -- and so does the entity's name before a product's.
+    SELECT
+        *,
+        $all_words * greatest(1e-7, CAST(rarest AS DOUBLE) * pow(0.03, words - if(is_product, 0, 1))) AS by_chance
     FROM phrases
 ),
 with_uniqueness AS (

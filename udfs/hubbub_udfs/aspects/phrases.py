@@ -21,6 +21,8 @@ Spelling = tuple[int, ...]
 Mapper = Callable[[Callable[[find.Spans], Tally], Iterator[find.Spans]], Iterator[Tally]]
 """Like `map`, though it may use other threads."""
 
+# A phrase names a product if it is a proper noun after the entity's name in this share of its uses.
+PRODUCT_SHARE = 0.25
 # Chinese has no spaces, not even next to a Latin word.
 _SPACE_BY_HAN = " ?([\u3400-\u9fff]+) ?"
 
@@ -106,6 +108,7 @@ class Phrases:
         vocabulary, is_word = self.stream.corpus.vocabulary, self.words >= 0
         marks = self.stream.word_marks[self.words]
         last = self.tally.spellings[:, 0, 1]
+        counts = dict(zip(COUNTS, np.ascontiguousarray(self.tally.counts.T), strict=True))
         return {
             "phrase_id": np.arange(len(self)),
             "is_requested": np.arange(len(self)) < self.requested,
@@ -118,7 +121,8 @@ class Phrases:
             "rarest": vocabulary.frequency[self.words].min(axis=1, where=is_word, initial=1),
             "tweets": self.tally.tweets.sizes,
             "groups": self.group_counts,
-            **dict(zip(COUNTS, np.ascontiguousarray(self.tally.counts.T), strict=True)),
+            "is_product": counts["after_name"] >= np.maximum(3, PRODUCT_SHARE * self.group_counts),
+            **counts,
         }
 
     def _words_of(self, uses: Ints) -> Ints:

@@ -31,6 +31,9 @@ ABBREVIATION_PENALTY = 0.5
 # A lone opinion word (frustration, 满意) says how people feel, and not about what.
 OPINION_VALENCE = 1.5
 OPINION_PENALTY = 0.7
+# What mostly stands before the entity's name is more of that name: Ada in Ada Lovelace.
+TITLE_SHARE = 0.5
+TITLE_PENALTY = 0.3
 # Focus moves a score by a factor of 0.74 to 1.41.
 FOCUS_RANGE = (0.3, 4.0)
 FOCUS_POWER = 0.25
@@ -113,6 +116,7 @@ def _wording(phrases: Phrases, columns: Columns) -> Floats:
         (1 + SEVERAL_WORDS_BONUS * ~is_one_word * diversity / (diversity + SUPPORT))
         * (1 + (columns["complete"] + 1) / (columns["groups"] + 2))
         / 2
+        * np.where(columns["before_name"] >= TITLE_SHARE * columns["groups"], TITLE_PENALTY, 1)
         * np.where(is_abbreviation, ABBREVIATION_PENALTY, 1)
         * np.where(is_one_word & (np.abs(valence) >= OPINION_VALENCE), OPINION_PENALTY, 1)
     )

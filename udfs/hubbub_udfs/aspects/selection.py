@@ -11,6 +11,7 @@ import numpy as np
 from hubbub_udfs.aspects.phrases import Phrases
 from hubbub_udfs.aspects.tally import AS_PROPER_NOUN
 from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.text.vocabulary import stem
 
 # A phrase gives way to a longer one that has this share of its groups.
 EXTENSION_SHARE = 0.5
@@ -39,14 +40,14 @@ def distinct(
 ) -> Iterator[Pick]:
     """In order, completing fragments and skipping what an earlier phrase has said."""
     chosen = [_Phrase(phrases, phrase) for phrase in given]
-    stems = Counter(stem for phrase in chosen for stem in set(phrase.stems))
+    stems = Counter(each for phrase in chosen for each in set(phrase.stems))
     names = {_run_together(name.strip("@$#*")) for name in phrases.stream.terms.names}
     is_met = np.zeros(len(phrases.stream.groups), np.bool_)
 
     def is_new(phrase: _Phrase) -> bool:
         if _run_together(phrase.text) in names and phrase.number >= phrases.requested:
             return False
-        if any(stems[stem] >= PHRASES_PER_STEM for stem in phrase.stems):
+        if any(stems[each] >= PHRASES_PER_STEM for each in phrase.stems):
             return False
         is_met[phrase.tweets] = True
         repeats = any(phrase.repeats(other, is_met) for other in chosen)
@@ -73,7 +74,10 @@ class _Phrase:
         words = words[words >= 0]
         uses = phrases.tally.counts[number]
         self.is_name = self.text.isascii() and uses[AS_PROPER_NOUN] >= NAME_SHARE * self.groups
-        self.stems = tuple(vocabulary.stems[words[~vocabulary.is_stop[words]]].tolist())
+        # Acme Inc says no more than Acme.
+        is_plain = vocabulary.is_stop[words] | vocabulary.is_generic[words]
+        telling = words if is_plain.all() else words[~is_plain]
+        self.stems = tuple(stem([vocabulary.words[word] for word in telling.tolist()]))
 
     @cached_property
     def initials(self) -> set[str]:

@@ -9,6 +9,7 @@ import numpy as np
 from hubbub_udfs.aspects.marks import (
     ADJECTIVE,
     GENERIC,
+    HAN,
     HASHTAG,
     JOINED,
     LINK,
@@ -29,6 +30,8 @@ COUNTS = (
     "as_participle",  # or else in an -ed or -ing form
     "as_proper_noun",
     "with_name",  # it holds the entity's name, or part of it
+    "after_name",  # it is a proper noun that follows the name, as a product does: Acme Watch
+    "before_name",  # it is part of a fuller name: Hurricane Ada, 医用口罩
     "well_opened",  # it starts with a noun, adjective or participle
     "noun_opened",
     "complete",  # no modifier comes before it, and no noun after
@@ -43,6 +46,8 @@ COUNTS = (
     AS_PARTICIPLE,
     AS_PROPER_NOUN,
     WITH_NAME,
+    AFTER_NAME,
+    BEFORE_NAME,
     WELL_OPENED,
     NOUN_OPENED,
     COMPLETE,
@@ -186,6 +191,9 @@ def _count_grammar(marks: Ints, first: int, last: int, start: int, end: int, cou
     after = marks[last + 1] if last + 1 < end and marks[last + 1] & JOINED else 0
     is_extended = before & (NOUN | ADJECTIVE) != 0 and before & (NAME | OPINION) == 0
     counts[COMPLETE] += not is_extended and after & (NOUN | NAME | GENERIC) != NOUN
+    counts[AFTER_NAME] += before & (NAME | HASHTAG) == NAME and marks[first] & PROPER != 0
+    is_title = head & PROPER != 0 or (head & HAN != 0 and head & (NOUN | ADJECTIVE) != 0)
+    counts[BEFORE_NAME] += after & (NAME | HASHTAG) == NAME and is_title
     near = 0
     for token in range(first, last + 1):
         near |= marks[token]

@@ -10,12 +10,12 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-import Stemmer
 
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.text.characters import DATA
 from hubbub_udfs.text.hashing import hash_words
 from hubbub_udfs.text.ragged import offsets_of, ranges
+from hubbub_udfs.text.vocabulary import stem
 
 LONGEST_PART = 6
 CACHED_WORDS = 1 << 17
@@ -58,7 +58,7 @@ def translate(words: list[str]) -> Translation:
     places = ranges(starts, ends)
 
     names = {row: own.name.lower().split() for row, own in read.items() if own.name}
-    stemmed = Stemmer.Stemmer("english", 0).stemWords(list(itertools.chain(*names.values())))
+    stemmed = stem(list(itertools.chain(*names.values())))
     rows = np.append(np.repeat(rows, ends - starts), np.repeat(list(names), 2)).astype(int)
     weights = np.append(table.weights[places], np.ones(len(stemmed)))
     stems = np.append(table.stems[places], hash_words(stemmed))

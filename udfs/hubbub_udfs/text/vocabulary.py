@@ -27,6 +27,11 @@ class Inflectable(NamedTuple):
     stems: list[str]
 
 
+def stem(words: list[str]) -> list[str]:
+    """By Snowball. A stemmer serves one thread at a time, and costs nothing to make."""
+    return list(Stemmer.Stemmer("english", 0).stemWords(words))
+
+
 def _of_each_word(look_up: Callable[["Vocabulary"], Values]) -> lazy[Values]:
     """A fact that is looked up once for a whole vocabulary, however many parts are taken of it."""
 
@@ -81,7 +86,7 @@ class Vocabulary:
         first, last = codes[offsets[long]], codes[offsets[long + 1] - 1]
         indices = long[(first != ord("@")) & (last >= ord("a")) & (last <= ord("z"))]
         words = self._objects[indices].tolist()
-        return Inflectable(indices, words, Stemmer.Stemmer("english", 0).stemWords(words))
+        return Inflectable(indices, words, stem(words))
 
     @property
     def stems(self) -> Ints:
