@@ -64,7 +64,7 @@ def never_bursts(phrases: Phrases) -> Ints:
     return np.ones(len(phrases), np.int64)
 
 
-def relevance_and_interest(phrases: Phrases, columns: Columns, log_odds: Floats) -> Floats:
+def relevance_and_interest(phrases: Phrases, columns: Columns) -> Floats:
     """kpRelInt: the entity's share of a phrase's tweets, times the share that are retweets.
 
     Few of the data sets record retweets, so every near-copy counts as one.
@@ -145,7 +145,10 @@ FROM_HUBBUB: dict[str, System] = {
     "U": partial(by_formula, "uniqueness"),
     "D": partial(by_formula, "diversity"),
     "B": partial(by_formula, "burstiness"),
-    "kpRelInt": partial(by_preset, replace(PAPER, name="kprelint", score=relevance_and_interest)),
+    "kpRelInt": partial(
+        by_preset,
+        replace(PAPER, name="kprelint", merit=relevance_and_interest, score=lambda own, _: own),
+    ),
     "TF-IDF": partial(
         by_formula, "tweets * ln((SELECT count(*) FROM tweets) / (tweets + other_tweets))"
     ),

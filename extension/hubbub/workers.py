@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TypeVar, cast
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -35,6 +35,10 @@ class Workers:
             return task()
 
         return list(self._map(run, tasks, self.threads, ahead=len(tasks)))
+
+    def beside(self, task: Callable[[], Result], other: Callable[[], object]) -> Result:
+        """A task's result, once another that is only wanted for its effect has finished too."""
+        return cast(Result, self.side_by_side([task, other])[0])
 
     def _map(
         self, function: Callable[[Item], Result], items: Iterable[Item], threads: int, ahead: int

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from operator import call
 
 import numpy as np
 import pyarrow as pa
@@ -23,7 +22,7 @@ from hubbub.tweets import LANG_CODES
 from hubbub.wikipedia import knowledge
 from hubbub_udfs.aspects.phrases import Phrases, Spelling, find_phrases
 from hubbub_udfs.aspects.scoring import Columns
-from hubbub_udfs.compiled import Ints
+from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.lazy import lazy
 from hubbub_udfs.text.corpus import Lang
 
@@ -73,6 +72,21 @@ class Candidates:
     def columns(self) -> Columns:
         return {name: self.table[name].to_numpy() for name in self.table.column_names}
 
+    def rows_of(self, part: Part) -> Ints:
+        """The table's row for each of the part's phrases."""
+        rows = np.flatnonzero(self.columns["lang"] == part.code)
+        return np.asarray(rows[np.argsort(self.columns["phrase_id"][rows])])
+
+    @lazy
+    def merits(self) -> Floats:
+        """All that each row's score owes to something other than the model."""
+        merits = np.empty(len(self))
+        for part in self.parts:
+            rows = self.rows_of(part)
+            columns = {name: column[rows] for name, column in self.columns.items()}
+            merits[rows] = self.subject.preset.merit(part.phrases, columns)
+        return merits
+
 
 def measure(
     session: Session, subjects: Sequence[Subject], period: Period, for_results: bool = False
@@ -90,12 +104,12 @@ def measure(
     )
     session.stage("Measuring phrases")
     tables: dict[Subject, list[pa.Table]] = {subject: [] for subject in subjects}
-    tasks = (
+    tasks = [
         partial(indicator, part.phrases)
         for subject, part in wanted
         for indicator in (subject.preset.diversity, subject.preset.burstiness)
-    )
-    values = iter(list(session.workers.map(call, tasks)))
+    ]
+    values = iter(session.workers.side_by_side(tasks))
     for (subject, part), (others, total) in zip(wanted, counted, strict=True):
         measured = {"diversity": next(values), "burstiness": next(values), "other_tweets": others}
         tables[subject].append(_indicators(session, subject, part, measured, total))

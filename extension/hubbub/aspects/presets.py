@@ -25,7 +25,9 @@ class Preset:
     max_components: int
     covariance_floor: float
     l2: float
-    score: Callable[[Phrases, scoring.Columns, Floats], Floats]
+    merit: Callable[[Phrases, scoring.Columns], Floats]
+    score: Callable[[Floats, Floats], Floats]
+    """From merits and the model's log-odds."""
     select: Callable[[Phrases, Ints, Floats, Sequence[int]], Iterator[selection.Pick]]
 
 
@@ -42,7 +44,8 @@ DEFAULT = Preset(
     max_components=4,
     covariance_floor=0.05,
     l2=1.0,
-    score=scoring.by_weight_of_talk,
+    merit=scoring.weight_of_talk,
+    score=scoring.by_likely_merit,
     select=selection.distinct,
 )
 
@@ -59,6 +62,7 @@ PAPER = Preset(
     max_components=6,  # The most that the paper reports.
     covariance_floor=1e-3,  # Without one, a component shrinks onto the phrases that share a D.
     l2=1e-3,
+    merit=scoring.all_alike,
     score=scoring.by_log_odds,
     select=selection.top,
 )

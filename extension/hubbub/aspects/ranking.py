@@ -46,13 +46,10 @@ def rank(found: Candidates, model: Model, k: int) -> list[Aspect]:
 
 
 def _best(found: Candidates, part: Part, log_odds: Floats) -> Iterator[Aspect]:
-    rows = np.flatnonzero(found.columns["lang"] == part.code)
-    phrases = found.columns["phrase_id"][rows]
-    row_of = rows[np.argsort(phrases)]
+    row_of = found.rows_of(part)
     preset, chances = found.subject.preset, probability(log_odds)
-    columns = {name: column[row_of] for name, column in found.columns.items()}
-    scores = preset.score(part.phrases, columns, log_odds[row_of])
-    ranked = phrases[np.argsort(-scores[phrases], kind="stable")]  # Ties go by the alphabet.
+    scores = preset.score(found.merits[row_of], log_odds[row_of])
+    ranked = np.lexsort((row_of, -scores))  # Ties go by the alphabet.
     labels = {phrase: request.correction.is_aspect for phrase, request in enumerate(part.requests)}
     confirmed = [phrase for phrase in ranked[ranked < len(labels)].tolist() if labels[phrase]]
 

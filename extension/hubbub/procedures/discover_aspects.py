@@ -1,5 +1,7 @@
 """`CALL discover_aspects`: the talking points (Das and Kannan, section 2)."""
 
+from functools import partial
+
 import pyarrow as pa
 
 from hubbub import entities, fingerprints
@@ -76,7 +78,8 @@ def _rank_and_store(record: Run, found: Candidates) -> None:
     session, preset, k = record.session, found.subject.preset, record.arguments["k"]
     session.stage("Fitting the model")
     trained, trained_on = models.trained(session, record.entity, preset)
-    model = models.for_period(record, found, trained, record.arguments["seed"])
+    fit = partial(models.for_period, record, found, trained, record.arguments["seed"])
+    model = session.workers.beside(fit, lambda: found.merits)
     session.stage("Choosing aspects")
     ranked = ranking.rank(found, model, k)
     if len(ranked) < k:

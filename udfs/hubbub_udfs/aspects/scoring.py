@@ -77,17 +77,24 @@ def probability(log_odds: Floats) -> Floats:
     return np.asarray(np.exp(-np.logaddexp(0, -log_odds)))
 
 
-def by_log_odds(phrases: Phrases, columns: Columns, log_odds: Floats) -> Floats:
+def by_log_odds(merits: Floats, log_odds: Floats) -> Floats:
     """As published, except that log-odds still rank where probabilities round to 1."""
     return log_odds
 
 
-def by_weight_of_talk(phrases: Phrases, columns: Columns, log_odds: Floats) -> Floats:
-    """The probability, times how much is said, how particular it is, and how well it reads."""
+def by_likely_merit(merits: Floats, log_odds: Floats) -> Floats:
+    return np.asarray(merits * probability(log_odds))
+
+
+def all_alike(phrases: Phrases, columns: Columns) -> Floats:
+    return np.ones(len(phrases))
+
+
+def weight_of_talk(phrases: Phrases, columns: Columns) -> Floats:
+    """A phrase's merit: how much is said, how particular it is, and how well it reads."""
     diversity, uniqueness, burstiness = stack(columns).T
     scores = (
-        probability(log_odds)
-        * np.sqrt(diversity)
+        np.sqrt(diversity)
         * uniqueness
         * (1 + BURST_BONUS * np.log(np.maximum(burstiness, 1)))
         * _echo(columns["tweets"] / columns["groups"], diversity)

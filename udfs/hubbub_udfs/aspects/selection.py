@@ -103,7 +103,8 @@ class _Phrase:
         return is_within or set(self.stems) <= set(other.stems)
 
     def repeats(self, other: "_Phrase", is_own_tweet: np.ndarray) -> bool:
-        if self.is_spelling_of(other):
+        # Several words are specific already, and one more seldom makes another point.
+        if self.is_spelling_of(other) or (len(other.stems) > 1 and other.is_part_of(self)):
             return True
         own, others = self.groups, other.groups
         is_part = self.is_part_of(other)

@@ -19,6 +19,8 @@ NEWEST_LEADERS = 8
 EXACT_DIVERSITY = 1000
 # Simhashes 12 bits apart agree on one of BANDS samples of this many bits 97% of the time.
 _SAMPLED_BITS = 20
+# Each call of NumPy waits its turn for the GIL, so several bands go together if memory allows.
+_SORTED_AT_ONCE = 1 << 20
 
 
 def simhashes(corpus: Corpus) -> Ints:
@@ -39,7 +41,8 @@ def group_signatures(signed: Signatures, rows: Ints) -> Ints:
     """
     firsts, copy_of = _distinct(signed.simhashes.take(rows, axis=0))
     distinct = rows[firsts]
-    bands = (band[distinct] for band in signed.bands)
+    some = max(1, _SORTED_AT_ONCE // max(1, len(distinct)))
+    bands = (signed.bands[band : band + some].take(distinct, 1) for band in range(0, BANDS, some))
     return firsts[_leaders(signed.simhashes.take(distinct, axis=0), bands, GROUP_BITS)][copy_of]
 
 
@@ -86,22 +89,23 @@ def _sampled_bits(hashes: Ints) -> Iterable[Ints]:
     """Bands for Hamming distance (Indyk and Motwani 1998): fixed samples of the bits."""
     order = np.argsort(scramble(np.arange(BANDS * 128, dtype=np.uint64)).reshape(BANDS, 128))
     masks = np.packbits(order < _SAMPLED_BITS).view(np.uint64).reshape(BANDS, 2)
-    return (_keys(hashes & mask).astype(np.uint32) for mask in masks)
+    return (_keys(hashes & mask).astype(np.uint32)[None] for mask in masks)
 
 
 def _leaders(hashes: Ints, bands: Iterable[Ints], radius: int) -> Ints:
-    """Each row's leader, sought among the leaders that share one of its bands.
+    """Each row's leader, sought among the leaders that share one of its bands, which come
+    in blocks of [bands, rows].
 
     Sorting a band brings its buckets together, and misses the cache far less than a hash table.
     """
     rows = np.arange(len(hashes), dtype=np.uint64)
     previous = np.full((BANDS, len(hashes)), -1, np.int32)
-    for links, band in zip(previous, bands, strict=True):
-        entries = band.astype(np.uint64)
-        entries <<= np.uint64(32)
+    done = 0
+    for block in bands:
+        entries = np.left_shift(block, 32, dtype=np.uint64)
         entries |= rows
         entries.sort()
-        _link_buckets(entries.view(np.int64), links)
+        _link_buckets(entries.view(np.int64), previous[done : (done := done + len(block))])
     leaders = np.arange(len(hashes), dtype=np.int32)
     _join_leaders(hashes, previous, radius, leaders)
     return leaders
@@ -110,9 +114,11 @@ def _leaders(hashes: Ints, bands: Iterable[Ints], radius: int) -> Ints:
 @kernel
 def _link_buckets(entries: Ints, previous: Ints) -> None:
     """From sorted (key << 32 | row), point each row at the one before it with the same key."""
-    for i in range(1, len(entries)):
-        if entries[i] >> 32 == entries[i - 1] >> 32:
-            previous[entries[i] & 0xFFFFFFFF] = entries[i - 1] & 0xFFFFFFFF
+    for band in range(len(entries)):
+        for i in range(1, entries.shape[1]):
+            entry, before = entries[band, i], entries[band, i - 1]
+            if entry >> 32 == before >> 32:
+                previous[band, entry & 0xFFFFFFFF] = before & 0xFFFFFFFF
 
 
 @step

@@ -16,7 +16,7 @@ import numpy as np
 
 from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.text.characters import DATA
-from hubbub_udfs.text.hashing import hash_words
+from hubbub_udfs.text.hashing import hash_words, intern
 
 # wordfreq lists words in bins: bin i holds those of frequency 10 ** (-i / 100).
 FREQUENCY_BINS = 701
@@ -37,9 +37,8 @@ class Table(NamedTuple):
 
     @staticmethod
     def sorted(words: list[str], values: Floats) -> "Table":
-        hashes = hash_words(words)
-        order = np.argsort(hashes)
-        return Table(hashes[order], values[order])
+        keys, firsts = np.unique(hash_words(words), return_index=True)
+        return Table(keys, values[firsts])
 
     def look_up(self, hashes: Ints) -> Floats:
         """0 for a word that it lacks."""
@@ -48,10 +47,13 @@ class Table(NamedTuple):
 
 
 def search(keys: Ints, wanted: Ints) -> tuple[Ints, Bools]:
-    """A row of the sorted keys for each wanted one, and whether it is there."""
-    order = np.argsort(wanted)  # searching in order is several times faster
-    rows = np.empty(len(wanted), np.intp)
-    rows[order] = np.searchsorted(keys, wanted[order]) % len(keys)
+    """A row of the sorted, distinct keys for each wanted one, and whether it is there."""
+    if len(keys) < len(wanted):  # Then a hash table of the keys is quicker to make than to sort.
+        rows = intern(np.append(keys, wanted).astype(np.uint64))[0][len(keys) :] % len(keys)
+    else:
+        order = np.argsort(wanted)  # searching in order is several times faster
+        rows = np.empty(len(wanted), np.int32)
+        rows[order] = np.searchsorted(keys, wanted[order]) % len(keys)
     return rows, keys[rows] == wanted
 
 
