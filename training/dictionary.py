@@ -132,7 +132,7 @@ def main() -> None:
     usual = usual_senses()
     stems = [weighted_stems(own) for own in usual.values()]
     spelled, numbers = np.unique([stem for own in stems for stem, _ in own], return_inverse=True)
-    np.savez_compressed(
+    np.savez(
         DATA / "dictionary.npz",
         words=as_lines(usual),
         glosses=as_lines(map(gloss, usual.values())),

@@ -4,12 +4,14 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
 import duckdb
 import pyarrow as pa
+
+REMEMBERED_STATEMENTS = 512
 
 log = logging.getLogger("hubbub.sql")
 
@@ -44,18 +46,7 @@ def literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-@lru_cache(maxsize=512)
-def split_statements(text: str) -> list[tuple[str, frozenset[str]]]:
-    """Each statement in the text, with the names of its $parameters."""
-    if ";" not in text.rstrip().rstrip(";") and "$" not in text:
-        return [(text, frozenset())]
-    with _parser().cursor() as parser:
-        return [(s.query, frozenset(s.named_parameters)) for s in parser.extract_statements(text)]
-
-
-@cache
-def _parser() -> duckdb.DuckDBPyConnection:
-    return duckdb.connect(config={"threads": 1})
+_statements: dict[str, list[tuple[str, frozenset[str]]]] = {}
 
 
 class Executor:
@@ -97,6 +88,17 @@ class Executor:
         """Append to one of Hubbub's tables, matching columns by name."""
         self.execute(template("core/insert", table=table), new_rows=rows)
 
+    def split(self, text: str) -> list[tuple[str, frozenset[str]]]:
+        """Each statement in the text, with the names of its $parameters."""
+        if ";" not in text.rstrip().rstrip(";") and "$" not in text:
+            return [(text, frozenset())]
+        if (found := _statements.get(text)) is None:
+            parsed = self.connection.extract_statements(text)
+            found = [(each.query, frozenset(each.named_parameters)) for each in parsed]
+            if len(_statements) < REMEMBERED_STATEMENTS:
+                _statements[text] = found
+        return found
+
     @contextmanager
     def _last_statement(
         self, query: Query, values: dict[str, Any]
@@ -108,8 +110,7 @@ class Executor:
             source = query.text if isinstance(query, Sql) else read_query(query)
             log.debug("%s", source)
             *earlier, last = (
-                (text, {name: values[name] for name in names})
-                for text, names in split_statements(source)
+                (text, {name: values[name] for name in names}) for text, names in self.split(source)
             )
             for text, parameters in earlier:
                 self.connection.execute(text, parameters).fetchall()

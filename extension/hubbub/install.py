@@ -9,7 +9,7 @@ from importlib.resources.abc import Traversable
 from typing import NamedTuple
 
 from hubbub.errors import HubbubError
-from hubbub.executor import Executor, split_statements, template
+from hubbub.executor import Executor, template
 
 # These hold no data, so they are simply created again whenever their text changes.
 CODE_FOLDERS = ("views", "internal", "macros", "procedures")
@@ -76,7 +76,7 @@ def check_tables(executor: Executor) -> list[str]:
 
 
 def _upgrade(executor: Executor, version: int, dropped: list[str], digest: str) -> None:
-    script = "\n".join([*_recreating(dropped, version), *migrations()[version:], code()])
+    script = "\n".join([*_recreating(executor, dropped, version), *migrations()[version:], code()])
     wanted = {Object(kind == "MACRO", name) for kind, name in _CREATES.findall(script)}
     present = {Object(*row[:2]): row[2] for row in executor.rows("core/objects")}
     recorded = executor.rows("core/recorded_objects") if version else []
@@ -92,13 +92,13 @@ def _upgrade(executor: Executor, version: int, dropped: list[str], digest: str) 
     executor.execute("core/record_installation", **record)
 
 
-def _recreating(dropped: list[str], version: int) -> list[str]:
+def _recreating(executor: Executor, dropped: list[str], version: int) -> list[str]:
     """The statements of past migrations that build the tables that a user has dropped."""
     if not dropped:
         return []
     names = "|".join(dropped)
     builds = re.compile(rf"^(CREATE|ALTER|COMMENT ON) (TABLE|COLUMN) (main\.)?({names})\b", re.M)
-    past = split_statements("\n".join(migrations()[:version]))
+    past = executor.split("\n".join(migrations()[:version]))
     return [f"{text};" for text, _ in past if builds.search(text)]
 
 

@@ -1,5 +1,6 @@
 """Gathers the commands, and turns how one ends into a message and an exit code."""
 
+import gc
 import io
 import logging
 import os
@@ -57,7 +58,9 @@ def main() -> NoReturn:
     # Results are UTF-8 whatever the locale, and a CSV field's own line breaks stay as they are.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
-    sys.exit(run(sys.argv[1:]))
+    code = run(sys.argv[1:])
+    gc.freeze()  # All is closed, and collecting numba's objects at exit takes a tenth of a second.
+    sys.exit(code)
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -13,7 +13,8 @@ from hubbub_udfs.text.signatures import scramble
 
 MAX_WORDS = 4
 # Counting takes some 50 bytes a use, so it is done in pieces.
-PIECE_USES = 2_000_000
+PIECE_USES = (100_000, 1_000_000)
+SHARED_PIECES = 4
 
 
 class Spans(NamedTuple):
@@ -58,8 +59,9 @@ def _keep_frequent(last: Ints, run: Ints, least: int) -> tuple[Ints, Ints, Ints]
 
 
 def _pieces(uses: Ints) -> Iterator[tuple[int, int]]:
-    """Ranges of runs with about PIECE_USES uses in each."""
-    cuts = np.searchsorted(np.cumsum(uses), np.arange(PIECE_USES, uses.sum(), PIECE_USES))
+    """Ranges of runs with about equal uses in each: a few for threads to share, or small enough."""
+    size = np.clip(uses.sum() // SHARED_PIECES + 1, *PIECE_USES)
+    cuts = np.searchsorted(np.cumsum(uses), np.arange(size, uses.sum(), size))
     return itertools.pairwise(np.unique([0, *cuts, len(uses)]).tolist())
 
 

@@ -28,7 +28,9 @@ def word_vectors(stems: Ints, words: list[str]) -> Floats:
     rows, places = np.append(translation.rows, plain)[known], places[known]
     weights = np.append(translation.weights, np.ones(len(plain)))[known]
     weights /= np.sqrt(np.bincount(rows, weights**2))[rows]  # Averaging would shorten the vector.
-    vectors = combine(rows, places, weights * scales[places], values, len(stems))
+    is_used = np.bincount(places, minlength=len(values)) > 0
+    columns = (np.cumsum(is_used) - 1)[places]
+    vectors = combine(rows, columns, weights * scales[places], values[is_used], len(stems))
     unknown = np.flatnonzero(np.bincount(rows, minlength=len(stems)) == 0)
     vectors[unknown] = _hashed_vectors(stems[unknown])
     return vectors
@@ -43,4 +45,4 @@ def _hashed_vectors(hashes: Ints) -> Floats:
 @cache
 def _shipped() -> tuple[Ints, Floats, Floats]:
     with np.load(SHIPPED) as arrays:
-        return arrays["hashes"], arrays["values"].astype(np.float32), arrays["scales"]
+        return arrays["hashes"], arrays["values"], arrays["scales"]

@@ -47,7 +47,7 @@ def demo(
         )
     with open_database(str(database), create=True) as connection:
         print("The posts in this demo are generated fiction, dated January to March 2013.")
-        print("The first run after installing compiles Hubbub, which takes up to a minute.")
+        print("The first run after installing compiles Hubbub, which takes ten seconds or more.")
         interruptible(connection, lambda: fill(connection))
         _show(connection, "What do people say about Hyundai in March?", _ASPECTS, _ASPECT_COLUMNS)
         _show(connection, "And on 5 March, in both languages?", _SUMMARY, "position, lang, text")
