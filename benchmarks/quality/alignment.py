@@ -25,8 +25,8 @@ import pyarrow.parquet as pq
 import hubbub
 from benchmarks.common import data_parser, hide_notes, print_table
 from benchmarks.wikipedia_dumps import Page, write_language_links, write_pages
-from hubbub.calls import session_on
-from hubbub.session import Session
+from hubbub.core.calls import session_on
+from hubbub.core.session import Session
 from hubbub.wikipedia import knowledge
 from hubbub_udfs.compiled import Floats
 from hubbub_udfs.text.corpus import analyse

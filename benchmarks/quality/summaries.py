@@ -26,8 +26,8 @@ import hubbub
 from benchmarks.common import hide_notes, print_table
 from benchmarks.quality.rouge import rouge, units
 from benchmarks.quality.summarizers import SUMMARIZERS, Summarizer
-from hubbub.calls import session_on
-from hubbub.runs import Run
+from hubbub.core.calls import session_on
+from hubbub.core.runs import Run
 from hubbub.viewpoints.chain import Chain, Options
 from hubbub.viewpoints.sampling import walk
 from hubbub_udfs.compiled import Floats, Ints

@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 
 import hubbub
 from benchmarks.common import print_table, seconds
+from hubbub.core.executor import literal
 from hubbub.demo.database import fill
-from hubbub.executor import literal
 
 ROWS = "SELECT tweets.* FROM tweets, range(80)"  # About a million.
 REPEATS = 3

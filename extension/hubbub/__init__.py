@@ -1,7 +1,7 @@
 """What people say about a brand, person or event, in DuckDB."""
 
-from hubbub.calls import cancel
 from hubbub.connection import connect, load
+from hubbub.core.calls import cancel
 from hubbub.errors import HubbubError
 from hubbub.importing.frames import import_frame
 from hubbub.version import __version__

@@ -10,11 +10,11 @@ from typing import Any
 
 import duckdb
 
-from hubbub.database import Database
+from hubbub.core.database import Database
+from hubbub.core.executor import Executor
+from hubbub.core.install import install
 from hubbub.errors import HubbubError, first_line
-from hubbub.executor import Executor
 from hubbub.functions import register
-from hubbub.install import install
 
 Reconnect = Callable[[], duckdb.DuckDBPyConnection]
 

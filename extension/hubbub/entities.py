@@ -3,9 +3,9 @@
 import json
 from dataclasses import dataclass
 
-from hubbub.arguments import within
+from hubbub.core.arguments import within
+from hubbub.core.executor import Executor
 from hubbub.errors import HubbubError
-from hubbub.executor import Executor
 from hubbub_udfs.text.characters import fold_name
 
 EVERYTHING = "*"

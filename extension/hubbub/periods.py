@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
-from hubbub.arguments import choose
+from hubbub.core.arguments import choose
 from hubbub.errors import HubbubError
 
 MAX_SUB_PERIODS = 5_000

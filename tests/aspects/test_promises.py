@@ -4,8 +4,8 @@ import duckdb
 import pytest
 
 import hubbub
-from hubbub import runs
 from hubbub.aspects import models
+from hubbub.core import runs
 from streams import column
 
 CALL = "CALL discover_aspects('acme', '2013-03')"

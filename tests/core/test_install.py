@@ -7,7 +7,7 @@ import duckdb
 import pytest
 
 import hubbub
-from hubbub import install
+from hubbub.core import install
 from streams import add_acme, column
 
 

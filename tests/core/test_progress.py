@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from hubbub import progress
+from hubbub.core import progress
 
 
 @pytest.mark.parametrize("visible", [True, False])

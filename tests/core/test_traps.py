@@ -15,8 +15,8 @@ import pyarrow as pa
 import pytest
 
 import hubbub
+from hubbub.core.session import Session
 from hubbub.procedures import discover_aspects
-from hubbub.session import Session
 from streams import add, add_acme, column, posts
 
 CALL = "CALL discover_aspects('acme', '2013-03')"

@@ -8,8 +8,8 @@ import pytest
 import hubbub
 from benchmarks.loopback import LoopbackCluster
 from hubbub.cluster import driver
-from hubbub.session import Session
-from hubbub.tweets import FINDING
+from hubbub.core.session import Session
+from hubbub.tweets.analysis import FINDING
 
 CALLS = (
     "train_aspect_model('hyundai', '2013-01')",

@@ -6,9 +6,9 @@ import duckdb
 import pyarrow.parquet as pq
 import pytest
 
-from hubbub import fetching
-from hubbub.executor import read_query
+from hubbub.core.executor import read_query
 from hubbub.procedures import discover_aspects
+from hubbub.tweets import fetching
 
 MARCH = "discover_aspects('hyundai', '2013-03')"
 

@@ -3,8 +3,8 @@ from datetime import date
 
 import numpy as np
 
-from hubbub.calls import session_on
-from hubbub.runs import Run
+from hubbub.core.calls import session_on
+from hubbub.core.runs import Run
 from hubbub.viewpoints.chain import Chain, Options
 from hubbub.viewpoints.sampling import walk
 from hubbub_udfs.summaries.coranking import corank

@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from hubbub import fingerprints
 from hubbub.aspects.subjects import Subject
+from hubbub.core.session import Session
 from hubbub.errors import HubbubError
-from hubbub.fetching import SCAN_TWEETS
 from hubbub.periods import Period
-from hubbub.session import Session
+from hubbub.tweets import survey
+from hubbub.tweets.fetching import SCAN_TWEETS
 from hubbub_udfs.aspects import spellings
 from hubbub_udfs.aspects.phrases import Phrases
 from hubbub_udfs.compiled import Ints
@@ -26,7 +26,7 @@ def count_among_others(
     The scan counts among all tweets, so that it needs no entity's keywords, and each entity's own
     are then subtracted.
     """
-    everything = fingerprints.fingerprint(session, period).tweets
+    everything = survey.fingerprint(session, period).tweets
     own = {subject: subject.tweets.source_rows_in(period) for subject, _, _ in wanted}
     if all(len(rows) == everything for rows in own.values()):
         return [(np.zeros(len(phrases), np.int64), 0) for _, _, phrases in wanted]

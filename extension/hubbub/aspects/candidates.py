@@ -7,18 +7,18 @@ from functools import cached_property, partial
 import numpy as np
 import pyarrow as pa
 
-from hubbub import memory
 from hubbub.aspects import background
 from hubbub.aspects.corrections import Correction, Request, as_requests
 from hubbub.aspects.presets import Preset
 from hubbub.aspects.subjects import Subject
+from hubbub.core.executor import rule
+from hubbub.core.session import Session
 from hubbub.entities import Entity
 from hubbub.errors import HubbubError
-from hubbub.executor import read_query, template
-from hubbub.explanations import no_tweets_error
 from hubbub.periods import Period
-from hubbub.session import Session
-from hubbub.tweets import LANG_CODES
+from hubbub.tweets import memory
+from hubbub.tweets.analysis import LANG_CODES
+from hubbub.tweets.explanations import no_tweets_error
 from hubbub.wikipedia import knowledge
 from hubbub_udfs.aspects.phrases import Phrases, Spelling, find_phrases
 from hubbub_udfs.aspects.scoring import Columns
@@ -63,7 +63,7 @@ class Candidates:
     period: Period
     parts: list[Part]
     table: pa.Table
-    """A row for each candidate of each part, by `lang` and `phrase`; see `aspects/indicators`."""
+    """A row for each candidate of each part, by `lang` and `phrase`; see `sql/rules/indicators.sql`."""
 
     def __len__(self) -> int:
         return len(self.table)
@@ -193,7 +193,7 @@ def _look_up_words(subject: Subject) -> object:
 
 def _passing(session: Session, subject: Subject, part: Part) -> Part:
     facts = pa.table(part.phrases.columns())
-    passed = session.table(subject.preset.candidate_rule, phrases=facts, lang=part.code)
+    passed = session.table(rule(subject.preset.candidate_rule), phrases=facts, lang=part.code)
     return replace(part, phrases=part.phrases.take(np.sort(passed["phrase_id"].to_numpy())))
 
 
@@ -213,7 +213,7 @@ def _indicators(
         "correction": pa.array(labels + [None] * (len(phrases) - len(labels)), pa.bool_()),
     }
     return session.table(
-        template("aspects/indicators", with_uniqueness=read_query(preset.uniqueness_rule)),
+        rule("indicators", with_uniqueness=rule(preset.uniqueness_rule).text),
         phrases=pa.table(phrases.columns() | given | measured),
         lang=part.code,
         all_groups=int(phrases.stream.is_leader.sum()),

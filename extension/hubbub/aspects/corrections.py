@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from hubbub.core.executor import Executor
 from hubbub.entities import Entity
-from hubbub.executor import Executor
 from hubbub_udfs.aspects.phrases import Spelling
 from hubbub_udfs.aspects.terms import Terms
 

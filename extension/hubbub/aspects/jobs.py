@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from hubbub import fingerprints, runs
 from hubbub.aspects import candidates, corrections, subjects
 from hubbub.aspects.presets import Preset
 from hubbub.aspects.results import TABLES
+from hubbub.core import runs
+from hubbub.core.runs import Run
 from hubbub.periods import Period, span
 from hubbub.prose import first_few
-from hubbub.runs import Run
+from hubbub.tweets import survey
 from hubbub.wikipedia import knowledge
 from hubbub_udfs.text.corpus import Lang
 
@@ -32,7 +33,7 @@ class Job:
         self.stale: dict[Period, str] = {}
         """The periods whose stored result does not stand, each with its new one's signature."""
         for part in parts:
-            tweets = [fingerprints.fingerprint(session, each) for each in (part.previous(), part)]
+            tweets = [survey.fingerprint(session, each) for each in (part.previous(), part)]
             signature = runs.signature(given, preset.name, options, part, tweets)
             if stored.get(part.text) != signature:
                 self.stale[part] = signature

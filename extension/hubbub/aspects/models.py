@@ -5,11 +5,11 @@ import pyarrow as pa
 
 from hubbub.aspects.candidates import Candidates
 from hubbub.aspects.presets import Preset
+from hubbub.core.executor import Executor
+from hubbub.core.runs import Run
 from hubbub.entities import Entity
-from hubbub.executor import Executor
 from hubbub.labels.sheet import Sheet
 from hubbub.periods import Period
-from hubbub.runs import Run
 from hubbub_udfs.aspects.mixture import Mixture, fit_mixture
 from hubbub_udfs.aspects.scoring import INDICATORS, Model, Scale, stack
 from hubbub_udfs.compiled import Floats

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from hubbub.arguments import choose
+from hubbub.core.arguments import choose
 from hubbub_udfs.aspects import indicators, scoring, selection, terms
 from hubbub_udfs.aspects.phrases import Phrases
 from hubbub_udfs.compiled import Floats, Ints
@@ -36,8 +36,8 @@ DEFAULT = Preset(
     max_cashtags=3,
     pooling=terms.inflected,
     least_groups=3,
-    candidate_rule="aspects/default_candidates",
-    uniqueness_rule="aspects/default_uniqueness",
+    candidate_rule="default_candidates",
+    uniqueness_rule="default_uniqueness",
     diversity=indicators.voices,
     burstiness=indicators.bursts_in_rank,
     searches_by_name=True,
@@ -54,8 +54,8 @@ PAPER = Preset(
     max_cashtags=float("inf"),
     pooling=terms.singular,
     least_groups=2,
-    candidate_rule="aspects/paper_candidates",
-    uniqueness_rule="aspects/paper_uniqueness",
+    candidate_rule="paper_candidates",
+    uniqueness_rule="paper_uniqueness",
     diversity=indicators.farthest_points,
     burstiness=indicators.bursts_on_clock,
     searches_by_name=False,

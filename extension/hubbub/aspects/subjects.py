@@ -6,15 +6,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pyarrow as pa
 
-from hubbub import explanations
-from hubbub import tweets as entity_tweets
 from hubbub.aspects import corrections
 from hubbub.aspects.presets import Preset
+from hubbub.core.session import Session
 from hubbub.entities import Entity
 from hubbub.periods import Period
 from hubbub.prose import counted
-from hubbub.session import Session
-from hubbub.tweets import LANG_CODES, Tweets
+from hubbub.tweets import analysis, explanations
+from hubbub.tweets.analysis import LANG_CODES, Tweets
 from hubbub_udfs.aspects.marks import word_marks
 from hubbub_udfs.aspects.phrases import Spelling, Stream, count_holders
 from hubbub_udfs.aspects.terms import Terms
@@ -121,8 +120,8 @@ def load(
 ) -> list[Subject]:
     """In one scan. Results need the period `before`, whose tweets can only be counted."""
     span = replace(period, first_day=before.first_day) if before else period
-    needs = entity_tweets.Needs(since=period.start, sentiment=before is not None)
-    loaded = entity_tweets.load(session, entities, span, needs)
+    needs = analysis.Needs(since=period.start, sentiment=before is not None)
+    loaded = analysis.load(session, entities, span, needs)
     return [
         Subject(entity, preset, tweets, corrections.stored(session, entity))
         for entity, tweets in zip(entities, loaded, strict=True)

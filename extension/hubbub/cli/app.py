@@ -15,12 +15,12 @@ import typer
 from hubbub.cli.commands.demo import demo
 from hubbub.cli.commands.import_files import import_files
 from hubbub.cli.commands.report import report
+from hubbub.cli.commands.serve import serve
 from hubbub.cli.commands.sql import sql
 from hubbub.cli.errors import USER_ERRORS, describe
 from hubbub.cli.interrupts import EXIT_INTERRUPTED
 from hubbub.cli.terminal import one_line, say
 from hubbub.errors import HubbubError
-from hubbub.server.command import serve
 from hubbub.version import __version__
 
 EXIT_ERROR = 1

@@ -8,8 +8,8 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 import hubbub
+from hubbub.core.executor import Executor
 from hubbub.errors import HubbubError
-from hubbub.executor import Executor
 
 IN_MEMORY = ":memory:"
 # DuckDB opens such a file as a database in memory, which would lose all that is stored in it.

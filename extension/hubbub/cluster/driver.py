@@ -10,11 +10,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from hubbub import files, source
 from hubbub.cluster import worker
+from hubbub.core.executor import Sql
+from hubbub.core.session import Session
 from hubbub.errors import HubbubError, first_line
-from hubbub.executor import Sql
-from hubbub.session import Session
+from hubbub.tweets import parquet_views, source
 
 if TYPE_CHECKING:
     from distributed import Client, Future
@@ -116,10 +116,10 @@ def connect(session: Session, address: str) -> Iterator[Cluster]:
 
 def _archive(session: Session) -> worker.Archive:
     source.select(session)  # Says why, if there are no tweets to read.
-    view = files.require(session, source.identify(session))
+    view = parquet_views.require(session, source.identify(session))
     listed = (path for (path,) in session.rows(Sql(view.listing)))
     paths = [path if "://" in path else str(Path(path).absolute()) for path in listed]
     columns = source.column_types(session, f"({view.reader(paths)})")
     if "file_index" in map(str.lower, columns):
-        raise files.NotFilesError("has a column file_index, which hides DuckDB's own")
+        raise parquet_views.NotFilesError("has a column file_index, which hides DuckDB's own")
     return worker.Archive(view, paths, columns, session.value("core/setting", name="TimeZone"))

@@ -9,12 +9,13 @@ from typing import Any
 
 import duckdb
 
-from hubbub import calls, source
 from hubbub.connection import connect
+from hubbub.core import calls
+from hubbub.core.executor import literal, template
+from hubbub.core.session import Session
 from hubbub.errors import first_line
-from hubbub.executor import literal, template
-from hubbub.files import FileView
-from hubbub.session import Session
+from hubbub.tweets import source
+from hubbub.tweets.parquet_views import FileView
 from hubbub.version import __version__
 
 VERSIONS = f"Hubbub {__version__} on DuckDB {duckdb.__version__}"

@@ -14,7 +14,7 @@ from typing import Any
 import duckdb
 from duckdb.func import FunctionNullHandling, PythonUDFType
 
-from hubbub.database import Database
+from hubbub.core.database import Database
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ import numpy as np
 import pyarrow as pa
 
 from hubbub import entities, periods
-from hubbub.database import Database
+from hubbub.core.database import Database
+from hubbub.core.executor import Executor
 from hubbub.errors import HubbubError
-from hubbub.executor import Executor
 from hubbub.functions import Udf
 
 

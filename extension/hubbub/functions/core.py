@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from hubbub import arguments, calls, entities, files, periods, source
-from hubbub.database import Database
+from hubbub import entities, periods
+from hubbub.core import arguments, calls
+from hubbub.core.database import Database
 from hubbub.errors import HubbubError
 from hubbub.functions import Udf
+from hubbub.tweets import parquet_views, source
 
 OUTCOME = 'STRUCT(start TIMESTAMP, "end" TIMESTAMP, rule VARCHAR, error VARCHAR)'
 _TIME, _TEXT = pa.timestamp("us"), pa.string()
@@ -28,7 +30,7 @@ def source_sql(database: Database, catalog: str, transaction: int, uncommitted: 
             return known
         with database.open(catalog) as executor:
             found = source.identify(executor)
-            if uncommitted and files.find(executor, found):
+            if uncommitted and parquet_views.find(executor, found):
                 return source.select_nothing(None)
             return source.select(executor, found)
     except HubbubError as error:

@@ -1,10 +1,10 @@
 """Lets `train_aspect_model` learn how its caller's transaction sees a table."""
 
-from hubbub import names
-from hubbub.database import Database
+from hubbub.core.database import Database
+from hubbub.core.executor import read_query, template
 from hubbub.errors import HubbubError
-from hubbub.executor import read_query, template
 from hubbub.functions import Udf
+from hubbub.tweets import names
 
 
 def fingerprint_sql(database: Database, catalog: str, name: str | None) -> str:

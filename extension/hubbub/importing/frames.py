@@ -5,7 +5,7 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from hubbub.calls import session_on
+from hubbub.core.calls import session_on
 from hubbub.errors import HubbubError
 from hubbub.importing.options import Counts, Options
 

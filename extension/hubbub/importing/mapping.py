@@ -9,7 +9,7 @@ from functools import lru_cache
 from hubbub.errors import HubbubError
 from hubbub.importing.layouts import CLOCK_NAMES, LAYOUTS, LINK_NAMES, NAMES
 from hubbub.importing.options import FIELDS, Options
-from hubbub.source import OPTIONAL
+from hubbub.tweets.source import OPTIONAL
 from hubbub_udfs.text.characters import fold_name
 
 SAMPLE_RECORDS = 500

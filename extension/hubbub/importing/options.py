@@ -4,7 +4,8 @@ import codecs
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple, Self
 
-from hubbub import arguments, periods
+from hubbub import periods
+from hubbub.core import arguments
 from hubbub.errors import HubbubError
 
 FIELDS = ("id", "created_at", "text", "author", "lang", "retweet_of")

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 import duckdb
 import pyarrow as pa
 
+from hubbub.core.executor import template
+from hubbub.core.session import Session
 from hubbub.errors import HubbubError
-from hubbub.executor import template
 from hubbub.importing import target
 from hubbub.importing.files import ExportFile, find_files
 from hubbub.importing.mapping import NoTweetsError
@@ -16,7 +17,6 @@ from hubbub.importing.options import Counts, Options
 from hubbub.importing.records import from_relation
 from hubbub.importing.staging import Staged, Stager
 from hubbub.importing.times import Survey, settle_times
-from hubbub.session import Session
 
 HINTS = {
     "no time": " Name the column of times with created_at := '...'.",

@@ -12,8 +12,9 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
+from hubbub.core.executor import literal, read_query, template
+from hubbub.core.session import Session
 from hubbub.errors import HubbubError, first_line
-from hubbub.executor import literal, read_query, template
 from hubbub.importing import readers
 from hubbub.importing.dates import guess_format
 from hubbub.importing.files import ExportFile
@@ -28,7 +29,6 @@ from hubbub.importing.mapping import (
 )
 from hubbub.importing.options import FIELDS, Options
 from hubbub.importing.records import BATCH_SQL, Records, Scan
-from hubbub.session import Session
 
 DAMAGED = (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 

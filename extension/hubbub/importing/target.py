@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import duckdb
 
-from hubbub import source
+from hubbub.core.executor import Executor, identifier, literal, template
 from hubbub.errors import HubbubError, first_line
-from hubbub.executor import Executor, identifier, literal, template
 from hubbub.importing.options import FIELDS
+from hubbub.tweets import source
 
 STAGED_TYPES = dict.fromkeys(FIELDS, "VARCHAR") | {"created_at": "TIMESTAMP", "extra": "JSON"}
 WITH_ZONE = "TIMESTAMP WITH TIME ZONE"

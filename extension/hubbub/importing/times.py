@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from hubbub.core.executor import Executor
 from hubbub.errors import HubbubError
-from hubbub.executor import Executor
 from hubbub.importing.dates import Example, settle_dates
 from hubbub.importing.layouts import BEIJING
 from hubbub.importing.options import Options

@@ -4,7 +4,7 @@ from typing import Any
 
 import duckdb
 
-from hubbub.calls import session_on
+from hubbub.core.calls import session_on
 from hubbub.importing.options import Counts, Options
 from hubbub.importing.pipeline import import_files
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from hubbub import names
+from hubbub.core.executor import Executor, template
+from hubbub.core.session import Session
 from hubbub.errors import HubbubError
-from hubbub.executor import Executor, template
 from hubbub.labels.sheet import Sheet
-from hubbub.session import Session
+from hubbub.tweets import names
 from hubbub_udfs.aspects.phrases import Spelling
 from hubbub_udfs.aspects.titles import TitleIndex, search_titles
 from hubbub_udfs.text.characters import fold_name

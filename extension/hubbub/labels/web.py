@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
+from hubbub.core.session import Session
 from hubbub.errors import HubbubError
 from hubbub.labels.searxng import Result, Searxng
 from hubbub.labels.sheet import Sheet
-from hubbub.session import Session
 from hubbub_udfs.aspects.titles import TOP_TITLES, TitleIndex, is_aspect
 from hubbub_udfs.compiled import Ints
 

@@ -2,10 +2,11 @@
 
 import pyarrow as pa
 
-from hubbub import entities, fingerprints
+from hubbub import entities
 from hubbub.aspects import candidates, subjects
 from hubbub.aspects.presets import preset_named
-from hubbub.session import Session
+from hubbub.core.session import Session
+from hubbub.tweets import survey
 
 OWN_TRANSACTION = True
 
@@ -13,7 +14,7 @@ OWN_TRANSACTION = True
 def run(session: Session, entity: str, period: str, method: str, timezone: str) -> pa.Table:
     session.begin()
     preset = preset_named(method)
-    whole = fingerprints.resolve(session, period, timezone)
+    whole = survey.resolve(session, period, timezone)
     (subject,) = subjects.load(session, [entities.look_up(session, entity)], preset, whole)
     subject.explain(session, whole)
     (found,) = candidates.measure(session, [subject], whole)

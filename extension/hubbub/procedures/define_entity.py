@@ -1,9 +1,9 @@
 """`CALL define_entity`: the keyword classifier."""
 
 from hubbub import entities
-from hubbub.arguments import within
+from hubbub.core.arguments import within
+from hubbub.core.session import Session
 from hubbub.errors import HubbubError
-from hubbub.session import Session
 
 
 def run(

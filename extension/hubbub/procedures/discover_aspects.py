@@ -4,15 +4,16 @@ from functools import partial
 
 import pyarrow as pa
 
-from hubbub import entities, fingerprints
-from hubbub.arguments import within
+from hubbub import entities
 from hubbub.aspects import candidates, models, ranking, results, subjects
 from hubbub.aspects.candidates import Candidates
 from hubbub.aspects.jobs import Job
 from hubbub.aspects.presets import Preset, preset_named
+from hubbub.core.arguments import within
+from hubbub.core.runs import Run
+from hubbub.core.session import Session
 from hubbub.periods import Period, span
-from hubbub.runs import Run
-from hubbub.session import Session
+from hubbub.tweets import survey
 
 MAX_K = 1_000
 # With a grain, as many periods are held at once as have this many tweets in the source, or
@@ -33,12 +34,12 @@ def run(
 ) -> pa.Table:
     within("k", k, 1, MAX_K)
     preset = preset_named(method)
-    whole = fingerprints.resolve(session, period, timezone).widened(grain)
+    whole = survey.resolve(session, period, timezone).widened(grain)
     parts = whole.split(grain)
     wanted = entities.look_up_all(session, entity)
     arguments = {"k": k, "grain": grain, "method": preset.name, "seed": seed}
 
-    fingerprints.fingerprint(session, span([parts[0].previous(), whole]))  # One scan serves all.
+    survey.fingerprint(session, span([parts[0].previous(), whole]))  # One scan serves all.
     records = (Run(session, "discover_aspects", each, whole, arguments) for each in wanted)
     jobs = [Job(record, preset, parts) for record in records]
     for job in jobs:
@@ -46,7 +47,7 @@ def run(
 
     stale = [part for part in parts if any(part in job.stale for job in jobs)]
     most = min(BLOCK_TWEETS, session.memory_limit // TWEET_BYTES) if stale else 0
-    for block in fingerprints.blocks(session, stale, most):
+    for block in survey.blocks(session, stale, most):
         _discover(session, [job for job in jobs if job.stale.keys() & block], block, preset)
 
     renewed = [job for job in jobs if job.stale]

@@ -2,9 +2,9 @@
 
 import pyarrow as pa
 
-from hubbub.arguments import within
-from hubbub.runs import Run
-from hubbub.session import Session
+from hubbub.core.arguments import within
+from hubbub.core.runs import Run
+from hubbub.core.session import Session
 from hubbub.viewpoints import notes, sampling
 from hubbub.viewpoints.chain import Chain, Options
 from hubbub_udfs.viewpoints.fit import MOST_VIEWPOINTS

@@ -1,8 +1,8 @@
 """`CALL drop_results`: delete an entity's stored results."""
 
 from hubbub import entities, periods
-from hubbub.executor import identifier, template
-from hubbub.session import Session
+from hubbub.core.executor import identifier, template
+from hubbub.core.session import Session
 
 
 def run(session: Session, entity: str, period: str | None) -> list[dict[str, object]]:

@@ -2,7 +2,7 @@
 
 from hubbub import entities
 from hubbub.aspects import corrections
-from hubbub.session import Session
+from hubbub.core.session import Session
 from hubbub_udfs.aspects.terms import inflections_of
 
 

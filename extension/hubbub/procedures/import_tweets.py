@@ -1,9 +1,9 @@
 """`CALL import_tweets`: append exports to the table `tweets`."""
 
+from hubbub.core.session import Session
 from hubbub.errors import HubbubError
 from hubbub.importing.options import Options
 from hubbub.importing.pipeline import import_files
-from hubbub.session import Session
 
 OWN_TRANSACTION = True  # Files are read before it begins.
 

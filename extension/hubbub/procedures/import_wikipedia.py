@@ -6,11 +6,11 @@ from tempfile import TemporaryDirectory
 
 import pyarrow as pa
 
-from hubbub import source
+from hubbub.core.executor import literal, template
+from hubbub.core.session import Session
 from hubbub.errors import HubbubError
-from hubbub.executor import literal, template
-from hubbub.fetching import BATCH_TWEETS
-from hubbub.session import Session
+from hubbub.tweets import source
+from hubbub.tweets.fetching import BATCH_TWEETS
 from hubbub.wikipedia import spool
 from hubbub.wikipedia.files import find_dumps
 

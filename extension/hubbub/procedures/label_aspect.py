@@ -1,7 +1,7 @@
 """`CALL label_aspect`: the analyst says that a phrase is an aspect, or is not."""
 
+from hubbub.core.session import Session
 from hubbub.entities import fold
-from hubbub.session import Session
 
 
 def run(session: Session, entity: str, phrase: str, is_aspect: bool) -> list[dict[str, object]]:

@@ -2,9 +2,9 @@
 
 import pyarrow as pa
 
-from hubbub.arguments import within
+from hubbub.core.arguments import within
+from hubbub.core.session import Session
 from hubbub.entities import MAX_KEYWORDS, fold
-from hubbub.session import Session
 
 
 def run(session: Session, entity: str, phrases: list[str]) -> pa.Table:

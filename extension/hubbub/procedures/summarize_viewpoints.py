@@ -2,9 +2,9 @@
 
 import pyarrow as pa
 
-from hubbub import arguments
-from hubbub.runs import Run
-from hubbub.session import Session
+from hubbub.core import arguments
+from hubbub.core.runs import Run
+from hubbub.core.session import Session
 from hubbub.viewpoints import notes, sampling
 from hubbub.viewpoints.chain import Chain, Options
 from hubbub.viewpoints.summaries import Summaries

@@ -4,15 +4,16 @@ Kannan, sections 2.4 and 2.3.2).
 
 import pyarrow as pa
 
-from hubbub import entities, fingerprints
-from hubbub.arguments import within
+from hubbub import entities
 from hubbub.aspects import candidates, models, subjects
 from hubbub.aspects.presets import preset_named
+from hubbub.core.arguments import within
+from hubbub.core.runs import Run
+from hubbub.core.session import Session
 from hubbub.errors import HubbubError
 from hubbub.labels import tables, web
 from hubbub.labels.sheet import Sheet
-from hubbub.runs import Run
-from hubbub.session import Session
+from hubbub.tweets import survey
 
 # Searching can take minutes. It holds no lock, and what it has found outlives an interruption.
 OWN_TRANSACTION = True
@@ -40,7 +41,7 @@ def run(
     server = None if search_url is None else web.connect(session, search_url, search_rate)
 
     session.begin()
-    whole = fingerprints.resolve(session, period, timezone)
+    whole = survey.resolve(session, period, timezone)
     wanted = entities.look_up_all(session, entity)
     session.require_writable()
     label_rows = None if labels is None else tables.read_labels(session, labels, labels_seen)

@@ -1,10 +1,10 @@
 """`CALL use_tweets`: read another table or view, under its own column names."""
 
-from hubbub import source as tweet_source
+from hubbub.core.executor import identifier, template
+from hubbub.core.session import Session
 from hubbub.errors import HubbubError
-from hubbub.executor import identifier, template
-from hubbub.names import column_expression, find_table
-from hubbub.session import Session
+from hubbub.tweets import source as tweet_source
+from hubbub.tweets.names import column_expression, find_table
 
 
 def run(

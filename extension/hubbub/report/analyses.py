@@ -9,8 +9,8 @@ from typing import Any
 import duckdb
 
 from hubbub import entities, periods
+from hubbub.core.executor import Executor
 from hubbub.demo.stream import AUTHOR_PREFIX
-from hubbub.executor import Executor
 
 Row = dict[str, Any]
 

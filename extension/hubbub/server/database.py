@@ -12,9 +12,8 @@ import pyarrow as pa
 from mysql_mimic.constants import INFO_SCHEMA
 
 import hubbub
-from hubbub import source
+from hubbub.core.executor import Executor, Sql, identifier, template
 from hubbub.errors import first_line
-from hubbub.executor import Executor, Sql, identifier, template
 from hubbub.server import guard
 from hubbub.server.dialect import MYSQL
 from hubbub.server.errors import ClientError, Code
@@ -22,6 +21,7 @@ from hubbub.server.planning import Planner
 from hubbub.server.results import mysql_type
 from hubbub.server.settings import USER, Settings
 from hubbub.server.survey import survey
+from hubbub.tweets import source
 
 log = logging.getLogger("hubbub.server")
 

@@ -10,8 +10,8 @@ from typing import NamedTuple, Self
 
 import duckdb
 
+from hubbub.core.executor import Executor, Sql
 from hubbub.errors import HubbubError, first_line
-from hubbub.executor import Executor, Sql
 from hubbub.importing.files import EXPORT_SUFFIXES, ExportFile
 from hubbub.importing.unrestricted import import_unrestricted
 from hubbub.server.database import ServedDatabase

@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from hubbub import source
-from hubbub.executor import Executor
+from hubbub.core.executor import Executor
 from hubbub.server import guard
 from hubbub.server.dialect import MYSQL
 from hubbub.server.errors import ClientError
 from hubbub.server.guard import Definition, Node, Objects
+from hubbub.tweets import source
 
 VIEW_HEADING = re.compile(r'CREATE VIEW (?:"[^"]*"|[^"])*? AS ', re.DOTALL)
 CALLS_A_PROCEDURE = re.compile(r'\bhubbub_internal\."?call"?\(')

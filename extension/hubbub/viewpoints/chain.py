@@ -10,9 +10,11 @@ from datetime import date
 from functools import partial
 from typing import NamedTuple
 
-from hubbub import arguments, entities, fingerprints, runs
+from hubbub import entities
+from hubbub.core import arguments, runs
+from hubbub.core.session import Session
 from hubbub.periods import Period, span
-from hubbub.session import Session
+from hubbub.tweets import survey
 from hubbub.viewpoints.tables import LINKS, RESULTS, SUMMARY_TABLES
 from hubbub.wikipedia import knowledge
 from hubbub_udfs.viewpoints.presets import PRESETS, presets_with_wikipedia
@@ -50,7 +52,7 @@ class Chain:
         presets = PRESETS if self.wikipedia is None else presets_with_wikipedia(*linking)
         self.preset = arguments.choose("method", options.method, presets)
         self.entity = entities.look_up(session, entity)
-        self.period = fingerprints.resolve(session, period, timezone).widened(options.grain)
+        self.period = survey.resolve(session, period, timezone).widened(options.grain)
         self.requested = self.period.split(options.grain)
         self.grain = self.requested[0].grain
 
@@ -111,10 +113,10 @@ class Chain:
     def _sign(self, last_day: date) -> dict[Period, str]:
         periods, method = self._periods(last_day), self.options.method.strip().lower()
         settings = self.entity, method, self.options.seed, self.viewpoints, self.period.timezone
-        fingerprints.fingerprint(self._session, span(periods))  # One scan serves them all.
+        survey.fingerprint(self._session, span(periods))  # One scan serves them all.
         signatures, before = {}, runs.signature(settings, self.wikipedia)
         for period in periods:
-            found = fingerprints.fingerprint(self._session, period)
+            found = survey.fingerprint(self._session, period)
             if found.tweets:
                 signatures[period] = before = runs.signature(before, period, found)
         return signatures

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from hubbub import explanations
+from hubbub.core.executor import literal
+from hubbub.core.session import Session
 from hubbub.errors import HubbubError
-from hubbub.executor import literal
 from hubbub.prose import counted, first_few
-from hubbub.session import Session
+from hubbub.tweets import explanations
 from hubbub.viewpoints.chain import DEFAULT_VIEWPOINTS, Chain
 from hubbub_udfs.viewpoints.fit import capacity
 

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from hubbub import explanations, fingerprints, runs, tweets
+from hubbub.core import runs
+from hubbub.core.runs import Run
 from hubbub.periods import Period, span
-from hubbub.runs import Run
+from hubbub.tweets import analysis, explanations, survey
 from hubbub.viewpoints.chain import Chain
 from hubbub.viewpoints.tables import RESULTS, Writer
 from hubbub_udfs.viewpoints.day import Day, Reading, read
@@ -94,15 +95,15 @@ def _sample(run: Run, chain: Chain) -> Loaders:
 
 
 def _blocks(run: Run, periods: Sequence[Period]) -> Iterator[list[Period]]:
-    return fingerprints.blocks(run.session, periods, BLOCK_TWEETS, BLOCK_PERIODS)
+    return survey.blocks(run.session, periods, BLOCK_TWEETS, BLOCK_PERIODS)
 
 
 def _readers(
     run: Run, chain: Chain, periods: Sequence[Period]
 ) -> dict[Period, Callable[[], Reading]]:
     """Analyse the periods' tweets together, and tell how to read each period out of them."""
-    (loaded,) = tweets.load(
-        run.session, [chain.entity], span(periods), tweets.Needs(periods[0].start)
+    (loaded,) = analysis.load(
+        run.session, [chain.entity], span(periods), analysis.Needs(periods[0].start)
     )
 
     def read_period(period: Period) -> Reading:

@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from hubbub import runs
-from hubbub.explanations import LANG_NAMES
+from hubbub.core import runs
+from hubbub.core.runs import Run
 from hubbub.periods import Period
 from hubbub.prose import first_few
-from hubbub.runs import Run
-from hubbub.tweets import LANG_CODES
+from hubbub.tweets.analysis import LANG_CODES
+from hubbub.tweets.explanations import LANG_NAMES
 from hubbub.viewpoints.chain import Chain
 from hubbub.viewpoints.sampling import Link
 from hubbub.viewpoints.tables import SUMMARY_TABLES

@@ -5,8 +5,8 @@ from typing import Any
 
 import pyarrow as pa
 
+from hubbub.core.runs import Run
 from hubbub.periods import Period
-from hubbub.runs import Run
 from hubbub_udfs.text import sentiment
 from hubbub_udfs.viewpoints.day import Reading
 from hubbub_udfs.viewpoints.discovery import Discovery

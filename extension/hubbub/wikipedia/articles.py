@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from hubbub.session import Session
+from hubbub.core.session import Session
 from hubbub.wikipedia.wikitext import plain_text
 from hubbub_udfs.text.corpus import analyse
 from hubbub_udfs.wikipedia.topics import PASSES, TOPICS, TopicModel

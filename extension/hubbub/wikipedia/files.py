@@ -5,9 +5,9 @@ import tempfile
 from itertools import islice
 from pathlib import Path
 
+from hubbub.core.session import Session
 from hubbub.errors import HubbubError
 from hubbub.importing.pipeline import check_access
-from hubbub.session import Session
 from hubbub.wikipedia.dumps import Dump
 
 # What is read of a folder, which often holds indexes and checksums too.

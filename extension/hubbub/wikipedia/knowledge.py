@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from hubbub.executor import Executor
+from hubbub.core.executor import Executor
 from hubbub_udfs.compiled import Floats
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.wikipedia.mentions import mentions

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from hubbub.fetching import BATCH_TWEETS
-from hubbub.session import Session
+from hubbub.core.session import Session
+from hubbub.tweets.fetching import BATCH_TWEETS
 from hubbub.wikipedia import wikitext
 from hubbub.wikipedia.dumps import Dump
 from hubbub_udfs.text.characters import fold_name

@@ -7,8 +7,8 @@ import typer
 from hubbub.cli.commands.options import Database, Format
 from hubbub.cli.database import open_database
 from hubbub.cli.statements import run_script
+from hubbub.core.executor import literal
 from hubbub.errors import HubbubError
-from hubbub.executor import literal
 
 
 def _column(meaning: str) -> Any:

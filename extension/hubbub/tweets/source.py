@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import duckdb
 
+from hubbub.core.executor import Executor, identifier, literal, read_query, template
 from hubbub.errors import HubbubError, first_line
-from hubbub.executor import Executor, identifier, literal, read_query, template
 
 REQUIRED = ("id", "created_at", "text")
 OPTIONAL = ("author", "lang", "retweet_of")

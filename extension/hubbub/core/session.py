@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import duckdb
 
-from hubbub import fingerprints, source
-from hubbub.database import Database
+from hubbub.core.database import Database
+from hubbub.core.executor import Executor
+from hubbub.core.install import check_tables
+from hubbub.core.progress import Progress
+from hubbub.core.workers import Workers
 from hubbub.errors import CancelledError, HubbubError
-from hubbub.executor import Executor
-from hubbub.install import check_tables
-from hubbub.progress import Progress
-from hubbub.workers import Workers
+from hubbub.tweets import source, survey
 
 if TYPE_CHECKING:
     from hubbub.cluster.driver import Cluster
@@ -52,7 +52,7 @@ class Session(Executor):
         self.scheduler: str | None = None
         """The address of the Dask cluster that scans the tweets, if any."""
         self.resources = ExitStack()
-        self.survey: fingerprints.Survey | None = None
+        self.survey: survey.Survey | None = None
         self.started_at = datetime.now(UTC).replace(tzinfo=None)
         self.clock = time.perf_counter()
         self._cancelled = threading.Event()
@@ -124,7 +124,7 @@ class Session(Executor):
         self.connection.begin()
         if self.seen and self.seen["start"]:  # Or else the procedure will refuse the period.
             self._share_source()
-            fingerprints.check_caller(self, self.seen)
+            survey.check_caller(self, self.seen)
 
     def _share_source(self) -> None:
         """Spare each query of this transaction the look-up of the source, which none changes."""

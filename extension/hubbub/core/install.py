@@ -8,8 +8,8 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import NamedTuple
 
+from hubbub.core.executor import Executor, template
 from hubbub.errors import HubbubError
-from hubbub.executor import Executor, template
 
 # These hold no data, so they are simply created again whenever their text changes.
 CODE_FOLDERS = ("views", "internal", "macros", "procedures")

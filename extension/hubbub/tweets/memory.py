@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
+from hubbub.core.session import Session
 from hubbub.entities import Entity
 from hubbub.errors import HubbubError
 from hubbub.periods import Period
-from hubbub.session import Session
 
 # The peak memory of an analysis for each byte of the tweets that it fetched, as
 # benchmarks/speed/scale.py measures it.

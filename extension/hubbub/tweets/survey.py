@@ -1,4 +1,4 @@
-"""Noticing any insert, update or delete among a period's tweets."""
+"""One pass over a period's tweets, which tells their extent and notices any change to them."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -11,12 +11,13 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from hubbub import files, periods
+from hubbub import periods
 from hubbub.errors import HubbubError
 from hubbub.periods import Period
+from hubbub.tweets import parquet_views
 
 if TYPE_CHECKING:
-    from hubbub.session import Session
+    from hubbub.core.session import Session
 
 
 class Fingerprint(NamedTuple):
@@ -91,7 +92,7 @@ def check_caller(session: "Session", seen: dict[str, Any]) -> None:
     start, end = datetime.fromisoformat(seen["start"]), datetime.fromisoformat(seen["end"])
     theirs = Fingerprint(seen["tweets"], seen["checksum"])
     changes = session.database.source_changes[session.catalog]
-    if view := files.find(session, session.source):
+    if view := parquet_views.find(session, session.source):
         # Everyone sees the same files, so only the views can differ, and neither side hashes rows.
         digests = (hashlib.md5(sql.encode(), usedforsecurity=False) for sql in view.definitions)
         if all(digest.hexdigest() in seen["views"] for digest in digests):

@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hubbub import memory
+from hubbub.core.session import Session
 from hubbub.entities import Entity
 from hubbub.periods import Period
-from hubbub.session import Session
+from hubbub.tweets import memory
 from hubbub_udfs.compiled import Bools, Ints
 from hubbub_udfs.text.matching import match
 

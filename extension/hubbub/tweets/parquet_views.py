@@ -13,9 +13,9 @@ from typing import Any
 
 import duckdb
 
-from hubbub import source
+from hubbub.core.executor import Executor, identifier, literal
 from hubbub.errors import HubbubError
-from hubbub.executor import Executor, identifier, literal
+from hubbub.tweets import source
 
 Node = dict[str, Any]
 """Part of a statement, as DuckDB's `json_serialize_sql` gives it."""

@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 import duckdb
 
-from hubbub import source
+from hubbub.core.executor import Executor, identifier, template
 from hubbub.errors import HubbubError, first_line
-from hubbub.executor import Executor, identifier, template
+from hubbub.tweets import source
 
 
 def find_table(executor: Executor, name: str) -> tuple[str, dict[str, str]]:

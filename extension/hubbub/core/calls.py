@@ -10,13 +10,13 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from hubbub import arguments
 from hubbub.connection import database_of
-from hubbub.database import Database
+from hubbub.core import arguments
+from hubbub.core.database import Database
+from hubbub.core.executor import Executor
+from hubbub.core.progress import someone_is_watching
+from hubbub.core.session import Session, open_session
 from hubbub.errors import HubbubError, first_line
-from hubbub.executor import Executor
-from hubbub.progress import someone_is_watching
-from hubbub.session import Session, open_session
 
 _running: dict[Session, int] = {}
 _running_lock = threading.Lock()

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from hubbub import fetching, fingerprints, memory
+from hubbub.core.session import Session
 from hubbub.entities import Entity
 from hubbub.periods import Period
-from hubbub.session import Session
+from hubbub.tweets import fetching, memory, survey
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.lazy import lazy
 from hubbub_udfs.text import sentiment
@@ -97,7 +97,7 @@ def load(
     allowance = memory.Allowance(session, entities, period)
     found: list[list[Tweets]] = [[] for _ in entities]
     job = partial(_find_and_analyse, entities, period, needs)
-    for parts in session.scan(FINDING, job, fingerprints.fingerprint(session, period).tweets):
+    for parts in session.scan(FINDING, job, survey.fingerprint(session, period).tweets):
         for own, part in zip(found, parts, strict=True):
             allowance.spend(part.table)
             own += [part] * (len(part) > 0 or not own)

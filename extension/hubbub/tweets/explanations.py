@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from hubbub import fingerprints, source
+from hubbub.core.executor import literal
+from hubbub.core.session import Session
 from hubbub.entities import Entity
 from hubbub.errors import HubbubError
-from hubbub.executor import literal
 from hubbub.periods import Period, local_day, parse
 from hubbub.prose import counted
-from hubbub.session import Session
-from hubbub.tweets import LANG_CODES
+from hubbub.tweets import source, survey
+from hubbub.tweets.analysis import LANG_CODES
 from hubbub.wikipedia import knowledge
 from hubbub_udfs.text.corpus import Lang
 from hubbub_udfs.text.translations import to_chinese, to_english
@@ -50,7 +50,7 @@ def explain(session: Session, entity: Entity, period: Period, counts: Sequence[i
     scarce, ample = sorted(LANG_CODES, key=lambda lang: counts[lang])
     if entity.is_everything or counts[scarce] * LOPSIDED > counts[ample]:
         return
-    totals = fingerprints.count_scripts(session, period)
+    totals = survey.count_scripts(session, period)
     expected = totals[scarce] * min(1, counts[ample] / max(1, totals[ample]))
     if totals[scarce] >= MIN_TWEETS_TO_MISS and counts[scarce] * LOPSIDED < expected:
         suggested = _translations(session, entity, scarce) or [f"its {LANG_NAMES[scarce]} name"]

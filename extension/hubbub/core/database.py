@@ -10,8 +10,8 @@ from typing import Any
 
 import duckdb
 
+from hubbub.core.executor import Executor, identifier, template
 from hubbub.errors import HubbubError
-from hubbub.executor import Executor, identifier, template
 
 
 @dataclass

@@ -10,11 +10,11 @@ from typing import Any
 
 import pyarrow as pa
 
-from hubbub import source
+from hubbub.core.executor import template
+from hubbub.core.session import Session
 from hubbub.entities import Entity
-from hubbub.executor import template
 from hubbub.periods import Period
-from hubbub.session import Session
+from hubbub.tweets import source
 from hubbub.version import __version__
 
 
