@@ -3,7 +3,14 @@ import math
 import numpy as np
 import pytest
 
-from hubbub_udfs.aspects.bursts import burst_levels, burstiness, find_bursts
+from hubbub_udfs.aspects.bursts import burstiness, find_bursts
+
+
+def burst_levels(times, **options):
+    """The (level, start, end) of each burst in one series."""
+    times = np.asarray(times)
+    found = find_bursts(np.array([0, len(times)]), times, **options)
+    return list(zip(found.level, times[found.first], times[found.last], strict=True))
 
 
 def span(first, last, by=1):

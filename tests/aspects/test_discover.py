@@ -3,6 +3,7 @@
 import random
 from datetime import date, datetime, timedelta
 
+import duckdb
 import pytest
 
 from streams import FILLERS, MARCH, add, column, posts
@@ -238,3 +239,51 @@ def test_a_language_without_matches_gets_a_suggestion(con):
     (notes,) = column(con, "SELECT notes FROM hubbub_runs")
     assert "none of the 30 Chinese tweets" in notes
     assert "CALL define_entity('paris', ['paris', '巴黎'" in notes
+
+
+def reworded(rows, old, new):
+    return [(time, text.replace(old, new)) for time, text in rows]
+
+
+def test_a_compound_is_whole_though_its_head_can_be_a_verb(con):
+    add(con, posts("price drop", 20), posts("power cut", 20))
+    assert sorted(aspects(con)) == ["power cut", "price drop"]
+
+
+def test_an_everyday_word_is_an_aspect_where_it_names_a_product(con):
+    add(con, posts("engine", 20), posts("Acme News", 20), posts("story", 20))
+    assert sorted(aspects(con)) == ["engine", "news"]
+
+
+def test_what_only_lengthens_the_name_ranks_last(con):
+    add(con, reworded(posts("x", 40), "the x is good", "I met Ada Acme"), posts("warranty", 15))
+    assert aspects(con) == ["warranty", "ada"]
+
+
+def test_aspects_have_different_examples(con):
+    both = reworded(posts("engine", 10), "is good", "is good and the warranty is good")
+    add(con, both, posts("engine", 20), posts("warranty", 20))
+    examples = column(con, "SELECT example FROM discover_aspects('acme', '2013-03')")
+    assert len(set(examples)) == 2
+
+
+def test_a_row_loaded_twice_counts_once(acme):
+    add(acme, posts("engine", 30, "rival"))
+    query = "SELECT aspect, tweets, share FROM discover_aspects('acme', '2013-03') ORDER BY aspect"
+    others = "SELECT phrase, other_tweets FROM aspect_candidates('acme', '2013-03')"
+    before = [acme.execute(each).fetchall() for each in (query, others)]
+    acme.execute("INSERT INTO tweets FROM tweets WHERE text LIKE 'acme%engine%'")
+    assert [acme.execute(each).fetchall() for each in (query, others)] == before
+    assert "more than once" in column(acme, "SELECT max_by(notes, run_id) FROM hubbub_runs")[0]
+    viewpoints = "SELECT sum(tweets) FROM discover_viewpoints('acme', '2013-03', grain := NULL)"
+    assert column(acme, viewpoints) == [102]
+
+
+def test_all_notices_that_a_period_has_lost_its_tweets(con):
+    add(con, posts("engine", 20, start=FEBRUARY), posts("warranty", 20))
+    assert aspects(con, "'acme', 'all', grain := 'month'") == ["engine", "warranty"]
+    con.execute("DELETE FROM tweets WHERE created_at >= '2013-03-01'")
+    with pytest.raises(duckdb.Error, match=r"stay until you CALL drop_results\('acme', '2013-03'"):
+        aspects(con)
+    aspects(con, "'acme', 'all', grain := 'month'")
+    assert column(con, "SELECT DISTINCT period FROM aspect_tweets") == ["2013-02"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from hubbub.cli.prompt import is_complete
+from hubbub.cli.statements import is_complete
 
 HUBBUB = [sys.executable, "-m", "hubbub"]
 
@@ -133,3 +133,8 @@ def test_the_prompt_goes_on_after_an_error(sql, monkeypatch):
     assert "nothing does not exist" in outcome.err
     assert "define_entity(name, keywords, exclude := [])" in outcome.err
     assert "a\n42\n" in outcome.out
+
+
+@pytest.mark.parametrize("ending", ["; -- One.", ";\n/* 一 */\n", " -- One.", ";; -- One."])
+def test_a_comment_may_follow_the_last_statement(sql, ending):
+    assert sql(f"SELECT 1 AS a{ending}", "--format", "csv").out == "a\n1\n"

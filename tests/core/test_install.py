@@ -1,5 +1,6 @@
 """Hubbub's objects in a user's database."""
 
+import hashlib
 import subprocess
 import sys
 
@@ -85,3 +86,31 @@ for found in pkgutil.walk_packages(hubbub_udfs.__path__, "hubbub_udfs."):
 assert len(sys.modules) > 100 and not {"duckdb", "hubbub"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_released_format_never_changes():
+    digests = [hashlib.sha256(script.encode()).hexdigest()[:16] for script in install.migrations()]
+    assert digests[:1] == ["d81fc48202760c5f"]
+
+
+def test_a_warm_start_loads_no_compiler_and_a_stored_result_no_numba(tmp_path):
+    script = """
+import sys, hubbub
+from hubbub.demo.database import fill
+with hubbub.connect(sys.argv[1]) as con:
+    if sys.argv[2:]:
+        fill(con)
+    for options in (["2013-02", "week", "default"], ["2013-03", "month", "paper"]):
+        for name in ("discover_aspects", "summarize_viewpoints"):
+            call = f"CALL {name}('hyundai', ?, grain := ?, method := ?)"
+            assert con.execute(call, options).fetchall()
+print(sorted({"numba", "numba.np.linalg"} & set(sys.modules)))
+"""
+
+    def loaded(*arguments):
+        command = [sys.executable, "-c", script, *arguments]
+        return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
+
+    loaded(tmp_path / "first.duckdb", "fill")
+    assert loaded(tmp_path / "second.duckdb", "fill") == "['numba']"
+    assert loaded(tmp_path / "second.duckdb") == "[]"

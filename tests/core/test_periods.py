@@ -76,3 +76,13 @@ def test_a_grain_tiles_the_widened_period(first, length, grain, zone):
     assert whole.start == parts[0].start <= period.start < period.end <= parts[-1].end == whole.end
     assert all(a.end == b.start and b.previous() == a for a, b in pairwise(parts))
     assert all(periods.parse(part.text, zone) == part for part in parts)
+
+
+@pytest.mark.parametrize(
+    "text", ["Tue Mar 05 23:30:00 -0800 2013", "2013-03-05 23:30:00 -0800", "2013-03-06T07:30:00Z"]
+)
+def test_a_text_time_with_an_offset_is_read_in_utc(con, text):
+    con.execute("SET TimeZone = 'Asia/Tokyo'")
+    con.execute("CREATE TABLE tweets AS SELECT 1 AS id, ? AS created_at, 'acme' AS text", [text])
+    query = "SELECT CAST(created_at AS VARCHAR) FROM entity_tweets('acme', '2013-03-06')"
+    assert con.execute(query).fetchall() == [("2013-03-06 07:30:00",)]

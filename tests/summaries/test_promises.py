@@ -132,3 +132,19 @@ def test_a_users_table_named_summaries_is_left_alone():
         with pytest.raises(duckdb.InvalidInputException, match="summaries"):
             hubbub.load(con)
         assert con.execute("FROM summaries").fetchall() == [(1,)]
+
+
+def test_all_drops_the_days_whose_tweets_are_gone(week_con):
+    call = "CALL summarize_viewpoints('hyundai', 'all')"
+    week_con.execute(call).fetchall()
+    week_con.execute("DELETE FROM tweets WHERE created_at >= '2013-03-05'")
+    week_con.execute(call).fetchall()
+    for table in ("summaries", "viewpoints", "tweet_viewpoints"):
+        assert week_con.sql(f"SELECT max(period) FROM {table}").fetchall() == [("2013-03-04",)]
+
+
+def test_a_call_says_which_summaries_it_deleted(week_con, caplog):
+    week_con.execute("CALL summarize_viewpoints('hyundai', 'all')").fetchall()
+    assert "went with them" not in caplog.text
+    week_con.execute("CALL summarize_viewpoints('hyundai', '2013-03-04', seed := 1)").fetchall()
+    assert "summaries of 2 days went with them: 2013-03-05, 2013-03-06." in caplog.text

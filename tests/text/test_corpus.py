@@ -5,6 +5,7 @@ import pyarrow as pa
 import pytest
 
 from hubbub_udfs.text.corpus import Corpus, Lang, analyse
+from hubbub_udfs.text.hashing import LIKELY_DISTINCT, intern
 
 
 def test_take_picks_tweets_in_the_order_given():
@@ -69,3 +70,13 @@ def test_a_given_language_counts():
     langs = ["en", "EN-us", "zh_TW", "fr", "und", "qme", "", None]
     corpus = analyse(pa.array(["火车又晚点了"] * len(langs)), langs=pa.chunked_array([langs]))
     assert corpus.lang.tolist() == [Lang.EN, Lang.EN, Lang.ZH, Lang.OTHER, *[Lang.ZH] * 4]
+
+
+@pytest.mark.parametrize("distinct", [0, 50, 2 * LIKELY_DISTINCT])
+def test_interning_numbers_hashes_by_first_use(distinct):
+    random = np.random.default_rng(0)
+    hashes = random.permutation(random.integers(2**64, size=distinct, dtype=np.uint64).repeat(2))
+    seen = {}
+    numbers, firsts = intern(hashes)
+    assert numbers.tolist() == [seen.setdefault(each, len(seen)) for each in hashes.tolist()]
+    assert hashes[firsts].tolist() == list(seen)

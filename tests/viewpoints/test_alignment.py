@@ -5,7 +5,6 @@ import pytest
 
 from benchmarks.wikipedia_dumps import Page, write_language_links, write_pages
 from hubbub import demo
-from hubbub_udfs.text.dictionary import in_english
 from hubbub_udfs.viewpoints import clva
 from hubbub_udfs.viewpoints.alignment import Side
 from hubbub_udfs.viewpoints.memory import Memory
@@ -114,13 +113,3 @@ def test_the_walk_gives_a_column_to_one_row_only():
     similarity = np.array([[0.3, 0.0], [0.8, 0.0], [0.0, 0.5], [0.0, 0.0]])
     assert clva.walk_pairs(similarity) == [(1, 0), (2, 1)]
     assert clva.walk_pairs(np.zeros((2, 2))) == []
-
-
-def test_a_gloss_is_the_plainest_sense_and_not_the_first():
-    assert in_english(["试驾", "大学", "东西", "巴黎"]) == [
-        "test drive",
-        "university",
-        "thing",
-        "Paris",
-    ]
-    assert in_english(["感染"]) == ["infection"]

@@ -96,3 +96,14 @@ def test_ids_survive_empty_and_tiny_days(con, plant, caplog):
         main_viewpoint(con, "music", 1).viewpoint_id == main_viewpoint(con, "music", 9).viewpoint_id
     )
     assert "No tweets about 'acme' in 6 of the 9 days" in caplog.text
+
+
+def test_a_flood_of_copies_gets_a_viewpoint_of_its_own(con, plant):
+    plant(con, [1, 2])
+    con.execute("""
+        INSERT INTO tweets
+        SELECT 'copy-' || i, '2024-03-02 12:00', 'Win a golden Acme suitcase in our raffle', 'flood'
+        FROM range(200) AS copies(i)
+    """)
+    query = "SELECT tweets, is_new FROM discover_viewpoints('acme', 'all') ORDER BY tweets DESC"
+    assert con.execute(query).fetchall()[0] == (200, True)

@@ -63,7 +63,7 @@ class Candidates:
     period: Period
     parts: list[Part]
     table: pa.Table
-    """A row for each candidate of each part, by `lang` and `phrase`; see `sql/rules/indicators.sql`."""
+    """A row for each candidate of each part, by `lang` and `phrase`, from the rules."""
 
     def __len__(self) -> int:
         return len(self.table)

@@ -4,13 +4,12 @@ import re
 import shutil
 from contextlib import suppress
 
-import duckdb
 from duckdb import DuckDBPyConnection
 
 from hubbub.cli import catalog
 from hubbub.cli.errors import USER_ERRORS, describe
 from hubbub.cli.output import write_table
-from hubbub.cli.statements import run_script
+from hubbub.cli.statements import is_complete, run_script
 from hubbub.cli.table import wrap
 from hubbub.cli.terminal import say
 from hubbub.core.executor import Executor, read_query
@@ -53,13 +52,6 @@ def interact(connection: DuckDBPyConnection, output_format: str) -> None:
             say("\nCancelled.")
         except USER_ERRORS as error:
             say(describe(error))
-
-
-def is_complete(sql: str) -> bool:
-    """Whether the last thing in ``sql``, strings and comments aside, is a semicolon."""
-    encoded = sql.encode()
-    starts = [start for start, kind in duckdb.tokenize(sql) if kind != duckdb.token_type.comment]
-    return not starts or encoded[starts[-1] :].startswith(b";")
 
 
 def _explain(connection: DuckDBPyConnection, name: str) -> None:

@@ -3,6 +3,7 @@
 import re
 from functools import partial
 
+import duckdb
 from duckdb import DuckDBPyConnection, Statement, StatementType
 
 from hubbub.cli import output
@@ -31,6 +32,19 @@ def starts_a_database(script: str) -> bool:
     return re.search(r"\b(create\s|import_\w+\s*\(|import\s+database)", script, re.I) is not None
 
 
+def is_complete(sql: str) -> bool:
+    """Whether the last thing in ``sql``, strings and comments aside, is a semicolon."""
+    return _at_last_token(sql)[1][:1] in ("", ";")
+
+
+def _at_last_token(sql: str) -> tuple[str, str]:
+    """The text before its last token that is no comment, and the text from there on."""
+    encoded = sql.encode()
+    starts = [start for start, kind in duckdb.tokenize(sql) if kind != duckdb.token_type.comment]
+    cut = starts[-1] if starts else len(encoded)
+    return encoded[:cut].decode(), encoded[cut:].decode()
+
+
 def _is_query(statement: Statement) -> bool:
     if statement.type == StatementType.CALL:  # CHECKPOINT has this type too.
         return "call" in statement.query.lower()
@@ -44,7 +58,9 @@ def _run_silently(connection: DuckDBPyConnection, statement: Statement) -> None:
 def _run(
     connection: DuckDBPyConnection, statement: Statement, output_format: str, has_printed: bool
 ) -> bool:
-    rows = connection.sql(statement)
+    # A relation pastes its SQL into a subquery, where a semicolon before a comment would stay.
+    body, rest = _at_last_token(statement.query)
+    rows = connection.sql(body if rest.startswith(";") else statement.query)
     if rows is None or (rows.columns in _STATUS_COLUMNS and not _is_query(statement)):
         return False
     if has_printed:

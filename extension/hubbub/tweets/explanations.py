@@ -33,7 +33,9 @@ def no_tweets_error(session: Session, entity: Entity, period: Period) -> HubbubE
     if days[0] <= period.last_day and period.first_day <= days[1] and not entity.is_everything:
         message += f" Check the name, or give it keywords: {_definition(entity, ['another name'])}."
     days_asked = {"first_day": period.first_day, "last_day": period.last_day}
-    if session.value("runs/any_stored", entity=entity.name, **days_asked):
+    with session.database.open(session.catalog) as committed:  # This call may have cleared them.
+        has_results = committed.value("runs/any_stored", entity=entity.name, **days_asked)
+    if has_results:
         drop = f"drop_results({literal(entity.name)}, {literal(period.text)})"
         message += f" Its earlier results stay until you CALL {drop}."
     return HubbubError(message)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from hubbub.core.executor import literal
 from hubbub.core.session import Session
 from hubbub.errors import HubbubError
 from hubbub.prose import counted, first_few
@@ -35,8 +34,8 @@ def explain(session: Session, chain: Chain, lost_summaries: Sequence[str]) -> No
         session.note(f"{analysed:,} tweets support at most {most} viewpoints in one language.")
     if lost_summaries:
         session.note(
-            f"Other tweets or arguments changed the viewpoints of {literal(name)}, so the "
-            f"summaries of {counted(len(lost_summaries), chain.grain)} were deleted: "
+            f"The viewpoints of {name!r} were out of date, or had other arguments, so the "
+            f"summaries of {counted(len(lost_summaries), chain.grain)} went with them: "
             f"{first_few(lost_summaries)}. Call summarize_viewpoints to have them again."
         )
     explanations.explain(session, chain.entity, chain.period, counts)

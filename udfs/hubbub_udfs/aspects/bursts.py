@@ -11,7 +11,6 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from hubbub_udfs.compiled import Floats, Ints, kernel, step
 
@@ -30,16 +29,6 @@ class Bursts(NamedTuple):
     level: Ints
     first: Ints  # index into `times` of the event that opens the burst
     last: Ints  # and of the one that closes it
-
-
-def burst_levels(
-    times: ArrayLike, resolution: float = 1.0, s: float = 2.0, gamma: float = 1.0
-) -> list[tuple[int, float, float]]:
-    """The (level, start, end) of each burst in one series. A lone event has level 0."""
-    times = np.asarray(times)
-    found = find_bursts(np.array([0, len(times)]), times, resolution, s, gamma)
-    columns = found.level, times[found.first], times[found.last]
-    return list(zip(*(column.tolist() for column in columns), strict=True))
 
 
 def burstiness(
