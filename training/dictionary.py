@@ -129,12 +129,15 @@ def by_character(find: re.Pattern[str]) -> Ints:
 
 
 def main() -> None:
-    usual = usual_senses()
+    found = usual_senses()
+    keys, firsts = np.unique(hash_words(words := list(found)), return_index=True)
+    usual = {words[first]: found[words[first]] for first in firsts.tolist()}
     stems = [weighted_stems(own) for own in usual.values()]
     spelled, numbers = np.unique([stem for own in stems for stem, _ in own], return_inverse=True)
     np.savez(
         DATA / "dictionary.npz",
         words=as_lines(usual),
+        keys=keys,
         glosses=as_lines(map(gloss, usual.values())),
         counts=np.array(list(map(len, stems)), np.uint8),
         stems=np.array(numbers.tolist(), np.uint16),

@@ -23,7 +23,8 @@ def test_a_gloss_is_the_usual_sense_and_not_the_first(phrase, english):
 
 
 def test_a_words_weights_add_up_to_one():
-    found = translate(["phone", "手机", "手机电池", "王小帆", "café"])
+    words = ["phone", "手机", "手机电池", "王小帆", "café"]
+    found = translate(words, hash_words(words))
     assert np.bincount(found.rows, found.weights, 5) == pytest.approx([0, 1, 1, 1, 0])
     stems = ["phone", "batteri", "xiaofan"]
     for row, stem in enumerate(hash_words(stems), 1):

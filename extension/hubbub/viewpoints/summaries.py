@@ -5,6 +5,7 @@ signature includes the one before.
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -101,7 +102,10 @@ class Summaries:
         details = {"picks": picks, "entities": entities, "shortfalls": shortfalls}
         self._rows.append(link.period.columns | details)
         self._added[link.period] = self._signature
-        shown = day.corpus.take(rows).renumbered(), day.viewpoints[rows], day.entities[rows]
+        corpus = day.corpus.take(rows).renumbered()
+        # On its own, so that the history does not keep every block's vocabulary alive.
+        corpus = replace(corpus, vocabulary=replace(corpus.vocabulary, taken_from=None))
+        shown = corpus, day.viewpoints[rows], day.entities[rows]
         self._history.append(Shown(link.period.first_day, *shown, day.shares))
 
     def store(self) -> set[str]:

@@ -61,7 +61,7 @@ def characters() -> Characters:
 
 def to_text(cells: Ints) -> str:
     """Spell cells as a string with one character for each cell."""
-    return (cells & CODE).tobytes().decode("utf-32-le")
+    return str((cells & CODE).data, "utf-32-le")
 
 
 def fold_name(name: str) -> str:

@@ -14,6 +14,7 @@ import numpy as np
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.text.characters import DATA
 from hubbub_udfs.text.hashing import hash_words
+from hubbub_udfs.text.lexicons import search
 from hubbub_udfs.text.ragged import offsets_of, ranges
 from hubbub_udfs.text.vocabulary import stem
 
@@ -33,6 +34,7 @@ class Translation(NamedTuple):
 
 class _Table(NamedTuple):
     entries: dict[str, int]
+    keys: Ints  # the entries' hashes, which ascend
     glosses: bytes
     gloss_ends: Ints
     offsets: Ints  # each entry's place in `stems` and `weights`
@@ -42,17 +44,16 @@ class _Table(NamedTuple):
     surnames: dict[str, str]
 
 
-def translate(words: list[str]) -> Translation:
+def translate(words: list[str], hashes: Ints) -> Translation:
     """A word that the dictionary lacks is read as a person's name, or as the words in it."""
-    foreign = np.flatnonzero(~np.fromiter(map(str.isascii, words), np.bool_, len(words)))
-    if not len(foreign):
-        return Translation(foreign, np.zeros(0, np.uint64), np.zeros(0))
+    if all(map(str.isascii, words)):
+        return Translation(np.zeros(0, np.int64), np.zeros(0, np.uint64), np.zeros(0))
     table = _table()
-    entries = np.array([table.entries.get(words[row], -1) for row in foreign.tolist()])
-    lacking, rows = foreign[entries < 0].tolist(), foreign[entries >= 0]
-    read = {row: _read(words[row]) for row in lacking}
+    entries, is_listed = search(table.keys, hashes)
+    lacking = np.flatnonzero(~is_listed).tolist()
+    read = {row: _read(words[row]) for row in lacking if not words[row].isascii()}
     parts = [(row, entry) for row, own in read.items() for entry in own.entries]
-    listed = rows, entries[entries >= 0]
+    listed = np.flatnonzero(is_listed), entries[is_listed]
     rows, entries = np.hstack([listed, np.array(parts, np.int64).reshape(-1, 2).T])
     starts, ends = table.offsets[entries], table.offsets[entries + 1]
     places = ranges(starts, ends)
@@ -129,6 +130,7 @@ def _table() -> _Table:
         glosses = stored["glosses"]
         return _Table(
             dict(zip(words, itertools.count())),
+            stored["keys"],
             glosses.tobytes(),
             np.append(-1, np.flatnonzero(glosses == ord("\n"))),
             offsets_of(stored["counts"]),

@@ -69,7 +69,7 @@ def _telling_words(memory: Memory) -> _Telling:
 
 
 def _literal_cosines(english: _Telling, chinese: _Telling) -> Floats:
-    translation = translate(chinese.words)
+    translation = translate(chinese.words, chinese.stems)
     # A weibo's Latin words, such as 'n95', need no translation.
     latin = np.flatnonzero([word.isascii() for word in chinese.words])
     terms, firsts = intern(np.concatenate([english.stems, chinese.stems[latin], translation.stems]))

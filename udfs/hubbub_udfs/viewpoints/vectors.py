@@ -22,7 +22,7 @@ def word_vectors(stems: Ints, words: list[str]) -> Floats:
     its hash, and so resembles only itself.
     """
     listed, values, scales = _shipped()
-    translation = translate(words)
+    translation = translate(words, stems)
     plain = np.flatnonzero(np.bincount(translation.rows, minlength=len(stems)) == 0)
     places, known = search(listed, np.append(translation.stems, stems[plain]))
     rows, places = np.append(translation.rows, plain)[known], places[known]
