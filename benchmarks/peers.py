@@ -11,6 +11,9 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 
 from hubbub_udfs.compiled import Floats
 
+# The defaults of BERTopic and KeyBERT, for English and for other languages.
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # scikit-learn cuts words at the apostrophe, and its list lacks what remains, and some fillers.
 _ALSO_STOP = """aren couldn didn doesn don hasn haven isn ll shouldn ve wasn weren won wouldn
     did does got im just like rt"""
@@ -24,11 +27,10 @@ def word_counter(names: Iterable[str] = (), **options: object) -> Any:
 
 
 @cache
-def minilm() -> Any:
-    """The default model of BERTopic and KeyBERT."""
+def minilm(name: str = MINILM) -> Any:
     from sentence_transformers import SentenceTransformer
 
-    return SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
+    return SentenceTransformer(name, device="cpu")
 
 
 def yake_phrases(

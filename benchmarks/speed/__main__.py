@@ -4,6 +4,6 @@ from benchmarks.common import run_parts
 
 run_parts(
     "benchmarks.speed",
-    usual=["peers", "startup", "calls", "million"],
+    usual=["peers", "startup", "calls"],
     others=["text", "viewpoints", "summaries", "importing", "cli", "server", "wikipedia"],
 )

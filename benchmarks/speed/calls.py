@@ -1,13 +1,11 @@
 """Every procedure and function, through Python, the command line and the server.
 
-python -m benchmarks.speed.calls DATA [--sizes N ...] [--languages en zh] [--full]
-
-Without --full, 100,000 tweets get only the main statements through the last two.
+python -m benchmarks.speed.calls DATA [--sizes N ...] [--languages en zh]
 """
 
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,7 +16,7 @@ import pyarrow.parquet as pq
 import hubbub
 from benchmarks import common
 from benchmarks.common import in_new_process, peak_megabytes, print_table, seconds
-from benchmarks.speed.samples import LANGUAGES, LARGE, SMALL, sample
+from benchmarks.speed.samples import HUGE, LANGUAGES, LARGE, SMALL, sample
 from benchmarks.speed.server import server
 from benchmarks.speed.wikipedia import pages
 from benchmarks.wikipedia_dumps import write_pages
@@ -30,7 +28,6 @@ WIKIPEDIA_PAGES = 200
 class Statement(NamedTuple):
     name: str
     sql: str
-    is_main: bool = False
     is_served: bool = True
 
     def on(self, folder: Path) -> list[str]:
@@ -41,15 +38,17 @@ def over_tweets(name: str, expression: str) -> Statement:
     return Statement(name, f"SELECT {expression} FROM tweets")
 
 
-IMPORT = Statement("`import_tweets`", "CALL import_tweets('FOLDER/tweets.parquet')", True, False)
+IMPORT = Statement(
+    "`import_tweets`", "CALL import_tweets('FOLDER/tweets.parquet')", is_served=False
+)
 # In this order, none finds another's result stored: the summary has a seed of its own.
 STATEMENTS = [
     IMPORT,
-    Statement("`discover_aspects`", "CALL discover_aspects('*', 'all')", True),
-    Statement("`discover_aspects`, repeated", "CALL discover_aspects('*', 'all')", True),
-    Statement("`summarize_viewpoints`", "CALL summarize_viewpoints('*', 'all', seed := 1)", True),
+    Statement("`discover_aspects`", "CALL discover_aspects('*', 'all')"),
+    Statement("`discover_aspects`, repeated", "CALL discover_aspects('*', 'all')"),
+    Statement("`summarize_viewpoints`", "CALL summarize_viewpoints('*', 'all', seed := 1)"),
     Statement(
-        "`summarize_viewpoints`, repeated", "CALL summarize_viewpoints('*', 'all', seed := 1)", True
+        "`summarize_viewpoints`, repeated", "CALL summarize_viewpoints('*', 'all', seed := 1)"
     ),
     Statement("`discover_viewpoints`", "CALL discover_viewpoints('*', 'all')"),
     Statement("`train_aspect_model`", "CALL train_aspect_model('*', 'all')"),
@@ -102,21 +101,21 @@ def timed(run: Callable[[str], object], statement: Statement, folder: Path) -> s
     return f"{seconds(lambda: [run(sql) for sql in statement.on(folder)]):.2f}"
 
 
-def through_python(statements: Sequence[Statement], folder: Path) -> Cells:
+def through_python(folder: Path) -> Cells:
     """Meant for a process of its own, in which a few other tweets first load the compiled code."""
     common.hide_notes()
     cells = {}
     for place in (folder / "warm-up", folder):
         with hubbub.connect(place / "python.duckdb") as con:
             con.execute("SET enable_progress_bar_print = false")
-            for statement in statements:
+            for statement in STATEMENTS:
                 Path("/proc/self/clear_refs").write_text("5")  # Resets this process's peak.
                 taken = timed(lambda sql: con.execute(sql).fetchall(), statement, place)
                 cells[statement.name] = f"{taken} ({peak_megabytes():,.0f})"
     return cells
 
 
-def through_command_line(statements: Sequence[Statement], folder: Path) -> Cells:
+def through_command_line(folder: Path) -> Cells:
     """Each is a new process, whose start-up counts."""
     hubbub.connect(database := folder / "cli.duckdb").close()
 
@@ -126,17 +125,17 @@ def through_command_line(statements: Sequence[Statement], folder: Path) -> Cells
         if (done := subprocess.run(command, capture_output=True, text=True)).returncode:
             sys.exit(f"{sql} failed: {done.stderr}")
 
-    return {each.name: f"{seconds(partial(run, each)):.2f}" for each in statements}
+    return {each.name: f"{seconds(partial(run, each)):.2f}" for each in STATEMENTS}
 
 
-def through_server(statements: Sequence[Statement], folder: Path) -> Cells:
+def through_server(folder: Path) -> Cells:
     """A new server and PyMySQL, so the first calls include loading the compiled code."""
     with hubbub.connect(database := folder / "server.duckdb") as con:
         con.execute(*IMPORT.on(folder)).fetchall()
     with server(database) as connect, connect() as client, client.cursor() as cursor:
         return {
             each.name: timed(cursor.execute, each, folder) if each.is_served else "refused"
-            for each in statements
+            for each in STATEMENTS
         }
 
 
@@ -146,36 +145,29 @@ def write_inputs(data: Path, lang: str, size: int, folder: Path) -> None:
     write_pages(folder / "wiki", "en", pages(WIKIPEDIA_PAGES))
 
 
-def measure(data: Path, lang: str, size: int, is_full: bool) -> Iterator[tuple[str, Cells]]:
-    def chosen(all_up_to: int) -> list[Statement]:
-        return [each for each in STATEMENTS if each.is_main or is_full or size <= all_up_to]
-
+def measure(data: Path, lang: str, size: int) -> Iterator[tuple[str, Cells]]:
     with TemporaryDirectory() as name:
         folder = Path(name)
         write_inputs(data, lang, size, folder)
         write_inputs(data, lang, WARM_UP_TWEETS, folder / "warm-up")
-        yield f"{size:,}: Python", in_new_process(through_python, chosen(LARGE), folder)
-        if is_full or size <= LARGE:
-            yield "CLI", through_command_line(chosen(SMALL), folder)
-            yield "server", through_server(chosen(SMALL), folder)
+        yield f"{size:,}: Python", in_new_process(through_python, folder)
+        yield "CLI", through_command_line(folder)
+        yield "server", through_server(folder)
 
 
 def main() -> None:
     parser = common.data_parser(__doc__)
-    parser.add_argument("--sizes", nargs="+", type=int, default=[SMALL, LARGE])
+    parser.add_argument("--sizes", nargs="+", type=int, default=[SMALL, LARGE, HUGE])
     parser.add_argument("--languages", nargs="+", choices=LANGUAGES, default=LANGUAGES)
-    parser.add_argument("--full", action="store_true", help="fill every cell")
     arguments = parser.parse_args()
     common.hide_notes()
     for lang in arguments.languages:
         columns = [
-            column
-            for size in arguments.sizes
-            for column in measure(arguments.data, lang, size, arguments.full)
+            column for size in arguments.sizes for column in measure(arguments.data, lang, size)
         ]
         print_table(
             [f"{LANGUAGES[lang]}: seconds (peak MB)", *(title for title, _ in columns)],
-            [[s.name, *(cells.get(s.name, "") for _, cells in columns)] for s in STATEMENTS],
+            [[s.name, *(cells[s.name] for _, cells in columns)] for s in STATEMENTS],
         )
 
 

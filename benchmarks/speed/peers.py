@@ -1,7 +1,8 @@
 """Hubbub on 100,000 tweets beside its peers: python -m benchmarks.speed.peers DATA
 
 A slow peer gets an even sample of the same tweets, already cleaned. Nobody pays for imports, for
-loading a model or for compiling, and everybody may use all cores.
+loading a model or for compiling, and everybody may use all cores. Hubbub's figure is the median of
+three new processes.
 """
 
 import logging
@@ -15,8 +16,15 @@ import pyarrow as pa
 
 import hubbub
 from benchmarks import common, peers
-from benchmarks.common import NOT_INSTALLED, cleaned, if_installed, print_table, seconds
-from benchmarks.speed.samples import LANGUAGES, LARGE, SMALL, sample
+from benchmarks.common import (
+    NOT_INSTALLED,
+    cleaned,
+    if_installed,
+    in_new_process,
+    print_table,
+    seconds,
+)
+from benchmarks.speed.samples import LANGUAGES, LARGE, SHORT, SMALL, sample
 
 ASPECTS = "CALL discover_aspects('*', 'all')"
 VIEWPOINTS = "CALL discover_viewpoints('*', 'all')"
@@ -25,6 +33,8 @@ SIMHASH = "SELECT max(simhash(text)) FROM tweets"
 SENTIMENT = "SELECT max(sentiment(text)) FROM tweets"
 NOUN_PHRASES = "SELECT sum(len(noun_phrases(text))) FROM tweets"
 WARM_UP_TWEETS = 200
+PROCESSES = 3
+SAMPLES = LANGUAGES | {SHORT: "short English"}
 REPEAT_TARGET = 0.1
 
 Job = Callable[[list[str]], object]
@@ -59,8 +69,8 @@ def bertopic() -> Job:
     return lambda texts: peers.bertopic(texts, encode(texts), None, peers.word_counter())
 
 
-def minilm() -> Job:
-    return partial(peers.minilm().encode)
+def minilm(name: str = peers.MINILM) -> Job:
+    return partial(peers.minilm(name).encode)
 
 
 def jieba_tagger() -> Job:
@@ -92,6 +102,9 @@ SPACY = Peer("spaCy's noun chunks", 2_000, spacy_noun_chunks)
 BERTOPIC = Peer("BERTopic", 2_000, bertopic)
 # However well BERTopic's clustering scales, it cannot outrun its first step.
 EMBEDDING = Peer("BERTopic's embedding alone", 1_000, minilm)
+MULTILINGUAL = Peer(
+    "its multilingual embedding alone", 500, partial(minilm, peers.MULTILINGUAL_MINILM)
+)
 JIEBA = Peer("`jieba.posseg`", 1_000, jieba_tagger)
 # Language, statement, peer, and the least ratio that is aimed at.
 RACES: list[tuple[str, str, Peer, int | None]] = [
@@ -99,9 +112,14 @@ RACES: list[tuple[str, str, Peer, int | None]] = [
     ("en", ASPECTS, SPACY, 150),
     ("en", ASPECTS, BERTOPIC, 500),
     ("en", ASPECTS, EMBEDDING, None),
+    (SHORT, ASPECTS, YAKE, 100),
+    (SHORT, ASPECTS, SPACY, 150),
+    (SHORT, ASPECTS, BERTOPIC, 500),
     ("zh", ASPECTS, JIEBA, 50),
     ("en", SUMMARY, BERTOPIC, 200),
     ("en", SUMMARY, EMBEDDING, None),
+    (SHORT, SUMMARY, BERTOPIC, 200),
+    ("zh", SUMMARY, MULTILINGUAL, 200),
     ("en", VIEWPOINTS, Peer("tomotopy's LDA, 500 sweeps", 5_000, tomotopy), None),
     ("en", SIMHASH, Peer("`simhash`", 5_000, partial(simhash, str)), 30),
     ("en", SIMHASH, Peer("`simhash` on split words", 5_000, partial(simhash, str.split)), None),
@@ -135,10 +153,19 @@ def first_and_second(tweets: pa.Table, sql: str) -> tuple[Pace, Pace]:
     return first, second
 
 
+def after_warming_up(warm_up: pa.Table | None, tweets: pa.Table, sql: str) -> tuple[Pace, Pace]:
+    common.hide_notes()
+    if warm_up:
+        first_and_second(warm_up, sql)
+    return first_and_second(tweets, sql)
+
+
 @cache
-def own_paces(data: Path, lang: str, sql: str, size: int) -> tuple[Pace, Pace]:
-    first_and_second(tweets_of(data, lang, WARM_UP_TWEETS), sql)
-    return first_and_second(tweets_of(data, lang, size), sql)
+def own_paces(data: Path, lang: str, sql: str, size: int, warm: bool = True) -> tuple[Pace, Pace]:
+    """Of a first call and a second. Unless `warm`, the first also loads code and dictionaries."""
+    inputs = tweets_of(data, lang, WARM_UP_TWEETS) if warm else None, tweets_of(data, lang, size)
+    runs = sorted(in_new_process(after_warming_up, *inputs, sql) for _ in range(PROCESSES))
+    return runs[PROCESSES // 2]
 
 
 @cache
@@ -151,7 +178,7 @@ def peer_pace(data: Path, lang: str, peer: Peer) -> Pace:
 
 def race(data: Path, lang: str, sql: str, peer: Peer, target: int | None) -> list[object]:
     own, _ = own_paces(data, lang, sql, LARGE)
-    row = [f"{NAMES[sql]}, {LANGUAGES[lang]}", round(own.wall), f"{peer.name} ({peer.tweets:,})"]
+    row = [f"{NAMES[sql]}, {SAMPLES[lang]}", round(own.wall), f"{peer.name} ({peer.tweets:,})"]
     if not (other := if_installed(partial(peer_pace, data, lang, peer))):
         return [*row, NOT_INSTALLED, "", "", f"{target} ×: not measured" if target else ""]
     ratio = own.wall / other.wall
@@ -161,10 +188,11 @@ def race(data: Path, lang: str, sql: str, peer: Peer, target: int | None) -> lis
 
 def repeats(data: Path) -> Iterator[list[object]]:
     for lang, sql in (("en", ASPECTS), ("zh", ASPECTS), ("en", VIEWPOINTS), ("en", SUMMARY)):
-        paces = (own_paces(data, lang, sql, size) for size in (SMALL, LARGE))
+        paces = [own_paces(data, lang, sql, SMALL, warm=False)]
+        paces += (own_paces(data, lang, sql, size) for size in (SMALL, LARGE))
         shares = (first.wall / second.wall for first, second in paces)
         cells = (f"{s:.3f}: {'met' if s <= REPEAT_TARGET else 'missed'}" for s in shares)
-        yield [f"{NAMES[sql]}, {LANGUAGES[lang]}", *cells]
+        yield [f"{NAMES[sql]}, {SAMPLES[lang]}", *cells]
 
 
 def main(data: Path) -> None:
@@ -172,7 +200,9 @@ def main(data: Path) -> None:
     header = ["Hubbub", "tweets a second", "peer (its sample)", "tweets a second", "ratio"]
     print_table([*header, "by CPU time", "target"], (race(data, *each) for each in RACES))
     title = f"a repeated call over the first; target {REPEAT_TARGET}"
-    print_table([title, f"{SMALL:,} tweets", f"{LARGE:,} tweets"], repeats(data))
+    print_table(
+        [title, f"{SMALL:,} tweets", "the same, warmed up", f"{LARGE:,}, warmed up"], repeats(data)
+    )
 
 
 if __name__ == "__main__":

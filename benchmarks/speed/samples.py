@@ -9,12 +9,21 @@ from benchmarks.common import posts
 from benchmarks.firehose import DAYS, FIRST_DAY, Generator, real_posts
 
 LANGUAGES = {"en": "English", "zh": "Chinese"}
+SHORT = "short"
 SMALL, LARGE, HUGE = 1_000, 100_000, 1_000_000
 
 
 def sample(folder: Path, lang: str, size: int) -> pa.Table:
-    """Covid posts, in order. A small sample falls on one day, and a larger one on 90."""
-    real = posts(folder, "covid", filters=[("lang", "=", lang)]).sort_by("created_at")
+    """Covid posts in a language, or SHORT tweets from when 140 characters were the limit.
+
+    They are in order. A small sample falls on one day, and a larger one on 90.
+    """
+    if lang == SHORT:
+        names = ("crises", "crises_typed", "airlines", "stocks")
+        real = pa.concat_tables(posts(folder, name).select(["text"]) for name in names)
+        real = real.append_column("author", pa.nulls(len(real)))
+    else:
+        real = posts(folder, "covid", filters=[("lang", "=", lang)]).sort_by("created_at")
     if size > len(real):
         table = pa.concat_tables(Generator(real_posts(folder, lang)).days(size))
     else:

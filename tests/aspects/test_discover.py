@@ -279,11 +279,12 @@ def test_a_row_loaded_twice_counts_once(acme):
     assert column(acme, viewpoints) == [102]
 
 
-def test_all_notices_that_a_period_has_lost_its_tweets(con):
+def test_all_notices_that_a_period_has_lost_its_tweets(con, caplog):
     add(con, posts("engine", 20, start=FEBRUARY), posts("warranty", 20))
     assert aspects(con, "'acme', 'all', grain := 'month'") == ["engine", "warranty"]
     con.execute("DELETE FROM tweets WHERE created_at >= '2013-03-01'")
     with pytest.raises(duckdb.Error, match=r"stay until you CALL drop_results\('acme', '2013-03'"):
         aspects(con)
     aspects(con, "'acme', 'all', grain := 'month'")
-    assert column(con, "SELECT DISTINCT period FROM aspect_tweets") == ["2013-02"]
+    assert "still stored for 2013-03, whose tweets are gone" in caplog.text
+    assert column(con, "SELECT period FROM aspects ORDER BY period") == ["2013-02", "2013-03"]

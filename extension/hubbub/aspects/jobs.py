@@ -37,22 +37,31 @@ class Job:
             signature = runs.signature(given, preset.name, options, part, tweets)
             if stored.get(part.text) != signature:
                 self.stale[part] = signature
-        self._outdated = [part.text for part in self.stale]
-        if run.period.text == "all" and run.arguments["grain"]:
-            # 'all' runs from the first tweet to the last, so other periods have lost theirs.
-            key = {"entity": entity.name, "grain": parts[0].grain, "kind": TABLES[0]}
-            others = session.rows("runs/other_periods", periods=[p.text for p in parts], **key)
-            self._outdated += [text for (text,) in others]
         if standing := [part for part in parts if part not in self.stale]:
             runs.repeat_notes(session, TABLES, entity, standing)
 
     def clear(self) -> None:
-        if self._outdated:
+        if texts := [part.text for part in self.stale]:
             session, entity = self.run.session, self.run.entity
             session.require_writable()
-            runs.clear(session, TABLES, entity, self._outdated)
-            session.execute(
-                "aspects/clear_applied_models", entity=entity.name, periods=self._outdated
+            runs.clear(session, TABLES, entity, texts)
+            session.execute("aspects/clear_applied_models", entity=entity.name, periods=texts)
+
+    def note_orphans(self) -> None:
+        """'all' runs from the first tweet to the last, so any other period has lost its tweets.
+
+        They may have been pruned on purpose, so their results stay.
+        """
+        run, texts = self.run, [part.text for part in self._parts]
+        if run.period.text != "all" or not run.arguments["grain"]:
+            return
+        key = {"entity": run.entity.name, "grain": self._parts[0].grain, "kind": TABLES[0]}
+        if others := [
+            row[0] for row in run.session.rows("runs/other_periods", periods=texts, **key)
+        ]:
+            run.session.note(
+                f"Aspects of {run.entity.name!r} are still stored for {first_few(others)}, whose "
+                "tweets are gone. CALL drop_results to delete them."
             )
 
     def explain(self) -> None:

@@ -55,6 +55,8 @@ def run(
         job.explain()
     for job in renewed:
         job.finish()
+    for job in jobs:
+        job.note_orphans()
     names, texts = [each.name for each in wanted], [part.text for part in parts]
     return session.table("aspects/stored", entities=names, periods=texts)
 
