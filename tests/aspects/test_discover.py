@@ -288,3 +288,10 @@ def test_all_notices_that_a_period_has_lost_its_tweets(con, caplog):
     aspects(con, "'acme', 'all', grain := 'month'")
     assert "still stored for 2013-03, whose tweets are gone" in caplog.text
     assert column(con, "SELECT period FROM aspects ORDER BY period") == ["2013-02", "2013-03"]
+
+
+def test_a_noun_is_an_aspect_though_its_verb_is_commoner(con):
+    verbs = reworded(posts("x", 40), "the x is good", "you should donate and buy")
+    add(con, verbs, posts("donation", 12))
+    rows = con.execute("SELECT aspect, tweets FROM discover_aspects('acme', '2013-03')").fetchall()
+    assert rows == [("donation", 52)]

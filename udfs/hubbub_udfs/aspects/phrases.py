@@ -23,6 +23,8 @@ Mapper = Callable[[Callable[[find.Spans], Tally], Iterator[find.Spans]], Iterato
 
 # A phrase names a product if it is a proper noun after the entity's name in this share of its uses.
 PRODUCT_SHARE = 0.25
+# A spelling is plainly a noun if it is one this many times as often as not.
+PLAIN_NOUN_ODDS = 4
 # Chinese has no spaces, not even next to a Latin word.
 _SPACE_BY_HAN = " ?([\u3400-\u9fff]+) ?"
 
@@ -76,7 +78,7 @@ class Phrases:
     @lazy
     def words(self) -> Ints:
         """The words of each phrase's fittest spelling: [phrases, longest], padded with -1."""
-        votes = np.where(self.tally.spellings[:, :, 0] < 0, -1, self.tally.votes)
+        votes = np.where(self.tally.spellings[:, :, 0] < 0, -1, self.tally.votes[:, :, 1])
         return self._words_of(self.tally.spellings[np.arange(len(self)), votes.argmax(axis=1)])
 
     @lazy
@@ -108,6 +110,7 @@ class Phrases:
         vocabulary, is_word = self.stream.corpus.vocabulary, self.words >= 0
         marks = self.stream.word_marks[self.words]
         last = self.tally.spellings[:, 0, 1]
+        others, nouns = self.tally.votes.transpose(2, 0, 1)
         counts = dict(zip(COUNTS, np.ascontiguousarray(self.tally.counts.T), strict=True))
         return {
             "phrase_id": np.arange(len(self)),
@@ -121,6 +124,7 @@ class Phrases:
             "rarest": vocabulary.frequency[self.words].min(axis=1, where=is_word, initial=1),
             "tweets": self.tally.tweets.sizes,
             "groups": self.group_counts,
+            "as_plain_noun": nouns.sum(axis=1, where=nouns >= PLAIN_NOUN_ODDS * others),
             "is_product": counts["after_name"] >= np.maximum(3, PRODUCT_SHARE * self.group_counts),
             **counts,
         }

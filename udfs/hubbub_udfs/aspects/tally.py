@@ -93,7 +93,7 @@ class Tally(NamedTuple):
     tweets: Lists  # ascending
     groups: Lists
     spellings: Ints  # [phrases, MAX_SPELLINGS, 2], the first and last token of a use, or -1
-    votes: Ints  # [phrases, MAX_SPELLINGS], how fit each is to show
+    votes: Ints  # [phrases, MAX_SPELLINGS, 2], each one's other uses, and its uses as a noun
 
     def take(self, rows: Ints) -> "Tally":
         counts, tweets, groups, spellings, votes = self
@@ -141,7 +141,7 @@ def tally(spans: Spans, context: Context) -> Tally:
     counts = np.zeros((spans.size, len(COUNTS)), np.int32)
     tweets, groups = (Lists(np.zeros_like(bounds), np.empty(len(uses), np.int32)) for _ in range(2))
     spellings = np.full((spans.size, MAX_SPELLINGS, 2), -1, np.int32)
-    votes = np.zeros((spans.size, MAX_SPELLINGS), np.int32)
+    votes = np.zeros((spans.size, MAX_SPELLINGS, 2), np.int32)
     # Each holds the last phrase that met it, so nothing is cleared between phrases.
     met_groups = np.full(len(context.about), -1, np.int32)
     met_authors = np.full((context.about[:, 1].max(initial=0) + 1, 2), -1, np.int32)
@@ -261,6 +261,6 @@ def _tally(
                     spellings[phrase, slot, 0], spellings[phrase, slot, 1] = first, last
                     met_spellings[slot] = spelling
                 if met_spellings[slot] == spelling:
-                    votes[phrase, slot] += is_noun
+                    votes[phrase, slot, int(is_noun)] += 1
                     break
         tweet_offsets[phrase + 1], group_offsets[phrase + 1] = tweet_count, group_count
