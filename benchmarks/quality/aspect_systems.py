@@ -60,7 +60,7 @@ def by_formula(formula: str, case: Case) -> list[str]:
         return [phrase for (phrase,) in con.execute(query, case.keywords[:1]).fetchall()]
 
 
-def never_bursts(phrases: Phrases) -> Ints:
+def never_bursts(phrases: Phrases, _: object) -> Ints:
     return np.ones(len(phrases), np.int64)
 
 

@@ -24,6 +24,7 @@ from hubbub_udfs.aspects.phrases import Phrases, Spelling, find_phrases
 from hubbub_udfs.aspects.scoring import Columns
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.lazy import lazy
+from hubbub_udfs.mapping import Mapper
 from hubbub_udfs.text.corpus import Lang
 
 MIN_TWEETS = 10
@@ -104,19 +105,21 @@ def measure(
     )
     session.stage("Measuring phrases")
     tables: dict[Subject, list[pa.Table]] = {subject: [] for subject in subjects}
-    tasks = [
-        partial(indicator, part.phrases)
-        for subject, part in wanted
-        for indicator in (subject.preset.diversity, subject.preset.burstiness)
-    ]
-    values = iter(session.workers.side_by_side(tasks))
-    for (subject, part), (others, total) in zip(wanted, counted, strict=True):
-        measured = {"diversity": next(values), "burstiness": next(values), "other_tweets": others}
+    each_stream, each_piece = _share_threads(session, subjects)
+
+    def indicators(key: tuple[Subject, Part]) -> dict[str, Ints]:
+        preset, phrases = key[0].preset, key[1].phrases
+        burstiness = preset.burstiness(phrases, each_piece)
+        return {"diversity": preset.diversity(phrases), "burstiness": burstiness}
+
+    found = each_stream(indicators, wanted)
+    for (subject, part), own, (others, total) in zip(wanted, found, counted, strict=True):
+        measured = own | {"other_tweets": others}
         tables[subject].append(_indicators(session, subject, part, measured, total))
     memory.release(sum(len(part.rows) for _, part in wanted))
     return [
-        Candidates(subject, period, parts[subject], pa.concat_tables(found or [pa.table({})]))
-        for subject, found in tables.items()
+        Candidates(subject, period, parts[subject], pa.concat_tables(own or [pa.table({})]))
+        for subject, own in tables.items()
     ]
 
 
@@ -165,9 +168,7 @@ def _find_parts(
         subject.let_go(period)
     memory.release(sum(map(len, rows.values())))
 
-    # The threads go to several entities, or else to the pieces of one.
-    threaded = session.workers.map
-    each_stream, each_piece = (threaded, map) if subjects[1:] else (map, threaded)
+    each_stream, each_piece = _share_threads(session, subjects)
 
     def find(subject: Subject, lang: Lang, merges: Sequence[Correction] = ()) -> Part:
         requests = as_requests([*subject.corrections, *merges], subject.terms)
@@ -184,6 +185,11 @@ def _find_parts(
             part = _passing(session, subject, find(subject, lang, merges))
         parts[subject] += [part] * bool(len(part.phrases))
     return parts
+
+
+def _share_threads(session: Session, subjects: Sequence[Subject]) -> tuple[Mapper, Mapper]:
+    """How to go through streams, and through a stream's pieces. Only one of the two has threads."""
+    return (session.workers.map, map) if subjects[1:] else (map, session.workers.map)
 
 
 def _look_up_words(subject: Subject) -> object:

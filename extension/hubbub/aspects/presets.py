@@ -7,6 +7,7 @@ from hubbub.core.arguments import choose
 from hubbub_udfs.aspects import indicators, scoring, selection, terms
 from hubbub_udfs.aspects.phrases import Phrases
 from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.mapping import Mapper
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Preset:
     candidate_rule: str
     uniqueness_rule: str
     diversity: Callable[[Phrases], Ints]
-    burstiness: Callable[[Phrases], Ints]
+    burstiness: Callable[[Phrases, Mapper], Ints]
     searches_by_name: bool
     """Whether the search that labels a phrase is for the entity's name as well."""
     max_components: int

@@ -1,11 +1,14 @@
 """Diversity and burstiness of phrases (Das and Kannan, sections 2.2.1 and 2.2.3)."""
 
+from functools import partial
+
 import numpy as np
 
 from hubbub_udfs.aspects.bursts import burstiness, clock_resolution
 from hubbub_udfs.aspects.phrases import Phrases
 from hubbub_udfs.aspects.tally import VOICES, Lists
 from hubbub_udfs.compiled import Ints
+from hubbub_udfs.mapping import Mapper
 from hubbub_udfs.text.duplicates import diversities
 
 # A template shows when this share of a phrase's groups lie within TEMPLATE_BITS of it (a
@@ -67,22 +70,24 @@ def _templates(phrases: Phrases) -> Ints:
     return numbers
 
 
-def bursts_on_clock(phrases: Phrases) -> Ints:
+def bursts_on_clock(phrases: Phrases, each: Mapper) -> Ints:
     """As published: over the times of the phrase's tweets."""
-    pieces = (
-        (offsets, phrases.stream.times[rows]) for offsets, rows in phrases.tally.tweets.pieces()
-    )
-    return np.concatenate([burstiness(*piece, clock_resolution(*piece)) for piece in pieces])
+
+    def measure(tweets: Lists) -> Ints:
+        series = tweets.offsets, phrases.stream.times[tweets.items]
+        return burstiness(*series, clock_resolution(*series))
+
+    return np.concatenate(list(each(measure, phrases.tally.tweets.pieces())))
 
 
-def bursts_in_rank(phrases: Phrases) -> Ints:
+def bursts_in_rank(phrases: Phrases, each: Mapper) -> Ints:
     """Over each group's rank in time, so that the entity's own busy hours are no burst.
 
     The period's two ends count as uses, since Kleinberg takes the base rate from a series' own
     span, and a phrase used in one afternoon alone would otherwise look steady.
     """
     end = int(phrases.stream.groups.max()) + 1
-    return np.concatenate([_bursts_until(end, piece) for piece in phrases.tally.groups.pieces()])
+    return np.concatenate(list(each(partial(_bursts_until, end), phrases.tally.groups.pieces())))
 
 
 def _bursts_until(end: int, groups: Lists) -> Ints:

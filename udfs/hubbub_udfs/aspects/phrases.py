@@ -1,7 +1,7 @@
 """From an entity's tweets in one language to its phrases, and how each is used."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,12 +14,11 @@ from hubbub_udfs.aspects.tally import COUNTS, Context, Tally, tally
 from hubbub_udfs.aspects.terms import Terms
 from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.lazy import lazy
+from hubbub_udfs.mapping import Mapper
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.text.ragged import offsets_of
 
 Spelling = tuple[int, ...]
-Mapper = Callable[[Callable[[find.Spans], Tally], Iterator[find.Spans]], Iterator[Tally]]
-"""Like `map`, though it may use other threads."""
 
 # A phrase names a product if it is a proper noun after the entity's name in this share of its uses.
 PRODUCT_SHARE = 0.25

@@ -59,7 +59,7 @@ COUNTS = (
 
 NEAR_WORDS = 4  # the paper's "short proximity"
 MAX_SPELLINGS = 6
-PIECE_ITEMS = 1 << 18
+PIECE_ITEMS = 1 << 17
 _READ_AHEAD = 256
 _MIXER = 0x5851F42D4C957F2D
 

@@ -101,7 +101,8 @@ def _listed(name: str) -> Table:
 
 def frequencies(words: list[str], hashes: Ints | None = None) -> Floats:
     frequency = _english_frequencies().look_up(hash_words(words) if hashes is None else hashes)
-    if chinese := [index for index, word in enumerate(words) if FIRST_HAN <= word < AFTER_HAN]:
+    foreign = np.flatnonzero(~np.fromiter(map(str.isascii, words), np.bool_, len(words))).tolist()
+    if chinese := [index for index in foreign if FIRST_HAN <= words[index] < AFTER_HAN]:
         frequency[chinese] = _chinese_frequencies([words[index] for index in chinese])
     return frequency
 

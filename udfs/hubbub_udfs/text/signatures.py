@@ -14,6 +14,7 @@ from hubbub_udfs.text.corpus import Corpus, Flag
 # Sets of Jaccard similarity 0.63 (28 bits apart, on average) share a band 99.9% of the time.
 BANDS = 24
 BAND_SIZE = 3
+_MINIMA = BANDS * BAND_SIZE
 
 # What a retweet or a template changes does not count as a word.
 _DECORATION = int(Flag.BOILERPLATE | Flag.MENTION | Flag.PUNCTUATION)
@@ -45,7 +46,7 @@ def signatures(corpus: Corpus, bands: int = BANDS) -> Signatures:
     # The extra, last word stands for every number.
     seeds = np.append(corpus.vocabulary.hashes, np.uint64(0))
     word_hashes = np.column_stack((scramble(seeds), scramble(seeds + _GOLDEN)))
-    multipliers = scramble(np.arange(bands * BAND_SIZE, dtype=np.uint64)).astype(np.uint32) | 1
+    multipliers = scramble(np.arange(_MINIMA, dtype=np.uint64)).astype(np.uint32) | 1
     result = Signatures(np.zeros((count, 2), np.uint64), np.empty((bands, count), np.uint32))
     last_seen = np.full(len(seeds), -1)
     scratch = np.zeros((2, 64), np.int64), np.empty_like(multipliers)
@@ -67,7 +68,7 @@ def scramble(values: Ints) -> Ints:
 
 @step
 def _lower_minima(word_hash: np.uint32, multipliers: Ints, minima: Ints) -> None:
-    for k in range(len(minima)):
+    for k in range(_MINIMA):
         value = np.uint32(word_hash * multipliers[k])
         minima[k] = value if value < minima[k] else minima[k]
 
@@ -95,7 +96,7 @@ def _sign(
             if not flags[token] & _NOT_WORDS:
                 skip = _NOT_WORDS
                 break
-        for k in range(len(minima)):
+        for k in range(_MINIMA):
             minima[k] = 0xFFFFFFFF
         voters, whole = 0, np.uint64(0)
         for token in range(offsets[tweet], offsets[tweet + 1]):
@@ -105,7 +106,8 @@ def _sign(
             last_seen[word] = tweet
             voters += 1
             whole += word_hashes[word, 1]
-            _lower_minima(np.uint32(word_hashes[word, 0]), multipliers, minima)
+            if len(bands):
+                _lower_minima(np.uint32(word_hashes[word, 0]), multipliers, minima)
             for half in range(2):
                 bits = np.int64(word_hashes[word, half])
                 for bit in range(64):

@@ -16,7 +16,6 @@ LEARNED_TAGS = 16
 WEIGHT_BITS = 16
 FEATURES = 20
 UNTAGGED = 255
-ALTERNATE_BYTES = 0x00FF00FF00FF00FF
 # The columns of a word's traits.
 WORD, WORD_CLASS, SUFFIX_1, SUFFIX_2, SUFFIX_3, SUFFIX_4, PREFIX, SHAPE = range(8)
 # The golden ratio, as a signed 64-bit multiplier (Fibonacci hashing).
@@ -31,9 +30,9 @@ NOT_WORD = int(
 
 @cache
 def _weights() -> Ints:
-    """A row of 16 signed bytes for each feature, shifted to be positive and packed in two words."""
+    """int8[features * LEARNED_TAGS]."""
     with np.load(DATA / "tagger.npz") as stored:
-        return np.asarray(stored["weights"].view(np.uint8) ^ 0x80).view("<i8").reshape(-1, 2)
+        return np.asarray(stored["weights"])
 
 
 def tags_by_rule(flags: Ints, listed_tags: Ints) -> Ints:
@@ -112,21 +111,14 @@ def _tag(
 
 @step
 def _best_tag(weights: Ints, rows: Ints) -> int:
-    """Sum the rows of weights, four tags to an integer, which keeps all scores in registers."""
-    even_low = odd_low = even_high = odd_high = 0
-    for feature in range(FEATURES):
-        low, high = weights[rows[feature], 0], weights[rows[feature], 1]
-        even_low += low & ALTERNATE_BYTES
-        odd_low += low >> 8 & ALTERNATE_BYTES
-        even_high += high & ALTERNATE_BYTES
-        odd_high += high >> 8 & ALTERNATE_BYTES
-    best = 0
-    for lane in range(4):
-        best = max(best, (even_low >> 16 * lane & 0xFFFF) * LEARNED_TAGS + 2 * lane)
-        best = max(best, (odd_low >> 16 * lane & 0xFFFF) * LEARNED_TAGS + 2 * lane + 1)
-        best = max(best, (even_high >> 16 * lane & 0xFFFF) * LEARNED_TAGS + 2 * lane + 8)
-        best = max(best, (odd_high >> 16 * lane & 0xFFFF) * LEARNED_TAGS + 2 * lane + 9)
-    return best & LEARNED_TAGS - 1
+    """Narrow integers and unsigned indices let the compiler score all the tags at once."""
+    best = np.int32(-(1 << 30))
+    for tag in range(LEARNED_TAGS):
+        score = np.int32(0)
+        for feature in range(FEATURES):
+            score = np.int32(score + weights[np.uint64(rows[feature] * LEARNED_TAGS + tag)])
+        best = max(best, np.int32(score * LEARNED_TAGS + tag))
+    return int(best & LEARNED_TAGS - 1)
 
 
 @step

@@ -7,7 +7,6 @@ from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import Stemmer
 
 from hubbub_udfs.compiled import Bools, Floats, Ints
@@ -67,7 +66,11 @@ class Vocabulary:
         return np.isin(self.hashes, hash_words(list(words)))
 
     def ends_with(self, ending: str) -> Bools:
-        return _flags(pc.ends_with(self.array, ending))
+        offsets, codes = self.letters
+        words = np.flatnonzero(self.lengths >= len(ending))
+        for back, letter in enumerate(reversed(ending), 1):
+            words = words[codes[offsets[words + 1] - back] == ord(letter)]
+        return np.bincount(words, minlength=len(self)) > 0
 
     @lazy
     def array(self) -> pa.Array:
@@ -141,7 +144,3 @@ class Vocabulary:
     @lazy
     def _stemmed(self) -> tuple[Ints, Ints]:
         return intern(self.stem_hashes)
-
-
-def _flags(values: pa.Array) -> Bools:
-    return np.asarray(values.to_numpy(zero_copy_only=False))
