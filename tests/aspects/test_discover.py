@@ -295,3 +295,16 @@ def test_a_noun_is_an_aspect_though_its_verb_is_commoner(con):
     add(con, verbs, posts("donation", 12))
     rows = con.execute("SELECT aspect, tweets FROM discover_aspects('acme', '2013-03')").fetchall()
     assert rows == [("donation", 52)]
+
+
+def test_a_run_keeps_only_its_own_entitys_notes(acme):
+    add(acme, posts("engine", 30, "rival"))
+    aspects(acme, "['acme', 'rival'], '2013-03'")
+    notes = column(acme, "SELECT notes FROM hubbub_runs ORDER BY entity")
+    assert [("'acme'" in each, "'rival'" in each) for each in notes] == [(1, 0), (0, 1)]
+
+
+def test_a_period_that_never_had_aspects_is_not_called_an_orphan(acme, caplog):
+    aspects(acme, "'acme', '2013-Q1', grain := 'month'")
+    aspects(acme, "'acme', 'all', grain := 'month'")
+    assert "still stored" not in caplog.text

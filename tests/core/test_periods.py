@@ -1,6 +1,7 @@
 from datetime import date, datetime, timedelta
 from itertools import pairwise
 
+import duckdb
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -79,10 +80,27 @@ def test_a_grain_tiles_the_widened_period(first, length, grain, zone):
 
 
 @pytest.mark.parametrize(
-    "text", ["Tue Mar 05 23:30:00 -0800 2013", "2013-03-05 23:30:00 -0800", "2013-03-06T07:30:00Z"]
+    "text",
+    [
+        "Tue Mar 05 23:30:00 -0800 2013",
+        "2013-03-05 23:30:00 -0800",
+        "2013-03-06T07:30:00Z",
+        "2013-03-06T15:30:00+08:00 ",
+        "2013-03-06 15:30:00 Asia/Shanghai",
+        "2013-03-06 07:30:00 utc",
+        " 2013-03-06T07:30 ",
+    ],
 )
 def test_a_text_time_with_an_offset_is_read_in_utc(con, text):
     con.execute("SET TimeZone = 'Asia/Tokyo'")
     con.execute("CREATE TABLE tweets AS SELECT 1 AS id, ? AS created_at, 'acme' AS text", [text])
     query = "SELECT CAST(created_at AS VARCHAR) FROM entity_tweets('acme', '2013-03-06')"
     assert con.execute(query).fetchall() == [("2013-03-06 07:30:00",)]
+
+
+@pytest.mark.parametrize("ending", ["PM", "CST", "Mars/Olympus", "GMT+8"])
+def test_a_last_word_of_a_text_time_is_never_ignored(con, ending):
+    text = f"2013-03-06 07:30:00 {ending}"
+    con.execute("CREATE TABLE tweets AS SELECT 1 AS id, ? AS created_at, 'acme' AS text", [text])
+    with pytest.raises(duckdb.Error, match="not an ISO time"):
+        con.execute("FROM entity_tweets('acme', '2013-03-06')").fetchall()

@@ -141,6 +141,8 @@ def test_all_drops_the_days_whose_tweets_are_gone(week_con):
     week_con.execute(call).fetchall()
     for table in ("summaries", "viewpoints", "tweet_viewpoints"):
         assert week_con.sql(f"SELECT max(period) FROM {table}").fetchall() == [("2013-03-04",)]
+    ((notes,),) = week_con.sql("SELECT notes FROM hubbub_runs WHERE run_id = 2").fetchall()
+    assert "in 2013-03-05, 2013-03-06 are gone" in notes
 
 
 def test_a_call_says_which_summaries_it_deleted(week_con, caplog):

@@ -61,7 +61,8 @@ class Job:
         ]:
             run.session.note(
                 f"Aspects of {run.entity.name!r} are still stored for {first_few(others)}, whose "
-                "tweets are gone. CALL drop_results to delete them."
+                "tweets are gone. CALL drop_results to delete them.",
+                about=run.entity.name,
             )
 
     def explain(self) -> None:
@@ -83,7 +84,8 @@ class Job:
             session.note(
                 f"Too few tweets about {run.entity.name!r} for aspects in {len(self.empty):,} of "
                 f"the {len(texts):,} {self._parts[0].grain}s of {run.period.text}: "
-                f"{first_few([part.text for part in self.empty])}."
+                f"{first_few([part.text for part in self.empty])}.",
+                about=run.entity.name,
             )
         runs.seal(run, TABLES, self.stale)
         run.finish()

@@ -137,6 +137,7 @@ def explain(
     left_out = sum(counts) - english - chinese
     if lists := left_out - counts[Lang.OTHER]:
         session.note(
-            f"Left out {counted(lists, 'tweet')} with more than {preset.max_cashtags} cashtags."
+            f"Left out {counted(lists, 'tweet')} with more than {preset.max_cashtags} cashtags.",
+            about=entity.name,
         )
     return english, chinese, left_out

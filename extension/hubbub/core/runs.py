@@ -33,10 +33,12 @@ class Run:
     tweets_left_out: int = 0
     converged: bool | None = None
     iterations: int | None = None
+    has_changed_results: bool = False
 
     @cached_property
     def id(self) -> int:
         """Drawn when the run first stores something."""
+        self.has_changed_results = True
         return next(self.session.run_ids)
 
     def store(self, table: str, period: Period, rows: pa.Table) -> None:
@@ -47,8 +49,10 @@ class Run:
 
     def finish(self) -> None:
         """Record the run, unless stored results answered the call."""
-        if "id" not in vars(self):
+        if not self.has_changed_results:
             return
+        own = {None, self.entity.name}
+        notes = [note for note, entities in self.session.notes.items() if entities & own]
         source.publish(self.session, self.session.source)
         self.session.execute(
             "runs/record",
@@ -63,7 +67,7 @@ class Run:
             tweets_left_out=self.tweets_left_out,
             converged=self.converged,
             iterations=self.iterations,
-            notes="\n".join(self.session.notes) or None,
+            notes="\n".join(notes) or None,
             started_at=self.session.started_at,
             seconds=time.perf_counter() - self.session.clock,
             timings=json.dumps(self.session.progress.timings()),
@@ -104,7 +108,7 @@ def repeat_notes(
     """Say again what the runs behind stored results had to say."""
     texts = [period.text for period in periods]
     for (note,) in session.rows("runs/notes", kind=tables[0], entity=entity.name, periods=texts):
-        session.note(note)
+        session.note(note, about=entity.name)
 
 
 def _contents(tables: Sequence[str]) -> str:

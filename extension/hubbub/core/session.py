@@ -45,7 +45,8 @@ class Session(Executor):
         self.database = database
         self.catalog = catalog
         self.progress = progress
-        self.notes: list[str] = []
+        self.notes: dict[str, set[str | None]] = {}
+        """Each with the entities that it is about; None stands for all."""
         self.seen: dict[str, Any] | None = None
         """How the caller sees the tweets. Only calls that analyse them pass this."""
         self.source: source.Source | None = None
@@ -70,10 +71,12 @@ class Session(Executor):
     def run_ids(self) -> Iterator[int]:
         return itertools.count(self.value("runs/next_id"))
 
-    def note(self, message: str) -> None:
-        """Tell the user why an answer is partial. It is logged, and kept in `hubbub_runs`."""
-        if message not in self.notes:
-            self.notes.append(message)
+    def note(self, message: str, about: str | None = None) -> None:
+        """Tell the user why an answer is partial. It is logged, and kept in `hubbub_runs`.
+
+        A note `about` one entity stays out of the runs of the call's others.
+        """
+        self.notes.setdefault(message, set()).add(about)
 
     def stage(self, description: str, total: float | None = None) -> None:
         """Name the work that starts now, for the progress bar and the run's timings."""

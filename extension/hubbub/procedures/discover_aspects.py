@@ -87,7 +87,8 @@ def _rank_and_store(record: Run, found: Candidates) -> None:
     ranked = ranking.rank(found, model, k)
     if len(ranked) < k:
         where = "some periods" if record.arguments["grain"] else found.period.text
-        session.note(f"{record.entity.name!r} has fewer than {k} distinct aspects in {where}.")
+        name = record.entity.name
+        session.note(f"{name!r} has fewer than {k} distinct aspects in {where}.", about=name)
     session.stage("Storing aspects")
     results.store(record, found, ranked)
     origin = trained_on or found.period.text

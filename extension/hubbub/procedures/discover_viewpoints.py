@@ -24,7 +24,7 @@ def run(
     chain = Chain(session, entity, period, timezone, Options(grain, viewpoints, method, seed))
     record = Run(session, "discover_viewpoints", chain.entity, chain.period, vars(chain.options))
 
-    summarised = chain.forget_stale()
+    summarised = chain.forget_stale(record)
     periods = [link.period.text for link in sampling.walk(record, chain) if link.requested]
 
     notes.explain(session, chain, lost_summaries=summarised)

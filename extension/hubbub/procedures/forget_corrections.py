@@ -10,7 +10,8 @@ def run(session: Session, entity: str, phrase: str | None) -> list[dict[str, int
     found, chosen = entities.look_up(session, entity), None
     if phrase is not None:
         stored = [text for each in corrections.stored(session, found) for text in each.phrases]
-        chosen = inflections_of(entities.fold(phrase, "phrase"), stored, found.names)
+        folded = entities.fold(phrase, "phrase")
+        chosen = [folded] if folded in stored else inflections_of(folded, stored, found.names)
     forgotten = session.value("aspects/forget", entity=found.name, phrases=chosen)
     if not forgotten:
         about = "" if phrase is None else f" of {phrase!r}"

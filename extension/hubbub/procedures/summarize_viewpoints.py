@@ -30,7 +30,7 @@ def run(
     given = {**vars(chain.options), "words": words}
     record = Run(session, "summarize_viewpoints", chain.entity, chain.period, given)
 
-    summarised = chain.forget_stale()
+    summarised = chain.forget_stale(record)
     summaries = Summaries(record, chain, words, preset.memory)
     for link in sampling.walk(record, chain):
         if not summaries.keep_stored(link):

@@ -107,7 +107,8 @@ def load(
         if tweets.repeats is not None:
             session.note(
                 f"The source lists some tweets about {entity.name!r} more than once, with the "
-                "same id, time and text. Each counts once."
+                "same id, time and text. Each counts once.",
+                about=entity.name,
             )
     memory.release(sum(map(len, merged)))
     return merged

@@ -45,10 +45,13 @@ def explain(session: Session, entity: Entity, period: Period, counts: Sequence[i
     """Note what an answer leaves out, given the number of the entity's tweets in each `Lang`."""
     if others := counts[Lang.OTHER]:
         session.note(
-            f"Left out {counted(others, 'tweet')} in languages other than English and Chinese."
+            f"Left out {counted(others, 'tweet')} in languages other than English and Chinese.",
+            about=entity.name,
         )
     if period.text == "all" and (undated := session.value("source/undated")):
-        session.note(f"Left out {counted(undated, 'row')} whose created_at is NULL.")
+        session.note(
+            f"Left out {counted(undated, 'row')} whose created_at is NULL.", about=entity.name
+        )
     scarce, ample = sorted(LANG_CODES, key=lambda lang: counts[lang])
     if entity.is_everything or counts[scarce] * LOPSIDED > counts[ample]:
         return
@@ -60,7 +63,8 @@ def explain(session: Session, entity: Entity, period: Period, counts: Sequence[i
         session.note(
             f"{entity.name!r} matches {matches} of the {totals[scarce]:,} "
             f"{LANG_NAMES[scarce]} tweets in {period.text}. To include them, try "
-            f"{_definition(entity, suggested)}."
+            f"{_definition(entity, suggested)}.",
+            about=entity.name,
         )
 
 

@@ -81,11 +81,12 @@ class Chain:
         self.standing = [each for each in self.signatures if each.first_day < self._stale_from]
         self.stale = list(self.signatures)[len(self.standing) :]
 
-    def forget_stale(self) -> list[str]:
+    def forget_stale(self, run: runs.Run) -> list[str]:
         """Delete the stale periods and their summaries. Returns the periods that had a summary."""
         if self._stale_from == date.max:
             return []
         self._session.require_writable()
+        run.has_changed_results = True
         periods = self._periods(self._last_day)
         stale = [period.text for period in periods if period.first_day >= self._stale_from]
         summarised = runs.stored_signatures(self._session, SUMMARY_TABLES, self.entity)

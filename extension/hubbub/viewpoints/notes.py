@@ -32,10 +32,16 @@ def explain(session: Session, chain: Chain, lost_summaries: Sequence[str]) -> No
     most = capacity(analysed, chain.viewpoints)
     if chain.first_day == chain.period.first_day and most < chain.viewpoints != DEFAULT_VIEWPOINTS:
         session.note(f"{analysed:,} tweets support at most {most} viewpoints in one language.")
-    if lost_summaries:
+    outdated = [text for text in lost_summaries if any(chain.counts.get(text, ()))]
+    if outdated:
         session.note(
             f"The viewpoints of {name!r} were out of date, or had other arguments, so the "
-            f"summaries of {counted(len(lost_summaries), chain.grain)} went with them: "
-            f"{first_few(lost_summaries)}. Call summarize_viewpoints to have them again."
+            f"summaries of {counted(len(outdated), chain.grain)} went with them: "
+            f"{first_few(outdated)}. Call summarize_viewpoints to have them again."
+        )
+    if emptied := [text for text in lost_summaries if text not in outdated]:
+        session.note(
+            f"The tweets about {name!r} in {first_few(emptied)} are gone, so their viewpoints and "
+            "summaries were deleted."
         )
     explanations.explain(session, chain.entity, chain.period, counts)

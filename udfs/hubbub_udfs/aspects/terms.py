@@ -72,7 +72,7 @@ def inflections_of(phrase: str, others: Sequence[str], names: Sequence[str]) -> 
     vocabulary = analyse(pa.array([phrase], pa.string())).vocabulary
     own, *spelled = Terms.of(vocabulary, inflected, names).spell([phrase, *others])
     pairs = zip(others, spelled, strict=True)
-    return [other for other, terms in pairs if other == phrase or (own and terms == own)]
+    return [other for other, terms in pairs if own and terms == own]
 
 
 def _pool(vocabulary: Vocabulary, pooling: Pooling, names: Sequence[str]) -> Ints:
