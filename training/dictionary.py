@@ -10,7 +10,6 @@ import re
 from collections.abc import Iterable
 
 import numpy as np
-import Stemmer
 import wordfreq
 from sentence_transformers import SentenceTransformer
 
@@ -20,6 +19,7 @@ from hubbub_udfs.text.characters import DATA
 from hubbub_udfs.text.dictionary import may_be_name
 from hubbub_udfs.text.hashing import hash_words
 from hubbub_udfs.text.lexicons import word_list
+from hubbub_udfs.text.vocabulary import stem
 
 TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # The teacher has seen too little of a rarer word to judge it.
@@ -112,10 +112,10 @@ def gloss(own: list[str]) -> str:
 
 def weighted_stems(own: list[str]) -> list[tuple[str, int]]:
     """Each stem with the inverse of its weight: a sense's words share one over its rank."""
-    stemmer, found = Stemmer.Stemmer("english"), []
+    found = []
     for rank, sense in enumerate(own, 1):
         words = [w for w in re.findall("[a-z]+", sense.lower()) if w not in word_list("stop_words")]
-        found += [(stem, rank * len(words)) for stem in stemmer.stemWords(words)]
+        found += [(each, rank * len(words)) for each in stem(words)]
     return found
 
 
@@ -133,7 +133,7 @@ def main() -> None:
     keys, firsts = np.unique(hash_words(words := list(found)), return_index=True)
     usual = {words[first]: found[words[first]] for first in firsts.tolist()}
     stems = [weighted_stems(own) for own in usual.values()]
-    spelled, numbers = np.unique([stem for own in stems for stem, _ in own], return_inverse=True)
+    spelled, numbers = np.unique([each for own in stems for each, _ in own], return_inverse=True)
     np.savez(
         DATA / "dictionary.npz",
         words=as_lines(usual),

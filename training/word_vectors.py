@@ -14,7 +14,6 @@ import onnxruntime
 import pyarrow as pa
 import pyarrow.parquet as pq
 import scipy.sparse
-import Stemmer
 import wordfreq
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
@@ -23,6 +22,7 @@ from hubbub_udfs.compiled import Floats
 from hubbub_udfs.text.corpus import analyse
 from hubbub_udfs.text.hashing import hash_words
 from hubbub_udfs.text.lexicons import word_list
+from hubbub_udfs.text.vocabulary import stem
 from hubbub_udfs.viewpoints.spherical import combine, unit_rows
 from hubbub_udfs.viewpoints.vectors import DIMENSIONS, SHIPPED
 
@@ -61,8 +61,7 @@ def starting_vectors() -> tuple[list[str], Floats]:
         if re.fullmatch("[a-z]{2,}", word) and word not in word_list("stop_words")
     ]
     numbers: dict[str, int] = {}
-    stemmed = Stemmer.Stemmer("english").stemWords(words)
-    stems = np.array([numbers.setdefault(stem, len(numbers)) for stem in stemmed])
+    stems = np.array([numbers.setdefault(each, len(numbers)) for each in stem(words)])
     frequency = np.array([wordfreq.word_frequency(word, "en") for word in words])
     embeddings = embed(words)
     embeddings -= embeddings[:COMMON_STEMS].mean(axis=0)
