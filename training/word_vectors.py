@@ -19,12 +19,12 @@ from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
 from hubbub_udfs.compiled import Floats
+from hubbub_udfs.meaning.algebra import unit_rows, weighted_sums
+from hubbub_udfs.meaning.shipped import DIMENSIONS, TABLE
 from hubbub_udfs.text.corpus import analyse
 from hubbub_udfs.text.hashing import hash_words
 from hubbub_udfs.text.lexicons import word_list
 from hubbub_udfs.text.vocabulary import stem
-from hubbub_udfs.viewpoints.spherical import combine, unit_rows
-from hubbub_udfs.viewpoints.vectors import DIMENSIONS, SHIPPED
 
 TEACHER = "Xenova/all-MiniLM-L6-v2"
 WORDS = 40_000
@@ -65,7 +65,7 @@ def starting_vectors() -> tuple[list[str], Floats]:
     frequency = np.array([wordfreq.word_frequency(word, "en") for word in words])
     embeddings = embed(words)
     embeddings -= embeddings[:COMMON_STEMS].mean(axis=0)
-    sums = combine(stems, np.arange(len(words)), frequency**0.5, embeddings, len(numbers))
+    sums = weighted_sums(stems, np.arange(len(words)), frequency**0.5, embeddings, len(numbers))
     weights = HALF_WEIGHT_FREQUENCY / (HALF_WEIGHT_FREQUENCY + np.bincount(stems, frequency))
     return list(numbers), (unit_rows(sums) * weights[:, None]).astype(np.float32)
 
@@ -122,7 +122,7 @@ def main(folder: Path) -> None:
     hashes = hash_words(stems)
     order = np.argsort(hashes)
     np.savez(
-        SHIPPED,
+        TABLE,
         hashes=hashes[order],
         values=np.rint(vectors / scales[:, None]).astype(np.int8)[order],
         scales=scales.astype(np.float32)[order],

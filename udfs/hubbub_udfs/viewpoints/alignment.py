@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.meaning.algebra import unit_rows, weighted_sums
+from hubbub_udfs.meaning.shipped import word_vectors
 from hubbub_udfs.text.dictionary import translate
 from hubbub_udfs.text.hashing import intern
 from hubbub_udfs.viewpoints.fit import usual_rates
 from hubbub_udfs.viewpoints.memory import Memory
-from hubbub_udfs.viewpoints.spherical import combine, cosines, directions, unit_rows
-from hubbub_udfs.viewpoints.vectors import word_vectors
+from hubbub_udfs.viewpoints.spherical import cosines, directions
 
 TOP_WORDS = 40
 LEAST_SIMILARITY = 0.47  # unrelated streams reached 0.35, and wrong pairs within one subject 0.46
@@ -73,7 +74,7 @@ def _literal_cosines(english: _Telling, chinese: _Telling) -> Floats:
     # A weibo's Latin words, such as 'n95', need no translation.
     latin = np.flatnonzero([word.isascii() for word in chinese.words])
     terms, firsts = intern(np.concatenate([english.stems, chinese.stems[latin], translation.stems]))
-    translated = combine(
+    translated = weighted_sums(
         terms[len(english.stems) :],
         np.append(latin, translation.rows),
         np.append(np.ones(len(latin)), translation.weights),
@@ -89,4 +90,4 @@ def _meanings(telling: _Telling) -> Ints:
     stems, words, weights = telling
     terms, slots = np.nonzero(weights)
     vectors = word_vectors(stems, words)
-    return directions(combine(slots, terms, weights[terms, slots], vectors, weights.shape[1]))
+    return directions(weighted_sums(slots, terms, weights[terms, slots], vectors, weights.shape[1]))

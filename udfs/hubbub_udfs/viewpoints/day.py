@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.meaning.algebra import weighted_sums
 from hubbub_udfs.text import sentiment
 from hubbub_udfs.text.corpus import Corpus, Lang
 from hubbub_udfs.text.duplicates import group_signatures
@@ -15,7 +16,6 @@ from hubbub_udfs.text.hashing import hash_words, intern
 from hubbub_udfs.text.signatures import Signatures
 from hubbub_udfs.viewpoints.paper import word_distributions
 from hubbub_udfs.viewpoints.posts import is_content, owners_of
-from hubbub_udfs.viewpoints.spherical import combine
 from hubbub_udfs.viewpoints.state import State
 
 
@@ -104,4 +104,4 @@ class Day(Reading):
         stems = corpus.vocabulary.stem_hashes[corpus.words[tokens]]
         terms = np.minimum(intern(np.append(memory.stems, stems))[0][len(counts) :], len(counts))
         owners = owners_of(corpus)[tokens]
-        return combine(owners, terms, 1 / np.bincount(owners)[owners], phi, len(corpus))
+        return weighted_sums(owners, terms, 1 / np.bincount(owners)[owners], phi, len(corpus))

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.meaning.algebra import lengths, unit_rows, weighted_sums
+from hubbub_udfs.meaning.shipped import word_vectors
 from hubbub_udfs.viewpoints.posts import Posts
-from hubbub_udfs.viewpoints.spherical import combine, directions, lengths, unit_rows
-from hubbub_udfs.viewpoints.vectors import word_vectors
+from hubbub_udfs.viewpoints.spherical import directions
 
 LEAST_FREQUENCY = 1e-5  # no word counts as rarer than this in general text, or names would rule
 LEAST_KEYNESS = 0.1
@@ -41,12 +42,12 @@ def embed(posts: Posts, carried: Floats, carried_tweets: Floats) -> Embedding:
 
     def place(vectors: Floats, weights: Floats) -> tuple[Floats, Floats]:
         """Each tweet's unit vector and each viewpoint's mean one, both less the overall mean."""
-        tweets = unit_rows(combine(owners, terms, weights[terms], vectors, len(posts)))
+        tweets = unit_rows(weighted_sums(owners, terms, weights[terms], vectors, len(posts)))
         # The remembered tweets are gone, so a typical tweet's length stands in for theirs.
         squares = np.einsum("ij,ij->i", vectors, vectors)
         length = np.sqrt((uses * weights**2 * squares).sum() / total) + 1e-9
         shares = old_counts * weights[old_terms] / (length * carried_tweets[old_slots])
-        means = combine(old_slots, old_terms, shares, vectors, len(carried_tweets))
+        means = weighted_sums(old_slots, old_terms, shares, vectors, len(carried_tweets))
         means /= np.maximum(lengths(means), 1)[:, None]
         centre = (tweets.sum(axis=0) + (means * carried_tweets[:, None]).sum(axis=0)) / (total + 1)
         np.subtract(tweets, centre.astype(np.float32), out=tweets, where=has_words)
@@ -56,7 +57,7 @@ def embed(posts: Posts, carried: Floats, carried_tweets: Floats) -> Embedding:
     shares = np.append(np.ones(len(terms)), old_counts) / (uses + CONTEXT_PRIOR)[uses_of[0]]
     tweets, means = place(vectors, weights)
     for _ in range(CONTEXT_ROUNDS):
-        company = combine(*uses_of, shares, np.concatenate([tweets, means]), len(uses))
+        company = weighted_sums(*uses_of, shares, np.concatenate([tweets, means]), len(uses))
         company -= np.einsum("ij,ij->i", company, vectors)[:, None] * vectors
         focus = np.sqrt(lengths(company) + LEAST_COMPANY)
         company *= CONTEXT

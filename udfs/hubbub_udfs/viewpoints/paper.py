@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from hubbub_udfs.compiled import Bools, Floats
+from hubbub_udfs.meaning.algebra import weighted_sums
 from hubbub_udfs.text.ragged import offsets_of
 from hubbub_udfs.text.sentiment import NEUTRAL, word_polarity
 from hubbub_udfs.viewpoints import vttm
@@ -12,14 +13,7 @@ from hubbub_udfs.viewpoints.fit import NEWBORN, TOPICS, Fit, Topics, capacity
 from hubbub_udfs.viewpoints.memory import Memory
 from hubbub_udfs.viewpoints.pooled import tally
 from hubbub_udfs.viewpoints.posts import Posts
-from hubbub_udfs.viewpoints.spherical import (
-    add_centres,
-    centres_of,
-    cluster,
-    combine,
-    cosines,
-    directions,
-)
+from hubbub_udfs.viewpoints.spherical import add_centres, centres_of, cluster, cosines, directions
 
 ALPHA = 50.0  # shared among the viewpoints, section 5.4
 BETA = 0.5  # section 5.4
@@ -99,9 +93,9 @@ def _first_clusters(posts: Posts, size: int, random: np.random.Generator) -> Flo
         return np.zeros(before.shape)
     rarity = np.log1p(len(posts) / np.maximum(np.bincount(terms, minlength=len(before)), 1))
     vectors = random.standard_normal((len(before), PROJECTION)) * rarity[:, None]
-    points = directions(combine(owners, terms, np.ones(len(terms)), vectors, len(posts)))
+    points = directions(weighted_sums(owners, terms, np.ones(len(terms)), vectors, len(posts)))
     old_terms, old_slots = np.nonzero(before)
-    sums = combine(old_slots, old_terms, before[old_terms, old_slots], vectors, old)
+    sums = weighted_sums(old_slots, old_terms, before[old_terms, old_slots], vectors, old)
     seeds = add_centres(points, directions(sums), size - old, random)
     slots = cluster(points, seeds, np.zeros(seeds.shape), ROUNDS)
     centres = centres_of(points, slots, np.zeros(seeds.shape))

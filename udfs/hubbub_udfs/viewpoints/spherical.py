@@ -7,37 +7,15 @@ result depends on the order in which a processor adds.
 import numpy as np
 
 from hubbub_udfs.compiled import Floats, Ints, kernel, step
+from hubbub_udfs.meaning.algebra import unit_rows
 
 UNIT = 2**14  # the length of a direction; its square fits in 32 bits
 SEED_TRIALS = 4  # candidates for each new centre, as in greedy k-means++
 
 
-def lengths(vectors: Floats) -> Floats:
-    return np.asarray(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)))
-
-
-def unit_rows(vectors: Floats) -> Floats:
-    """Each row scaled to length 1. A row of zeros stays as it is."""
-    scaled: Floats = vectors / np.maximum(lengths(vectors), 1e-12)[:, None]
-    return scaled
-
-
 def directions(vectors: Floats) -> Ints:
     """float[n, d] -> int16[n, d], each row of length UNIT."""
     return (unit_rows(vectors) * UNIT).astype(np.int16)
-
-
-def combine(rows: Ints, columns: Ints, weights: Floats, vectors: Floats, size: int) -> Floats:
-    """The sparse matrix (rows, columns, weights), with `size` rows, times `vectors`."""
-    sums = np.zeros((size, vectors.shape[1]), np.float32)
-    _add_rows(
-        np.ascontiguousarray(rows, np.int32),
-        np.ascontiguousarray(columns, np.int32),
-        np.ascontiguousarray(weights, np.float32),
-        np.ascontiguousarray(vectors, np.float32),
-        sums,
-    )
-    return sums
 
 
 def cosines(points: Ints, centres: Ints, firsts: Ints | None = None, count: int = 0) -> Floats:
@@ -86,14 +64,6 @@ def cluster(points: Ints, centres: Ints, anchors: Floats, rounds: int) -> Ints:
             break
         labels = moved
     return labels
-
-
-@kernel
-def _add_rows(rows: Ints, columns: Ints, weights: Floats, vectors: Floats, sums: Floats) -> None:
-    for entry in range(len(rows)):
-        target, source, weight = sums[rows[entry]], vectors[columns[entry]], weights[entry]
-        for axis in range(len(target)):
-            target[axis] += weight * source[axis]
 
 
 @kernel

@@ -3,11 +3,11 @@
 import numpy as np
 
 from hubbub_udfs.compiled import Bools, Floats, Ints
+from hubbub_udfs.meaning.shipped import word_vectors
 from hubbub_udfs.viewpoints.memory import MOST_TERMS
 from hubbub_udfs.viewpoints.pooled import tally
 from hubbub_udfs.viewpoints.posts import Posts
 from hubbub_udfs.viewpoints.spherical import cosines, directions
-from hubbub_udfs.viewpoints.vectors import word_vectors
 
 LEAST_TWEETS = 5  # in a story
 LEAST_SHARE = 0.003  # of the period's tweets

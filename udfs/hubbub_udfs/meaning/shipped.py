@@ -1,18 +1,42 @@
 """Word vectors: shipped for English stems, and reached through the dictionary for Chinese."""
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
 from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.meaning.algebra import unit_rows, weighted_sums
+from hubbub_udfs.text.corpus import Corpus, Flag, analyse
 from hubbub_udfs.text.dictionary import translate
 from hubbub_udfs.text.hashing import MIXER
 from hubbub_udfs.text.lexicons import search
-from hubbub_udfs.viewpoints.spherical import combine
 
-SHIPPED = Path(__file__).with_name("word_vectors.npz")
+TABLE = Path(__file__).parent / "data" / "en.npz"
 DIMENSIONS = 128
+NOT_WORDS = int(Flag.MENTION | Flag.LINK | Flag.PUNCTUATION | Flag.BOILERPLATE | Flag.NAME)
+
+
+class Shipped:
+    """The default `Meaning`: a text is the sum of its words."""
+
+    name = "shipped"
+
+    def of_phrases(self, phrases: Sequence[str]) -> Floats:
+        return self.of_tweets(analyse(pa.array(phrases, pa.string()), tagged=False))
+
+    def of_tweets(self, corpus: Corpus) -> Floats:
+        vocabulary = corpus.vocabulary
+        tokens = np.flatnonzero((corpus.flags & NOT_WORDS == 0) & ~vocabulary.is_stop[corpus.words])
+        used, columns = np.unique(corpus.words[tokens], return_inverse=True)
+        vectors = word_vectors(vocabulary.stem_hashes[used], vocabulary.take(used).words)
+        owners = np.searchsorted(corpus.offsets, tokens, side="right") - 1
+        return unit_rows(weighted_sums(owners, columns, np.ones(len(tokens)), vectors, len(corpus)))
+
+
+SHIPPED = Shipped()
 
 
 def word_vectors(stems: Ints, words: list[str]) -> Floats:
@@ -30,7 +54,7 @@ def word_vectors(stems: Ints, words: list[str]) -> Floats:
     weights /= np.sqrt(np.bincount(rows, weights**2))[rows]  # Averaging would shorten the vector.
     is_used = np.bincount(places, minlength=len(values)) > 0
     columns = (np.cumsum(is_used) - 1)[places]
-    vectors = combine(rows, columns, weights * scales[places], values[is_used], len(stems))
+    vectors = weighted_sums(rows, columns, weights * scales[places], values[is_used], len(stems))
     unknown = np.flatnonzero(np.bincount(rows, minlength=len(stems)) == 0)
     vectors[unknown] = _hashed_vectors(stems[unknown])
     return vectors
@@ -44,5 +68,5 @@ def _hashed_vectors(hashes: Ints) -> Floats:
 
 @cache
 def _shipped() -> tuple[Ints, Floats, Floats]:
-    with np.load(SHIPPED) as arrays:
+    with np.load(TABLE) as arrays:
         return arrays["hashes"], arrays["values"], arrays["scales"]

@@ -1,0 +1,25 @@
+"""Vectors for words and texts: shipped, or from an encoder."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from hubbub_udfs.compiled import Floats
+from hubbub_udfs.text.corpus import Corpus
+
+
+class Meaning(Protocol):
+    """One space, in which the inner product of two rows is the cosine of their meanings.
+
+    Rows are float32 and of length 1, or 0 for a text that says nothing. Unrelated ones are near 0.
+    """
+
+    @property
+    def name(self) -> str:
+        """Tells one space from another. Vectors of different spaces do not compare."""
+
+    def of_phrases(self, phrases: Sequence[str]) -> Floats:
+        """Words, phrases or a few texts, each on its own. An encoder reads every one."""
+
+    def of_tweets(self, corpus: Corpus) -> Floats:
+        """Any number of analysed tweets, without the entity's names. An encoder reads a bounded
+        sample, so a tweet's vector may depend on the others."""
