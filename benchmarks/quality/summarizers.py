@@ -141,7 +141,7 @@ def _readable(day: Day) -> Ints:
 
 def _stems(corpus: Corpus) -> list[list[str]]:
     sets = stem_sets(corpus)
-    return [list(map(str, keys)) for keys in np.split(sets.keys, sets.offsets[1:])[:-1]]
+    return [list(map(str, keys)) for keys in np.split(sets.hashes, np.cumsum(sets.counts))[:-1]]
 
 
 def _tfidf(stems: list[list[str]]) -> Any:

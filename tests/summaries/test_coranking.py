@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from hubbub_udfs.summaries.coranking import Graph, corank
-from hubbub_udfs.summaries.vectors import Vectors
 
 
 def sparse(dense):
-    rows, keys = np.nonzero(dense)
-    return Vectors.unit(np.bincount(rows, minlength=len(dense)), keys, dense[rows, keys])
+    return csr_array(unit(dense))
 
 
 def unit(dense):
@@ -28,13 +27,3 @@ def test_the_walk_through_factors_equals_the_dense_one(n, s, by_votes, dense_wal
     for found, across in zip(scores, (divergence, new @ old.T), strict=True):
         expected = dense_walk(new @ new.T, old @ old.T, across, restart, by_votes)
         assert np.abs(found - expected).sum() < 1e-3
-
-
-def test_products_equal_the_dense_ones():
-    random = np.random.default_rng(0)
-    left, right = (
-        random.random((size, 30)) * (random.random((size, 30)) < 0.1) for size in (20, 9)
-    )
-    rows = np.array([7, 0, 7, 19])
-    joined = Vectors.concatenate([sparse(right[:4]), sparse(right[4:])])
-    assert np.allclose(sparse(left).take(rows).products(joined), unit(left)[rows] @ unit(right).T)

@@ -53,8 +53,8 @@ def test_equations_7_to_10_match_a_dense_reading(week_con, dense_walk):
 
     graph = TopicSpace(day, TODAY, history).graph(viewpoint, rows, np.ones(len(rows)))
 
-    assert np.allclose(graph.new.products(graph.new), eq_7(new, new))
-    assert np.allclose(graph.new.products(graph.old), eq_7(new, old))
+    assert np.allclose((graph.new @ graph.new.T).toarray(), eq_7(new, new))
+    assert np.allclose((graph.new @ graph.old.T).toarray(), eq_7(new, old))
     assert np.allclose(graph.divergence, eq_8)
     assert np.allclose(graph.restart, kappa / kappa.sum() / len(kappa))
     for scores, across in zip(corank(graph), (eq_8, eq_7(new, old)), strict=True):

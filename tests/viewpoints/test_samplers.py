@@ -60,7 +60,9 @@ def marginal(distribution, places):
 
 
 def test_the_papers_sampler_visits_states_as_often_as_the_exact_posterior_says():
-    tweets = vttm.Tweets(np.array(OFFSETS), np.int32(ROWS), np.int8(LINKS), np.int32(ENTITIES))
+    tweets = vttm.WordSequences(
+        np.array(OFFSETS), np.int32(ROWS), np.int8(LINKS), np.int32(ENTITIES)
+    )
     counts = vttm.empty_counts(WORD_PRIOR.copy(), TWEET_PRIOR.copy(), entities=2)
     viewpoints, cells = np.full(3, -1, np.int32), np.zeros(5, np.int32)
     random, sweeps, visits = np.random.default_rng(0), 100_000, Counter()
@@ -78,7 +80,7 @@ def test_the_papers_sampler_visits_states_as_often_as_the_exact_posterior_says()
 
 
 def test_the_default_sampler_draws_by_its_formula():
-    tweets = pooled.Tweets(np.array([0, 2, 3, 5]), np.int32([0, 1, 1, 1, 2]), np.int32([1, 1, 0]))
+    tweets = pooled.TermSets(np.array([0, 2, 3, 5]), np.int32([0, 1, 1, 1, 2]), np.int32([1, 1, 0]))
     carried = np.float32([[3, 0], [1, 2], [0, 4]])
     affinity = np.float32([[1, 2.5], [1, 1], [1, 1]])
     start = np.int32([0, 0, 1])

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.summaries.terms import has, is_content
 from hubbub_udfs.text.corpus import Corpus, Flag
+from hubbub_udfs.text.spam import is_ticker_list
 from hubbub_udfs.viewpoints.day import Day
 from hubbub_udfs.viewpoints.posts import distinct, owners_of
 
@@ -81,10 +82,11 @@ def readable_tweets(day: Day) -> Candidates:
 
     # A Weibo topic is a phrase that people read, not a tag.
     hashtags = count(has(corpus, Flag.HASHTAG) & ~has(corpus, Flag.HAN))
-    cashtags, mentions = (count(has(corpus, flag)) for flag in (Flag.CASHTAG, Flag.MENTION))
+    mentions = count(has(corpus, Flag.MENTION))
     content = count(is_content(corpus) & ~has(corpus, Flag.NUMBER | Flag.CASHTAG | Flag.HASHTAG))
     is_cut_off = count(has(corpus, Flag.CUT_OFF) & ~has(corpus, Flag.LINK)) > 0
-    is_stuffed = (cashtags > MAX_CASHTAGS) | (mentions > MAX_MENTIONS) | (hashtags > MAX_HASHTAGS)
+    is_stuffed = (mentions > MAX_MENTIONS) | (hashtags > MAX_HASHTAGS)
+    is_stuffed |= is_ticker_list(corpus, MAX_CASHTAGS)
     grades = _grade(is_stuffed | _says_nothing(corpus), is_cut_off | (content < MIN_CONTENT_WORDS))
 
     order = np.lexsort((count(has(corpus, Flag.BOILERPLATE | Flag.CUT_OFF)), -grades, day.leaders))

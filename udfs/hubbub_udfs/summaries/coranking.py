@@ -7,9 +7,11 @@ matrix is an inner product (eq. 7), so it is applied through its factor and neve
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csc_array, csr_array
 
-from hubbub_udfs.compiled import Floats, Ints, kernel, step
-from hubbub_udfs.summaries.vectors import Vectors
+from hubbub_udfs.compiled import Bools, Floats
+from hubbub_udfs.lazy import lazy
+from hubbub_udfs.summaries.terms import products
 
 # Ren et al., section 5.4: ε1 = ε2 = γ1 = γ2, and the convergence threshold.
 DECAY = 0.4
@@ -33,36 +35,60 @@ class Graph:
             Otherwise it takes their mean, as the equations are printed.
     """
 
-    new: Vectors
-    old: Vectors
+    new: csr_array
+    old: csr_array
     divergence: Floats
     restart: Floats
     by_votes: bool
+
+    @lazy
+    def degrees(self) -> Floats:
+        """The sum of each new tweet's similarities to the others."""
+        return np.asarray(self.spread(np.ones((1, self.new.shape[0])))[0])
+
+    def spread(self, scores: Floats) -> Floats:
+        """Each row of `scores` times the new tweets' similarity matrix without its diagonal."""
+        transposed, diagonal = self._factor
+        return np.asarray((self.new @ (transposed @ scores.T)).T - diagonal * scores)
+
+    @lazy
+    def _factor(self) -> tuple[csc_array, Bools]:
+        return self.new.T, self.new @ np.ones(self.new.shape[1]) > 0
 
 
 def corank(graph: Graph) -> tuple[Floats, Floats]:
     """The novelty (eq. 9) and coverage (eq. 10) of the period's tweets. Each sums to 1.
 
-    Without earlier summaries the two walks are the same.
+    The two walks are taken together, each as one row of the scores, and stop on their own.
     """
-    new, old = graph.new, graph.old
-    ones, scale = np.ones(len(new)), _inverse(new.degrees)
-    totals = np.empty(new.columns.max(initial=-1) + 1)
-    sent, received = (scale, ones) if graph.by_votes else (ones, scale)
-    among_old = old.products(old)
-    np.fill_diagonal(among_old, 0.0)
-    among_old = _stochastic(among_old, graph.by_votes)
+    tweets, shown = graph.divergence.shape
+    scale = _inverse(graph.degrees)
+    sent, received = (scale, 1.0) if graph.by_votes else (1.0, scale)
+    across = np.stack([graph.divergence, products(graph.new, graph.old)])
+    from_old, from_new, among_old = (
+        _stochastic(weights, graph.by_votes)
+        for weights in (across, across.mT, products(graph.old, graph.old) * (1 - np.eye(shown)))
+    )
+    restart = RESTART / DECAY * graph.restart
+    new, old = np.full((2, tweets), 1 / tweets), np.ones((2, shown)) / max(1, shown)
+    is_moving = np.ones((2, 1), np.bool_)
+    for _ in range(MAX_ITERATIONS):
+        to_new = received * graph.spread(sent * new) + (from_old @ old[..., None])[..., 0]
+        # The paper gives no update for the old tweets; this is the mirror image of its equations.
+        to_old = (from_new @ new[..., None])[..., 0] + old @ among_old.T
+        new_step = is_moving * (_normalised(to_new + restart[:tweets]) - new)
+        old_step = is_moving * (_normalised(to_old + restart[tweets:]) - old)
+        new, old = new + new_step, old + old_step
+        is_moving[:, 0] = abs(new_step).sum(axis=1) + abs(old_step).sum(axis=1) >= TOLERANCE
+        if not is_moving.any():
+            break
+    return new[0], new[1]
 
-    def walk(across: Floats) -> Floats:
-        from_old = _stochastic(across, graph.by_votes)
-        from_new = _stochastic(across.T, graph.by_votes)
-        scores = np.concatenate([ones / len(new), np.ones(len(old)) / max(1, len(old))])
-        factor = (new.offsets, new.columns, new.values, sent, received, totals)
-        _iterate(factor, from_old, from_new, among_old, graph.restart, scores, scores.copy())
-        return scores[: len(new)]
 
-    coverage = walk(new.products(old))
-    return (walk(graph.divergence) if len(old) else coverage), coverage
+def _normalised(scores: Floats) -> Floats:
+    """Each row summing to 1. A row of zeros becomes even."""
+    scores = scores + np.finfo(float).tiny
+    return np.asarray(scores / scores.sum(axis=1, keepdims=True))
 
 
 def _inverse(degrees: Floats) -> Floats:
@@ -71,74 +97,5 @@ def _inverse(degrees: Floats) -> Floats:
 
 def _stochastic(weights: Floats, by_votes: bool) -> Floats:
     """`weights` with each column (by votes) or each row summing to 1, unless it is empty."""
-    totals = weights.sum(axis=0 if by_votes else 1, keepdims=True)
-    return np.ascontiguousarray(weights * _inverse(totals))
-
-
-# The factor's offsets, columns and values; the scaling of what each tweet sends and receives;
-# and room for one number a column.
-Factor = tuple[Ints, Ints, Floats, Floats, Floats, Floats]
-
-
-@kernel
-def _iterate(
-    factor: Factor,
-    from_old: Floats,
-    from_new: Floats,
-    among_old: Floats,
-    restart: Floats,
-    scores: Floats,
-    updated: Floats,
-) -> None:
-    """Run one walk to convergence in `scores`: the period's tweets first, then the old ones."""
-    n, size = len(from_old), len(scores)
-    for _ in range(MAX_ITERATIONS):
-        _spread(factor, scores, updated)
-        for row in range(n):
-            updated[row] += _gather(from_old, row, scores, n)
-        # The paper gives no update for the old tweets; this is the mirror image of its equations.
-        for row in range(size - n):
-            updated[n + row] = _gather(from_new, row, scores, 0)
-            updated[n + row] += _gather(among_old, row, scores, n)
-        for row in range(size):
-            updated[row] = DECAY * updated[row] + RESTART * restart[row]
-        if _settle(updated, scores, 0, n) + _settle(updated, scores, n, size) < TOLERANCE:
-            return
-
-
-@step
-def _spread(factor: Factor, scores: Floats, updated: Floats) -> None:
-    """Multiply the scores by the similarity matrix without its diagonal, through its factor."""
-    offsets, columns, values, sent, received, totals = factor
-    for column in range(len(totals)):
-        totals[column] = 0.0
-    for row in range(len(sent)):
-        for entry in range(offsets[row], offsets[row + 1]):
-            totals[columns[entry]] += values[entry] * sent[row] * scores[row]
-    for row in range(len(sent)):
-        total = 0.0
-        for entry in range(offsets[row], offsets[row + 1]):
-            own = values[entry] * sent[row] * scores[row]
-            total += values[entry] * (totals[columns[entry]] - own)
-        updated[row] = total * received[row]
-
-
-@step
-def _gather(weights: Floats, row: int, scores: Floats, first: int) -> float:
-    total = 0.0
-    for column in range(weights.shape[1]):
-        total += weights[row, column] * scores[first + column]
-    return total
-
-
-@step
-def _settle(updated: Floats, scores: Floats, start: int, end: int) -> float:
-    """Normalise one side's updated scores into `scores`, and return how far they moved."""
-    total, moved = 0.0, 0.0
-    for row in range(start, end):
-        total += updated[row]
-    for row in range(start, end):
-        score = updated[row] / total if total > 0 else 1 / (end - start)
-        moved += abs(score - scores[row])
-        scores[row] = score
-    return moved
+    totals = weights.sum(axis=-2 if by_votes else -1, keepdims=True)
+    return np.asarray(weights * _inverse(totals))

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.summaries.coranking import LEAST_DEGREE, corank
 from hubbub_udfs.summaries.presets import Preset
 from hubbub_udfs.summaries.spaces import Space
-from hubbub_udfs.summaries.vectors import Vectors
+from hubbub_udfs.summaries.terms import products
 from hubbub_udfs.text.corpus import Lang
 
 
@@ -34,7 +35,7 @@ class Ranking:
     lengths: Ints
     novelty: Floats
     coverage: Floats
-    vectors: Vectors
+    vectors: csr_array
     repetition: Floats
 
     @classmethod
@@ -55,21 +56,21 @@ class Ranking:
         scale = len(rows) / np.maximum(1, lengths / preset.long_tweets[lang])
         novelty, coverage = (scores * scale for scores in corank(graph))
         order = np.argsort(-preset.saliency(novelty, coverage), kind="stable")
-        degrees = graph.new.degrees + LEAST_DEGREE
+        degrees = graph.degrees + LEAST_DEGREE
         is_typical = degrees >= preset.least_degree * degrees[eligible].mean()
         head = order[(eligible & is_typical)[order]][:depth]
-        vectors = graph.new.take(head)
+        vectors = graph.new[head]
         columns = (rows[head], lengths[head], novelty[head], coverage[head])
         return cls(preset, space, viewpoint, *columns, vectors, space.repetition(vectors))
 
     def best(self, chosen: Ints, room: int, threshold: float) -> Pick | None:
         """The best tweet of at most `room` words that repeats nothing shown, if there is one."""
         similarity = self.repetition
-        if len(chosen):
-            today = self.vectors.products(self.space.vectors(self.viewpoint, chosen))
-            similarity = np.maximum(similarity, today.max(axis=1))
         is_open = (similarity < threshold) & (self.lengths <= room)
-        is_open &= (self.rows[:, None] != chosen).all(axis=1)
+        if len(chosen) and is_open.any():
+            today = products(self.vectors, self.space.vectors(self.viewpoint, chosen))
+            similarity = np.maximum(similarity, today.max(axis=1))
+            is_open &= (similarity < threshold) & (self.rows[:, None] != chosen).all(axis=1)
         if not is_open.any():
             return None
         novelty = self.novelty * (1 - self.preset.discount * similarity)

@@ -6,8 +6,7 @@ from datetime import date
 from functools import cached_property
 
 from hubbub_udfs.compiled import Ints
-from hubbub_udfs.summaries.terms import stem_sets
-from hubbub_udfs.summaries.vectors import Vectors
+from hubbub_udfs.summaries.terms import StemSets, stem_sets
 from hubbub_udfs.text.corpus import Corpus
 
 
@@ -23,7 +22,7 @@ class Shown:
     """π of every viewpoint of that period."""
 
     @cached_property
-    def stems(self) -> Vectors:
+    def stems(self) -> StemSets:
         return stem_sets(self.corpus)
 
 

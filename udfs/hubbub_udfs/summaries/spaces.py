@@ -5,12 +5,12 @@ from datetime import date
 from typing import Protocol
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.summaries.coranking import Graph
 from hubbub_udfs.summaries.shown import Shown
-from hubbub_udfs.summaries.terms import Rarity, stem_sets
-from hubbub_udfs.summaries.vectors import Vectors
+from hubbub_udfs.summaries.terms import products, stem_sets, tf_idf, unit_vectors
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.viewpoints.day import Day
 
@@ -28,10 +28,10 @@ class Space(Protocol):
     def graph(self, viewpoint: int, rows: Ints, merits: Floats) -> Graph:
         """The walk over a viewpoint's tweets."""
 
-    def vectors(self, viewpoint: int, rows: Ints) -> Vectors:
+    def vectors(self, viewpoint: int, rows: Ints) -> csr_array:
         """Unit vectors whose inner products say how alike tweets are, given the viewpoint."""
 
-    def repetition(self, vectors: Vectors) -> Floats:
+    def repetition(self, vectors: csr_array) -> Floats:
         """How far each of these repeats an earlier summary, from 0 to 1."""
 
 
@@ -39,25 +39,25 @@ class WordSpace:
     """TF-IDF vectors of content stems. Eq. 7's few topics leave the walk nothing to tell apart."""
 
     def __init__(self, day: Day, first_day: date, history: Sequence[Shown]) -> None:
-        stems = stem_sets(day.corpus)
-        rarity = Rarity.among(stems.take(np.flatnonzero(day.leaders == np.arange(len(stems)))))
-        self._new = rarity.weigh(stems)
-        self._old = rarity.weigh(Vectors.concatenate([shown.stems for shown in history]))
+        tweets = len(day.corpus)
+        parts = [stem_sets(day.corpus), *(shown.stems for shown in history)]
+        self._vectors = tf_idf(parts, np.flatnonzero(day.leaders == np.arange(tweets)))
+        self._first_old, self._old_by_stem = tweets, self._vectors[tweets:].T.tocsr()
         self._old_viewpoints = _joined([shown.viewpoints for shown in history])
-        self._vividness = np.ones(len(self._old))
+        self._vividness = np.ones(len(self._old_viewpoints))
         self._vividness[: sum(len(shown.corpus) for shown in history[:-FRESH_SUMMARIES])] = FADED
 
     def graph(self, viewpoint: int, rows: Ints, merits: Floats) -> Graph:
-        new = self._new.take(rows)
-        old = self._old.take(np.flatnonzero(self._old_viewpoints == viewpoint)[-OLD_TWEETS:])
-        restart = np.concatenate([merits / merits.sum(), np.ones(len(old)) / max(1, len(old))])
-        return Graph(new, old, np.maximum(0, 1 - new.products(old)), restart, by_votes=True)
+        shown = np.flatnonzero(self._old_viewpoints == viewpoint)[-OLD_TWEETS:]
+        new, old = self._vectors[rows], self._vectors[self._first_old + shown]
+        restart = np.append(merits / merits.sum(), np.ones(len(shown)) / max(1, len(shown)))
+        return Graph(new, old, np.maximum(0, 1 - products(new, old)), restart, by_votes=True)
 
-    def vectors(self, viewpoint: int, rows: Ints) -> Vectors:
-        return self._new.take(rows)
+    def vectors(self, viewpoint: int, rows: Ints) -> csr_array:
+        return self._vectors[rows]
 
-    def repetition(self, vectors: Vectors) -> Floats:
-        similarity = vectors.products(self._old) * self._vividness
+    def repetition(self, vectors: csr_array) -> Floats:
+        similarity = (vectors @ self._old_by_stem).toarray() * self._vividness
         return np.asarray(similarity.max(axis=1, initial=0.0))
 
 
@@ -95,21 +95,23 @@ class TopicSpace:
             by_votes=False,
         )
 
-    def vectors(self, viewpoint: int, rows: Ints) -> Vectors:
+    def vectors(self, viewpoint: int, rows: Ints) -> csr_array:
         profiles = self._profiles(self._day.corpus.take(rows), viewpoint)
         return self._by_entity(profiles, self._day.entities.view(np.int64)[rows])
 
-    def repetition(self, vectors: Vectors) -> Floats:
+    def repetition(self, vectors: csr_array) -> Floats:
         """Algorithm 1 compares a tweet only with its own period's summary."""
-        return np.zeros(len(vectors))
+        return np.zeros(vectors.shape[0])
 
     def _profiles(self, corpus: Corpus, viewpoint: int) -> Floats:
         return self._day.profiles(corpus, viewpoint).astype(np.float64)
 
-    def _by_entity(self, profiles: Floats, entities: Ints) -> Vectors:
+    def _by_entity(self, profiles: Floats, entities: Ints) -> csr_array:
         tweets, width = profiles.shape
         keys = np.searchsorted(self._entities, entities)[:, None] * width + np.arange(width)
-        return Vectors.unit(np.full(tweets, width), keys.ravel(), profiles.ravel())
+        return unit_vectors(
+            np.full(tweets, width), keys.ravel(), profiles.ravel(), len(self._entities) * width
+        )
 
 
 def _relative_distances(new: Floats, old: Floats) -> Floats:

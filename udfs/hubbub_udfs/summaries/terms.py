@@ -1,14 +1,16 @@
 """The words that carry a tweet's content, and how many words it takes to read."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from hubbub_udfs.compiled import Bools, Floats, Ints
-from hubbub_udfs.summaries.vectors import Vectors
 from hubbub_udfs.text.corpus import Corpus, Flag, Lang
 from hubbub_udfs.text.hashing import intern
-from hubbub_udfs.viewpoints.posts import owners_of
+from hubbub_udfs.text.ragged import offsets_of
+from hubbub_udfs.viewpoints.posts import distinct, owners_of
 
 NOT_A_WORD = int(Flag.LINK | Flag.EMOJI | Flag.PUNCTUATION)
 NOT_CONTENT = NOT_A_WORD | int(Flag.MENTION | Flag.BOILERPLATE | Flag.CUT_OFF | Flag.NAME)
@@ -36,32 +38,39 @@ def lengths(corpus: Corpus) -> Ints:
     return np.bincount(owner[counted], minlength=len(corpus))
 
 
-def stem_sets(corpus: Corpus) -> Vectors:
-    """Each tweet's distinct content stems, by hash and in the order of their hashes."""
-    vocabulary = corpus.vocabulary
-    hashes, ranks = np.unique(vocabulary.stem_hashes.view(np.int64), return_inverse=True)
-    content = is_content(corpus)
-    width = max(1, len(hashes))
-    cells = np.sort(owners_of(corpus)[content] * width + ranks[corpus.words[content]])
-    rows, stems = np.divmod(cells[np.diff(cells, prepend=-1) != 0], width)
-    return Vectors.unit(np.bincount(rows, minlength=len(corpus)), hashes[stems], np.ones(len(rows)))
+class StemSets(NamedTuple):
+    """Each tweet's distinct content stems, end to end."""
+
+    counts: Ints
+    hashes: Ints
 
 
-@dataclass(frozen=True)
-class Rarity:
-    """Inverse document frequencies among a period's distinct tweets."""
+def stem_sets(corpus: Corpus) -> StemSets:
+    hashes, ranks = np.unique(corpus.vocabulary.stem_hashes, return_inverse=True)
+    content, width = is_content(corpus), max(1, len(hashes))
+    cells = distinct(owners_of(corpus)[content] * width + ranks[corpus.words[content]])
+    rows, stems = np.divmod(cells, width)
+    return StemSets(np.bincount(rows, minlength=len(corpus)), hashes[stems])
 
-    keys: Ints
-    weights: Floats
-    """One for each key, then one for the stems that the period lacks."""
 
-    @classmethod
-    def among(cls, stems: Vectors) -> "Rarity":
-        keys, tweets = np.unique(stems.keys, return_counts=True)
-        return cls(keys, 1 + np.log((1 + len(stems)) / (1 + np.append(tweets, 0))))
+def tf_idf(parts: Sequence[StemSets], counted: Ints) -> csr_array:
+    """A unit vector for each tweet of all the parts. Rarity is among the `counted` rows."""
+    counts, hashes = map(np.concatenate, zip(*parts, strict=True))
+    columns, firsts = intern(hashes)
+    is_counted = np.bincount(counted, minlength=len(counts)) > 0
+    tweets = np.bincount(columns[np.repeat(is_counted, counts)], minlength=len(firsts))
+    rarity = 1 + np.log((1 + len(counted)) / (1 + tweets))
+    return unit_vectors(counts, columns, rarity[columns], len(firsts))
 
-    def weigh(self, stems: Vectors) -> Vectors:
-        """Unit TF-IDF vectors."""
-        numbers, _ = intern(np.append(self.keys, stems.keys).view(np.uint64))
-        places = np.minimum(numbers[len(self.keys) :], len(self.keys))
-        return Vectors.unit(stems.counts, stems.keys, self.weights[places])
+
+def unit_vectors(counts: Ints, columns: Ints, values: Floats, width: int) -> csr_array:
+    """Rows of length 1, the i-th made of the next `counts[i]` columns and values."""
+    owners = np.repeat(np.arange(len(counts)), counts)
+    lengths = np.sqrt(np.bincount(owners, values**2, len(counts)))
+    values = values / np.where(lengths > 0, lengths, 1.0)[owners]
+    return csr_array((values, columns, offsets_of(counts)), (len(counts), width))
+
+
+def products(left: csr_array, right: csr_array) -> Floats:
+    """Inner products of all pairs of rows. `right` is made dense, so it must be a short list."""
+    return np.asarray(left @ right.toarray().T)

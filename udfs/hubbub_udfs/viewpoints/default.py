@@ -79,7 +79,7 @@ def _sample(
     check: Callable[[], None],
 ) -> Ints:
     owners, terms = posts.bags
-    tweets = pooled.Tweets(
+    tweets = pooled.TermSets(
         offsets_of(np.bincount(owners, minlength=len(posts))), terms, posts.entities
     )
     slots = start.slots.astype(np.int32)

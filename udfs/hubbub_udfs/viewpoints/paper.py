@@ -41,7 +41,7 @@ def fit(
     prior = floor + BETA * word_distributions(before)
     weights = np.append(memory.tweets, np.zeros(size - old)) + ALPHA / size**2
     tweet_prior = ALPHA / size * weights / weights.sum()
-    tweets = vttm.Tweets(
+    tweets = vttm.WordSequences(
         offsets_of(np.bincount(posts.owners, minlength=len(posts))),
         posts.terms,
         posts.links,

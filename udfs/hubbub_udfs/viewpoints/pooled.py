@@ -20,7 +20,7 @@ ENTITY_PRIOR = 200.0  # tweets' worth of belief that an entity is spread evenly 
 RESCALE_EVERY = 8  # words multiplied in before the odds are scaled back, against underflow
 
 
-class Tweets(NamedTuple):
+class TermSets(NamedTuple):
     """Distinct tweets, each as a set of terms and one entity."""
 
     offsets: Ints  # int64[n + 1] into terms
@@ -39,7 +39,7 @@ class Counts(NamedTuple):
     entity_rates: Floats  # [entities]
 
 
-def count(tweets: Tweets, viewpoints: Ints, carried: Floats) -> Counts:
+def count(tweets: TermSets, viewpoints: Ints, carried: Floats) -> Counts:
     """Tally an assignment on top of the `carried` word counts, float[terms, k]."""
     size = carried.shape[1]
     owners = np.repeat(viewpoints, np.diff(tweets.offsets))
@@ -64,7 +64,7 @@ def tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Floats:
 
 
 @step
-def _move(tweets: Tweets, tweet: int, viewpoint: int, change: float, counts: Counts) -> None:
+def _move(tweets: TermSets, tweet: int, viewpoint: int, change: float, counts: Counts) -> None:
     for token in range(tweets.offsets[tweet], tweets.offsets[tweet + 1]):
         counts.words[tweets.terms[token], viewpoint] += change
     counts.totals[viewpoint] += change * (tweets.offsets[tweet + 1] - tweets.offsets[tweet])
@@ -104,7 +104,7 @@ def rescale(odds: Floats) -> None:
 
 
 def sweep(
-    tweets: Tweets, affinity: Floats, uniforms: Floats, viewpoints: Ints, counts: Counts
+    tweets: TermSets, affinity: Floats, uniforms: Floats, viewpoints: Ints, counts: Counts
 ) -> None:
     """Redraw every tweet's viewpoint, in place. With no `uniforms`, take the likeliest instead."""
     _sweep(tweets, affinity, uniforms, viewpoints, counts, *np.empty((2, len(counts.totals))))
@@ -112,7 +112,7 @@ def sweep(
 
 @kernel
 def _sweep(
-    tweets: Tweets,
+    tweets: TermSets,
     affinity: Floats,
     uniforms: Floats,
     viewpoints: Ints,

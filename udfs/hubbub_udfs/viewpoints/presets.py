@@ -14,7 +14,6 @@ from hubbub_udfs.viewpoints.entities import most_specific_names
 from hubbub_udfs.viewpoints.fit import Fit
 from hubbub_udfs.viewpoints.memory import Memory
 from hubbub_udfs.viewpoints.posts import Posts
-from hubbub_udfs.wikipedia.alignment import words_and_articles
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,9 @@ def presets_with_wikipedia(
 
     return {
         "default": replace(
-            DEFAULT, entities=articles_or_names, similarity=partial(words_and_articles, compare)
+            DEFAULT,
+            entities=articles_or_names,
+            similarity=partial(clva.words_and_articles, compare),
         ),
         "paper": Preset(
             articles, paper.fit, partial(clva.entity_similarity, compare), clva.walk_pairs

@@ -24,14 +24,14 @@ MOST_RISING = 200
 COMPANY = 0.4  # of a word's tweets must be in a story, for the word to join it
 LEAST_COPIES = 20  # of a flood...
 FLOOD_SHARE = 0.1  # ...which also make up this share of the period
-AT_HOME = 0.5  # the cosine from which a flood belongs to an old viewpoint
+FLOOD_LIKENESS = 0.5  # the cosine from which a flood belongs to an old viewpoint
 
 
 def find_floods(posts: Posts, points: Ints, anchors: Floats) -> list[Ints]:
     """Each tweet that is copied so often that it would swamp a viewpoint it has no part in."""
     rows = np.flatnonzero(posts.copies >= max(LEAST_COPIES, FLOOD_SHARE * posts.copies.sum()))
     likeness = cosines(points[rows], directions(anchors)).max(axis=1, initial=0)
-    return list(rows[(likeness < AT_HOME) & points[rows].any(axis=1), None])
+    return list(rows[(likeness < FLOOD_LIKENESS) & points[rows].any(axis=1), None])
 
 
 def find_stories(posts: Posts, carried: Floats, carried_tweets: float) -> list[Ints]:

@@ -36,7 +36,7 @@ def fill_topics(posts: Posts, points: Ints, slots: Ints, random: np.random.Gener
     lent = (leanings * vttm.SENTIMENTS + posts.sentiments)[owners]
     words = tally(rows, lent, (len(pairs), TOPICS * vttm.SENTIMENTS)).astype(np.float64)
     words += WORD_PRIOR
-    text = vttm.Tweets(
+    text = vttm.WordSequences(
         offsets_of(np.bincount(owners, minlength=len(slots))),
         rows.astype(np.int32),
         posts.links[tokens],

@@ -21,7 +21,7 @@ DELTA = 0.5  # prior on its entities, section 5.4
 ETA = 0.5  # prior on a topic's sentiments; the paper gives none
 
 
-class Tweets(NamedTuple):
+class WordSequences(NamedTuple):
     """Tweets as sequences of words."""
 
     offsets: Ints  # int64[n + 1] into rows and links
@@ -57,7 +57,11 @@ def empty_counts(word_prior: Floats, tweet_prior: Floats, entities: int) -> Coun
 
 
 def sweep(
-    tweets: Tweets, viewpoints: Ints, cells: Ints, counts: Counts, random: np.random.Generator
+    tweets: WordSequences,
+    viewpoints: Ints,
+    cells: Ints,
+    counts: Counts,
+    random: np.random.Generator,
 ) -> None:
     """Redraw each tweet's viewpoint and cells in place. A tweet with viewpoint -1 is new to
     `counts`, and takes the first draw."""
@@ -70,7 +74,7 @@ def sweep(
 
 
 def draw_topics(
-    tweets: Tweets,
+    tweets: WordSequences,
     viewpoints: Ints,
     words: Floats,
     row_viewpoints: Ints,
@@ -98,7 +102,7 @@ def draw_topics(
 
 @kernel
 def _draw_topics(
-    tweets: Tweets,
+    tweets: WordSequences,
     uniforms: Floats,
     viewpoints: Ints,
     counts: Counts,
@@ -140,7 +144,9 @@ def _refresh(counts: Counts, v: int, factors: Floats) -> None:
 
 
 @step
-def _move(tweets: Tweets, tweet: int, v: int, cells: Ints, change: float, counts: Counts) -> float:
+def _move(
+    tweets: WordSequences, tweet: int, v: int, cells: Ints, change: float, counts: Counts
+) -> float:
     """Add a tweet's words to the counts, or take them out. Returns the log of their joint
     probability given all the other tweets."""
     start = tweets.offsets[tweet]
@@ -167,7 +173,7 @@ def _move(tweets: Tweets, tweet: int, v: int, cells: Ints, change: float, counts
 
 @step
 def _log_proposal(
-    tweets: Tweets, tweet: int, v: int, cells: Ints, counts: Counts, factors: Floats
+    tweets: WordSequences, tweet: int, v: int, cells: Ints, counts: Counts, factors: Floats
 ) -> float:
     """The same probability, as the proposal reckons it."""
     start = tweets.offsets[tweet]
@@ -180,7 +186,7 @@ def _log_proposal(
 
 
 @step
-def _chain_end(tweets: Tweets, first: int, end: int) -> int:
+def _chain_end(tweets: WordSequences, first: int, end: int) -> int:
     """A chain is a free word and the linked words after it. They share one sentiment draw."""
     last = first + 1
     while last < end and tweets.links[last] != 0:
@@ -190,7 +196,13 @@ def _chain_end(tweets: Tweets, first: int, end: int) -> int:
 
 @step
 def _weigh_chain(
-    tweets: Tweets, first: int, last: int, v: int, counts: Counts, factors: Floats, odds: Floats
+    tweets: WordSequences,
+    first: int,
+    last: int,
+    v: int,
+    counts: Counts,
+    factors: Floats,
+    odds: Floats,
 ) -> None:
     """The chain's probability for each sentiment of its first word, with topics summed out."""
     for opening in range(SENTIMENTS):
@@ -208,7 +220,7 @@ def _weigh_chain(
 
 @kernel
 def _sweep(
-    tweets: Tweets,
+    tweets: WordSequences,
     uniforms: Floats,
     viewpoints: Ints,
     cells: Ints,
@@ -248,7 +260,12 @@ def _sweep(
 
 @step
 def _weigh_viewpoints(
-    tweets: Tweets, tweet: int, counts: Counts, factors: Floats, chain_odds: Floats, odds: Floats
+    tweets: WordSequences,
+    tweet: int,
+    counts: Counts,
+    factors: Floats,
+    chain_odds: Floats,
+    odds: Floats,
 ) -> None:
     """Eq. 1, with topics and sentiments summed out."""
     for v in range(len(odds)):
@@ -266,7 +283,7 @@ def _weigh_viewpoints(
 
 @step
 def _draw_cells(
-    tweets: Tweets,
+    tweets: WordSequences,
     tweet: int,
     v: int,
     counts: Counts,
