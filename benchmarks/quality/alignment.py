@@ -25,9 +25,8 @@ import pyarrow.parquet as pq
 import hubbub
 from benchmarks.common import data_parser, hide_notes, print_table
 from benchmarks.wikipedia_dumps import Page, write_language_links, write_pages
-from hubbub.core.calls import session_on
-from hubbub.core.session import Session
-from hubbub.wikipedia import knowledge
+from hubbub.knowledge import wikipedia
+from hubbub.results.call import Call, call_on
 from hubbub_udfs.compiled import Floats
 from hubbub_udfs.text.corpus import analyse
 from hubbub_udfs.text.sentiment import probabilities
@@ -106,9 +105,9 @@ def planted(subjects: list[list[Article]], trial: int) -> Iterator[dict[str, obj
                 yield {"text": name + words, "lang": lang, "subject": number}
 
 
-def aligners(session: Session, articles: list[Article]) -> dict[str, Preset]:
+def aligners(call: Call, articles: list[Article]) -> dict[str, Preset]:
     shipped = presets_with_wikipedia(
-        partial(knowledge.link, session), partial(knowledge.similarities, session)
+        partial(wikipedia.link, call.sql), partial(wikipedia.similarities, call.sql)
     )
     corpus = analyse(pa.array([article.texts["en"] for article in articles]))
     stems = {stem: column for column, stem in enumerate(corpus.vocabulary.stem_words)}
@@ -174,8 +173,8 @@ def measure_alignment(titles: list[dict[str, str]], paragraphs: list[dict[str, s
         import_generated(
             con, {lang: [Page(a.titles[lang], a.texts[lang]) for a in articles] for lang in FRAMES}
         )
-        with session_on(con) as session:
-            for name, preset in aligners(session, articles).items():
+        with call_on(con) as call:
+            for name, preset in aligners(call, articles).items():
                 scores = np.array([score(preset, tweets, n) for n, tweets in enumerate(trials)])
                 found, of_two, right, pairs = scores.mean(axis=0)
                 error = scores[:, 0].std() / SUBJECTS / np.sqrt(TRIALS)

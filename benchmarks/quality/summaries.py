@@ -26,8 +26,8 @@ import hubbub
 from benchmarks.common import hide_notes, print_table
 from benchmarks.quality.rouge import rouge, units
 from benchmarks.quality.summarizers import SUMMARIZERS, Summarizer
-from hubbub.core.calls import session_on
-from hubbub.core.runs import Run
+from hubbub.results.call import call_on
+from hubbub.results.runs import Run
 from hubbub.viewpoints.chain import Chain, Options
 from hubbub.viewpoints.sampling import walk
 from hubbub_udfs.compiled import Floats, Ints
@@ -68,9 +68,9 @@ class Stream:
         if (method, seed) not in self._days:
             with hubbub.connect() as con:
                 con.from_arrow(self.tweets).create("tweets")
-                with session_on(con) as session:
-                    chain = Chain(session, "*", "all", "UTC", Options(method=method, seed=seed))
-                    links = walk(Run(session, "benchmark", chain.entity, chain.period, {}), chain)
+                with call_on(con) as call:
+                    chain = Chain(call, "*", "all", "UTC", Options(method=method, seed=seed))
+                    links = walk(Run(call, "benchmark", chain.entity, chain.period, {}), chain)
                     days = [(link.period.first_day, link.load()) for link in links]
             self._days[method, seed] = days
         return self._days[method, seed]

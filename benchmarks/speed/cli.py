@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import hubbub
 from benchmarks.common import print_table, seconds
-from hubbub.core.executor import literal
+from hubbub.db.executor import literal
 from hubbub.demo.database import fill
 
 ROWS = "SELECT tweets.* FROM tweets, range(80)"  # About a million.

@@ -10,15 +10,14 @@ from typing import Any
 
 import duckdb
 
-from hubbub.core.database import Database
-from hubbub.core.executor import Executor
-from hubbub.core.install import install
+from hubbub.db.database import Database, database_of
+from hubbub.db.executor import Executor
+from hubbub.db.install import install
 from hubbub.errors import HubbubError, first_line
 from hubbub.functions import register
 
 Reconnect = Callable[[], duckdb.DuckDBPyConnection]
 
-_databases: list[Database] = []
 _loading = threading.Lock()
 
 
@@ -61,25 +60,14 @@ def load(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
     return connection
 
 
-def database_of(connection: duckdb.DuckDBPyConnection) -> Database | None:
-    """The record of the connection's instance, if Hubbub is loaded on it."""
-    with connection.cursor() as cursor:
-        try:
-            number: int = Executor(cursor).value("core/database_number")
-        except duckdb.CatalogException:
-            return None
-    return _databases[number]
-
-
 def _load(connection: duckdb.DuckDBPyConnection, reconnect: Reconnect | None) -> None:
-    catalog = Executor(connection).value("core/current_catalog")
+    catalog = Executor(connection).catalog()
     with _loading:
         database = database_of(connection)
         if database is None:
-            database = Database()
-            _databases.append(database)
+            database = Database(connect)
             with connection.cursor() as cursor:
-                register(cursor, database, number=len(_databases) - 1)
+                register(cursor, database)
         database.reconnect = database.reconnect or reconnect
         database.loaded_on.add(connection)
         with database.open(catalog) as executor:
@@ -89,7 +77,7 @@ def _load(connection: duckdb.DuckDBPyConnection, reconnect: Reconnect | None) ->
 def _reconnect_by_path(connection: duckdb.DuckDBPyConnection) -> Reconnect | None:
     """How to reach the connection's file again, unless that takes options we cannot know."""
     with connection.cursor() as cursor:
-        path, read_only = Executor(cursor).rows("core/catalog_file")[0]
+        path, read_only = Executor(cursor).file()
     if not path:
         return None
     reconnect = partial(duckdb.connect, path, read_only=read_only)

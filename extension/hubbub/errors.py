@@ -12,6 +12,19 @@ class CancelledError(HubbubError):
         super().__init__("The call was cancelled. Nothing was changed.")
 
 
+class NoTweetsError(HubbubError):
+    def __init__(self) -> None:
+        super().__init__("There are no tweets with a time yet. CALL import_tweets('file') first.")
+
+
+class ReadOnlyError(HubbubError):
+    def __init__(self) -> None:
+        super().__init__(
+            "The database is read-only, and this call has something to store. "
+            "Open it without read_only; stored results can be read either way."
+        )
+
+
 def first_line(error: Exception) -> str:
     """DuckDB's own message, without the query and the hints that follow it."""
     return str(error).partition("\n")[0].removeprefix("Invalid Input Error: ")

@@ -27,7 +27,7 @@ CREATE OR REPLACE MACRO hubbub_internal.seen_within(bounds) AS (
 CREATE OR REPLACE MACRO hubbub_internal.seen(period, grain, timezone) AS
 hubbub_internal.seen_within(hubbub_window(to_json({'period': period, 'grain': grain, 'timezone': timezone})));
 
--- Runs hubbub.procedures.<name>. `given` is a struct of its arguments, and `shape` a NULL of its
+-- Runs the Python procedure of this name. `given` is a struct of its arguments, and `shape` a NULL of its
 -- rows' type.
 CREATE OR REPLACE MACRO hubbub_internal.call(name, given, shape, seen := NULL) AS TABLE
 SELECT unnest(

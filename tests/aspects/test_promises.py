@@ -5,7 +5,7 @@ import pytest
 
 import hubbub
 from hubbub.aspects import models
-from hubbub.core import runs
+from hubbub.results import runs
 from streams import column
 
 CALL = "CALL discover_aspects('acme', '2013-03')"

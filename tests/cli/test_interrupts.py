@@ -5,7 +5,7 @@ import time
 import pytest
 
 import hubbub
-from hubbub.procedures import define_entity
+from hubbub import definitions
 
 
 @pytest.fixture(autouse=True)
@@ -17,18 +17,18 @@ def ctrl_c_raises():
 
 
 def test_ctrl_c_cancels_a_call_and_undoes_it(hubbub_cli, monkeypatch):
-    define, ran_out = define_entity.run, threading.Event()
+    define, ran_out = definitions.define_entity, threading.Event()
 
-    def slowly(session, name: str, keywords: list[str], exclude: list[str]):
-        rows = define(session, name, keywords, exclude)
+    def slowly(call, name: str, keywords: list[str], exclude: list[str]):
+        rows = define(call, name, keywords, exclude)
         signal.raise_signal(signal.SIGINT)
         for _ in range(3000):
-            session.check_cancelled()
+            call.progress.check_cancelled()
             time.sleep(0.01)
         ran_out.set()
         return rows
 
-    monkeypatch.setattr(define_entity, "run", slowly)
+    monkeypatch.setattr(definitions, "define_entity", slowly)
     outcome = hubbub_cli(
         "sql", "my.duckdb", "CREATE TABLE t (a INT); CALL define_entity('a', ['b'])"
     )

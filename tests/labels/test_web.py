@@ -11,7 +11,7 @@ import duckdb
 import pytest
 
 import hubbub
-from hubbub.labels import searxng
+from hubbub.aspects.labels import searxng
 
 
 def page(query, number, hits=0, size=20, **extra):

@@ -7,9 +7,10 @@ import pytest
 
 import hubbub
 from benchmarks.loopback import LoopbackCluster
-from hubbub.cluster import driver
-from hubbub.core.session import Session
+from hubbub.db.executor import Executor
+from hubbub.db.progress import Progress
 from hubbub.tweets.analysis import FINDING
+from hubbub.tweets.cluster import driver, worker
 
 CALLS = (
     "train_aspect_model('hyundai', '2013-01')",
@@ -46,7 +47,7 @@ def test_everything_listens_on_loopback(cluster):
 def test_workers_do_the_scans_and_give_the_local_rows(cluster, archive, over, results, monkeypatch):
     local = results(over(archive), *CALLS)
     assert {row[7] for row in local["aspects"]} == {"en", "zh"}
-    monkeypatch.setattr(Session, "batches", None)  # This process can no longer read tweets.
+    monkeypatch.setattr(Executor, "batches", None)  # This process can no longer read tweets.
     assert results(use(over(archive), cluster.address), *CALLS) == local
 
 
@@ -84,14 +85,14 @@ def test_views_on_views_over_unlike_files(cluster, demo_tweets, tmp_path, result
 
 
 def test_a_worker_killed_midway_changes_no_row(cluster, archive, over, results, monkeypatch):
-    local, advance = results(over(archive), CALLS[1]), Session.advance
+    local, advance = results(over(archive), CALLS[1]), Progress.advance
 
-    def kill_once(session, amount=1):
-        if session.progress.description == FINDING and len(cluster.workers) == 2:
+    def kill_once(progress, amount=1):
+        if progress.description == FINDING and len(cluster.workers) == 2:
             cluster.kill_worker()
-        advance(session, amount)
+        advance(progress, amount)
 
-    monkeypatch.setattr(Session, "advance", kill_once)
+    monkeypatch.setattr(Progress, "advance", kill_once)
     assert results(use(over(archive), cluster.address), CALLS[1]) == local
     assert len(cluster.workers) == 1
 
@@ -99,14 +100,14 @@ def test_a_worker_killed_midway_changes_no_row(cluster, archive, over, results, 
 def test_a_file_that_workers_cannot_find(cluster, archive, over, results, tmp_path, monkeypatch):
     con = over(shutil.copytree(archive, tmp_path / "copy"))
     results(con, "discover_aspects('hyundai', '2013-03')")
-    lost, listing = next(tmp_path.glob("copy/*02/*/*.parquet")), driver._archive
+    lost, listing = next(tmp_path.glob("copy/*02/*/*.parquet")), worker.Archive
 
-    def list_then_lose(session):
-        listed = listing(session)
+    def list_then_lose(*fields):
         lost.unlink()
-        return listed
+        monkeypatch.undo()
+        return listing(*fields)
 
-    monkeypatch.setattr(driver, "_archive", list_then_lose)
+    monkeypatch.setattr(worker, "Archive", list_then_lose)
     assert f"A worker could not scan {lost}" in refusal(use(con, cluster.address), results)
 
 
@@ -124,7 +125,7 @@ def test_a_scheduler_that_is_lost_midway(archive, over, results, tmp_path, monke
     monkeypatch.setattr(driver, "CONNECT_SECONDS", 1)
     with LoopbackCluster(tmp_path) as other:
         other.add_workers(1)
-        monkeypatch.setattr(Session, "advance", lambda *_: other.scheduler.kill())
+        monkeypatch.setattr(Progress, "advance", lambda *_: other.scheduler.kill())
         assert "The scheduler was lost" in refusal(use(over(archive), other.address), results)
 
 

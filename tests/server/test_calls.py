@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import hubbub
-from hubbub.procedures import define_entity
+from hubbub import definitions
 
 
 class Gate:
@@ -22,20 +22,20 @@ class Gate:
 
 @pytest.fixture
 def gate(monkeypatch):
-    gate, run = Gate(), define_entity.run
+    gate, run = Gate(), definitions.define_entity
 
     @functools.wraps(run)
-    def held(session, **arguments):
-        rows = run(session, **arguments)
+    def held(call, **arguments):
+        rows = run(call, **arguments)
         gate.reached.set()
         try:
             while not gate.opened.wait(0.01):
-                session.check_cancelled()
+                call.progress.check_cancelled()
         finally:
             gate.left.set()
         return rows
 
-    monkeypatch.setattr(define_entity, "run", held)
+    monkeypatch.setattr(definitions, "define_entity", held)
     yield gate
     gate.opened.set()
 
@@ -113,14 +113,14 @@ def test_callproc(server):
 
 
 def test_a_procedures_notes_arrive_as_warnings(server, monkeypatch):
-    run = define_entity.run
+    run = definitions.define_entity
 
     @functools.wraps(run)
-    def noting(session, **arguments):
-        session.note("Only part of it: 武汉's")
-        return run(session, **arguments)
+    def noting(call, **arguments):
+        call.notes.add("Only part of it: 武汉's")
+        return run(call, **arguments)
 
-    monkeypatch.setattr(define_entity, "run", noting)
+    monkeypatch.setattr(definitions, "define_entity", noting)
     client = server.connect()
     with client.cursor() as cursor:
         cursor.execute("CALL define_entity('g', ['g'])")

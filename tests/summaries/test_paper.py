@@ -3,8 +3,8 @@ from datetime import date
 
 import numpy as np
 
-from hubbub.core.calls import session_on
-from hubbub.core.runs import Run
+from hubbub.results.call import call_on
+from hubbub.results.runs import Run
 from hubbub.viewpoints.chain import Chain, Options
 from hubbub.viewpoints.sampling import walk
 from hubbub_udfs.summaries.coranking import corank
@@ -17,7 +17,7 @@ TODAY = date(2013, 3, 4)
 
 
 def days(con, method):
-    with session_on(con) as session:
+    with call_on(con) as session:
         chain = Chain(session, "hyundai", "2013-03-01..2013-03-04", "UTC", Options(method=method))
         links = walk(Run(session, "test", chain.entity, chain.period, {}), chain)
         return [(link.period.first_day, link.load()) for link in links]

@@ -2,7 +2,7 @@ import duckdb
 import pytest
 
 import hubbub
-from hubbub.procedures import summarize_viewpoints
+from hubbub.viewpoints import procedures
 
 ORPHANS = """
     SELECT count(*) FROM summaries
@@ -112,7 +112,7 @@ def test_row_order_and_threads_do_not_matter(week_con):
 def test_a_cancelled_call_leaves_the_old_result(week_con, monkeypatch):
     summarize(week_con)
     before = [week_con.execute(f"FROM {t}").fetchall() for t in ("summaries", "viewpoints")]
-    choose = summarize_viewpoints.summarize
+    choose = procedures.summarize
 
     with week_con.cursor() as other:
 
@@ -120,7 +120,7 @@ def test_a_cancelled_call_leaves_the_old_result(week_con, monkeypatch):
             hubbub.cancel(other)
             return choose(*arguments)
 
-        monkeypatch.setattr(summarize_viewpoints, "summarize", cancel_first)
+        monkeypatch.setattr(procedures, "summarize", cancel_first)
         with pytest.raises(duckdb.InvalidInputException, match="cancelled"):
             summarize(week_con, seed=1)
     assert [week_con.execute(f"FROM {t}").fetchall() for t in ("summaries", "viewpoints")] == before

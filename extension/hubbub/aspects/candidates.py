@@ -11,15 +11,15 @@ from hubbub.aspects import background
 from hubbub.aspects.corrections import Correction, Request, as_requests
 from hubbub.aspects.presets import Preset
 from hubbub.aspects.subjects import Subject
-from hubbub.core.executor import rule
-from hubbub.core.session import Session
-from hubbub.entities import Entity
+from hubbub.db.executor import rule
 from hubbub.errors import HubbubError
-from hubbub.periods import Period
-from hubbub.tweets import memory
+from hubbub.knowledge import wikipedia
+from hubbub.results.call import Call
+from hubbub.results.explanations import no_tweets_error
 from hubbub.tweets.analysis import LANG_CODES
-from hubbub.tweets.explanations import no_tweets_error
-from hubbub.wikipedia import knowledge
+from hubbub.tweets.entities import Entity
+from hubbub.tweets.periods import Period
+from hubbub.tweets.scanner import release_memory
 from hubbub_udfs.aspects.phrases import Phrases, Spelling, find_phrases
 from hubbub_udfs.aspects.scoring import Columns
 from hubbub_udfs.compiled import Floats, Ints
@@ -90,22 +90,22 @@ class Candidates:
 
 
 def measure(
-    session: Session, subjects: Sequence[Subject], period: Period, for_results: bool = False
+    call: Call, subjects: Sequence[Subject], period: Period, for_results: bool = False
 ) -> list[Candidates]:
     """Each subject's candidates; none if it has too few tweets in the period.
 
     `for_results` also groups the period before, for trends, while threads are to spare.
     """
-    session.stage("Finding phrases")
-    parts = _find_parts(session, subjects, period, for_results)
-    memory.release(sum(len(part.rows) for own in parts.values() for part in own))
+    call.progress.stage("Finding phrases")
+    parts = _find_parts(call, subjects, period, for_results)
+    release_memory(sum(len(part.rows) for own in parts.values() for part in own))
     wanted = [(subject, part) for subject in subjects for part in parts[subject]]
     counted = background.count_among_others(
-        session, period, [(subject, part.lang, part.phrases) for subject, part in wanted]
+        call, period, [(subject, part.lang, part.phrases) for subject, part in wanted]
     )
-    session.stage("Measuring phrases")
+    call.progress.stage("Measuring phrases")
     tables: dict[Subject, list[pa.Table]] = {subject: [] for subject in subjects}
-    each_stream, each_piece = _share_threads(session, subjects)
+    each_stream, each_piece = _share_threads(call, subjects)
 
     def indicators(key: tuple[Subject, Part]) -> dict[str, Ints]:
         preset, phrases = key[0].preset, key[1].phrases
@@ -115,29 +115,29 @@ def measure(
     found = each_stream(indicators, wanted)
     for (subject, part), own, (others, total) in zip(wanted, found, counted, strict=True):
         measured = own | {"other_tweets": others}
-        tables[subject].append(_indicators(session, subject, part, measured, total))
-    memory.release(sum(len(part.rows) for _, part in wanted))
+        tables[subject].append(_indicators(call, subject, part, measured, total))
+    release_memory(sum(len(part.rows) for _, part in wanted))
     return [
         Candidates(subject, period, parts[subject], pa.concat_tables(own or [pa.table({})]))
         for subject, own in tables.items()
     ]
 
 
-def require(session: Session, found: Candidates, period: Period) -> Candidates:
+def require(call: Call, found: Candidates, period: Period) -> Candidates:
     """Refuse, with the reason, to go on without candidates."""
     if len(found):
         return found
     subject = found.subject
     tweets = len(subject.tweets.rows_in(period))
-    raise too_few_error(session, subject.entity, subject.preset, period, tweets)
+    raise too_few_error(call, subject.entity, subject.preset, period, tweets)
 
 
 def too_few_error(
-    session: Session, entity: Entity, preset: Preset, period: Period, tweets: int
+    call: Call, entity: Entity, preset: Preset, period: Period, tweets: int
 ) -> HubbubError:
     if not tweets:
-        return no_tweets_error(session, entity, period)
-    left_out = "".join(f" {note}" for note in session.notes)
+        return no_tweets_error(call, entity, period)
+    left_out = "".join(f" {note}" for note in call.notes)
     return HubbubError(
         f"Too few tweets about {entity.name!r} in {period.text}: {tweets:,}. "
         f"Aspects need {MIN_TWEETS} tweets at a time, and a noun phrase in "
@@ -147,7 +147,7 @@ def too_few_error(
 
 
 def _find_parts(
-    session: Session, subjects: Sequence[Subject], period: Period, for_results: bool
+    call: Call, subjects: Sequence[Subject], period: Period, for_results: bool
 ) -> dict[Subject, list[Part]]:
     """Entities and languages go side by side, and the rule that picks candidates runs here."""
     rows = {
@@ -158,17 +158,17 @@ def _find_parts(
         if len(own := subject.rows(period, lang))
     }
     periods = [period, period.previous()] if for_results else [period]
-    session.workers.side_by_side(
+    call.scanner.workers.side_by_side(
         [partial(_look_up_words, subject) for subject in dict.fromkeys(key[0] for key in rows)]
         + [partial(subject.leaders, each, lang) for each in periods for subject, lang in rows]
     )
-    made = session.workers.map(lambda key: key[0].stream(period, key[1]), rows)
+    made = call.scanner.workers.map(lambda key: key[0].stream(period, key[1]), rows)
     streams = dict(zip(rows, made, strict=True))
     for subject in subjects:
         subject.let_go(period)
-    memory.release(sum(map(len, rows.values())))
+    release_memory(sum(map(len, rows.values())))
 
-    each_stream, each_piece = _share_threads(session, subjects)
+    each_stream, each_piece = _share_threads(call, subjects)
 
     def find(subject: Subject, lang: Lang, merges: Sequence[Correction] = ()) -> Part:
         requests = as_requests([*subject.corrections, *merges], subject.terms)
@@ -180,16 +180,16 @@ def _find_parts(
 
     parts: dict[Subject, list[Part]] = {subject: [] for subject in subjects}
     for (subject, lang), found in zip(rows, each_stream(lambda key: find(*key), rows), strict=True):
-        part = _passing(session, subject, found)
-        if merges := _synonyms(session, part):
-            part = _passing(session, subject, find(subject, lang, merges))
+        part = _passing(call, subject, found)
+        if merges := _synonyms(call, part):
+            part = _passing(call, subject, find(subject, lang, merges))
         parts[subject] += [part] * bool(len(part.phrases))
     return parts
 
 
-def _share_threads(session: Session, subjects: Sequence[Subject]) -> tuple[Mapper, Mapper]:
+def _share_threads(call: Call, subjects: Sequence[Subject]) -> tuple[Mapper, Mapper]:
     """How to go through streams, and through a stream's pieces. Only one of the two has threads."""
-    return (session.workers.map, map) if subjects[1:] else (map, session.workers.map)
+    return (call.scanner.workers.map, map) if subjects[1:] else (map, call.scanner.workers.map)
 
 
 def _look_up_words(subject: Subject) -> object:
@@ -197,20 +197,20 @@ def _look_up_words(subject: Subject) -> object:
     return subject.terms, subject.word_marks, subject.tweets.corpus.vocabulary.frequency
 
 
-def _passing(session: Session, subject: Subject, part: Part) -> Part:
+def _passing(call: Call, subject: Subject, part: Part) -> Part:
     facts = pa.table(part.phrases.columns())
-    passed = session.table(rule(subject.preset.candidate_rule), phrases=facts, lang=part.code)
+    passed = call.sql.table(rule(subject.preset.candidate_rule), phrases=facts, lang=part.code)
     return replace(part, phrases=part.phrases.take(np.sort(passed["phrase_id"].to_numpy())))
 
 
-def _synonyms(session: Session, part: Part) -> list[Correction]:
+def _synonyms(call: Call, part: Part) -> list[Correction]:
     commonest = np.argsort(-part.phrases.group_counts, kind="stable")[:SYNONYM_CANDIDATES]
     names = [part.names[i] for i in commonest.tolist() if i >= len(part.requests)]
-    return [Correction(tuple(group)) for group in knowledge.synonyms(session, names)]
+    return [Correction(tuple(group)) for group in wikipedia.synonyms(call.sql, names)]
 
 
 def _indicators(
-    session: Session, subject: Subject, part: Part, measured: dict[str, Ints], total: int
+    call: Call, subject: Subject, part: Part, measured: dict[str, Ints], total: int
 ) -> pa.Table:
     preset, phrases = subject.preset, part.phrases
     labels = [request.correction.is_aspect for request in part.requests]
@@ -218,7 +218,7 @@ def _indicators(
         "phrase": part.names,
         "correction": pa.array(labels + [None] * (len(phrases) - len(labels)), pa.bool_()),
     }
-    return session.table(
+    return call.sql.table(
         rule("indicators", with_uniqueness=rule(preset.uniqueness_rule).text),
         phrases=pa.table(phrases.columns() | given | measured),
         lang=part.code,

@@ -3,10 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hubbub.core.executor import Executor
-from hubbub.entities import Entity
+import pyarrow as pa
+
+from hubbub.arguments import within
+from hubbub.db.executor import Executor
+from hubbub.results.call import Call
+from hubbub.tweets import entities
+from hubbub.tweets.entities import MAX_KEYWORDS, Entity, fold
 from hubbub_udfs.aspects.phrases import Spelling
-from hubbub_udfs.aspects.terms import Terms
+from hubbub_udfs.aspects.terms import Terms, inflections_of
 
 
 @dataclass(frozen=True)
@@ -55,3 +60,28 @@ def as_requests(corrections: Sequence[Correction], terms: Terms) -> list[Request
         requests[number] = Request(joined, every)
         owners.update(dict.fromkeys(every, number))
     return list(requests.values())
+
+
+def label_aspect(call: Call, entity: str, phrase: str, is_aspect: bool) -> list[dict[str, object]]:
+    label = {"entity": fold(entity), "phrase": fold(phrase, "phrase"), "is_aspect": is_aspect}
+    call.sql.execute("aspects/label", **label)
+    return [label]
+
+
+def merge_aspects(call: Call, entity: str, phrases: list[str]) -> pa.Table:
+    folded = list(dict.fromkeys(fold(phrase, "phrase") for phrase in phrases))
+    within("The number of different phrases", len(folded), 2, MAX_KEYWORDS)
+    return call.sql.table("aspects/merge", entity=fold(entity), phrases=folded)
+
+
+def forget_corrections(call: Call, entity: str, phrase: str | None) -> list[dict[str, int]]:
+    found, chosen = entities.look_up(call.sql, entity), None
+    if phrase is not None:
+        known = [text for each in stored(call.sql, found) for text in each.phrases]
+        folded = entities.fold(phrase, "phrase")
+        chosen = [folded] if folded in known else inflections_of(folded, known, found.names)
+    forgotten = call.sql.value("aspects/forget", entity=found.name, phrases=chosen)
+    if not forgotten:
+        about = "" if phrase is None else f" of {phrase!r}"
+        call.notes.add(f"{found.name!r} has no correction{about}. See aspect_corrections.")
+    return [{"forgotten": forgotten}]

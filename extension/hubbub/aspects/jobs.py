@@ -8,12 +8,11 @@ import numpy as np
 from hubbub.aspects import candidates, corrections, subjects
 from hubbub.aspects.presets import Preset
 from hubbub.aspects.results import TABLES
-from hubbub.core import runs
-from hubbub.core.runs import Run
-from hubbub.periods import Period, span
+from hubbub.knowledge import wikipedia
 from hubbub.prose import first_few
-from hubbub.tweets import survey
-from hubbub.wikipedia import knowledge
+from hubbub.results import runs
+from hubbub.results.runs import Run
+from hubbub.tweets.periods import Period, span
 from hubbub_udfs.text.corpus import Lang
 
 
@@ -24,28 +23,33 @@ class Job:
         self.run, self._preset, self._parts = run, preset, parts
         self.census = np.zeros((2, len(Lang)), np.int64)
         self.empty: list[Period] = []
-        session, entity = run.session, run.entity
+        call, entity = run.call, run.entity
 
-        trained = session.rows("aspects/trained_model", entity=entity.name, method=preset.name)
-        given = entity, corrections.stored(session, entity), trained, knowledge.fingerprint(session)
+        trained = call.sql.rows("aspects/trained_model", entity=entity.name, method=preset.name)
+        given = (
+            entity,
+            corrections.stored(call.sql, entity),
+            trained,
+            wikipedia.fingerprint(call.sql),
+        )
         options = run.arguments["k"], run.arguments["seed"]
-        stored = runs.stored_signatures(session, TABLES, entity)
+        stored = runs.stored_signatures(call, TABLES, entity)
         self.stale: dict[Period, str] = {}
         """The periods whose stored result does not stand, each with its new one's signature."""
         for part in parts:
-            tweets = [survey.fingerprint(session, each) for each in (part.previous(), part)]
+            tweets = [call.survey.fingerprint(each) for each in (part.previous(), part)]
             signature = runs.signature(given, preset.name, options, part, tweets)
             if stored.get(part.text) != signature:
                 self.stale[part] = signature
         if standing := [part for part in parts if part not in self.stale]:
-            runs.repeat_notes(session, TABLES, entity, standing)
+            runs.repeat_notes(call, TABLES, entity, standing)
 
     def clear(self) -> None:
         if texts := [part.text for part in self.stale]:
-            session, entity = self.run.session, self.run.entity
-            session.require_writable()
-            runs.clear(session, TABLES, entity, texts)
-            session.execute("aspects/clear_applied_models", entity=entity.name, periods=texts)
+            call, entity = self.run.call, self.run.entity
+            call.sql.require_writable()
+            runs.clear(call, TABLES, entity, texts)
+            call.sql.execute("aspects/clear_applied_models", entity=entity.name, periods=texts)
 
     def note_orphans(self) -> None:
         """'all' runs from the first tweet to the last, so any other period has lost its tweets.
@@ -57,9 +61,9 @@ class Job:
             return
         key = {"entity": run.entity.name, "grain": self._parts[0].grain, "kind": TABLES[0]}
         if others := [
-            row[0] for row in run.session.rows("runs/other_periods", periods=texts, **key)
+            row[0] for row in run.call.sql.rows("results/other_periods", periods=texts, **key)
         ]:
-            run.session.note(
+            run.call.notes.add(
                 f"Aspects of {run.entity.name!r} are still stored for {first_few(others)}, whose "
                 "tweets are gone. CALL drop_results to delete them.",
                 about=run.entity.name,
@@ -69,19 +73,17 @@ class Job:
         """Note the tweets that were left out, and count those that were not."""
         run, asked = self.run, span(list(self.stale))
         asked = replace(run.period, first_day=asked.first_day, last_day=asked.last_day)
-        counts = subjects.explain(run.session, run.entity, self._preset, asked, self.census)
+        counts = subjects.explain(run.call, run.entity, self._preset, asked, self.census)
         run.tweets_en, run.tweets_zh, run.tweets_left_out = counts
 
     def finish(self) -> None:
         """Refuse if there is no answer at all; otherwise say which periods have none."""
-        run, session, texts = self.run, self.run.session, [part.text for part in self._parts]
+        run, call, texts = self.run, self.run.call, [part.text for part in self._parts]
         if self.empty:
-            if not len(session.table("aspects/stored", entities=[run.entity.name], periods=texts)):
+            if not len(call.sql.table("aspects/stored", entities=[run.entity.name], periods=texts)):
                 tweets = run.tweets_en + run.tweets_zh + run.tweets_left_out
-                raise candidates.too_few_error(
-                    session, run.entity, self._preset, run.period, tweets
-                )
-            session.note(
+                raise candidates.too_few_error(call, run.entity, self._preset, run.period, tweets)
+            call.notes.add(
                 f"Too few tweets about {run.entity.name!r} for aspects in {len(self.empty):,} of "
                 f"the {len(texts):,} {self._parts[0].grain}s of {run.period.text}: "
                 f"{first_few([part.text for part in self.empty])}.",

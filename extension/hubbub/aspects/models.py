@@ -4,12 +4,12 @@ import numpy as np
 import pyarrow as pa
 
 from hubbub.aspects.candidates import Candidates
+from hubbub.aspects.labels.sheet import Sheet
 from hubbub.aspects.presets import Preset
-from hubbub.core.executor import Executor
-from hubbub.core.runs import Run
-from hubbub.entities import Entity
-from hubbub.labels.sheet import Sheet
-from hubbub.periods import Period
+from hubbub.db.executor import Executor
+from hubbub.results.runs import Run
+from hubbub.tweets.entities import Entity
+from hubbub.tweets.periods import Period
 from hubbub_udfs.aspects.mixture import Mixture, fit_mixture
 from hubbub_udfs.aspects.scoring import INDICATORS, Model, Scale, stack
 from hubbub_udfs.compiled import Floats

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from hubbub.core.arguments import choose
+from hubbub.arguments import choose
 from hubbub_udfs.aspects import indicators, scoring, selection, terms
 from hubbub_udfs.aspects.phrases import Phrases
 from hubbub_udfs.compiled import Floats, Ints

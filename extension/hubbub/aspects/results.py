@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from hubbub import periods
 from hubbub.aspects.candidates import Candidates, Part
 from hubbub.aspects.ranking import Aspect
-from hubbub.core.runs import Run
+from hubbub.results.runs import Run
+from hubbub.tweets import periods
 from hubbub_udfs.aspects import evidence
 from hubbub_udfs.aspects.scoring import INDICATORS
 from hubbub_udfs.compiled import Ints

@@ -8,12 +8,14 @@ import pyarrow as pa
 
 from hubbub.aspects import corrections
 from hubbub.aspects.presets import Preset
-from hubbub.core.session import Session
-from hubbub.entities import Entity
-from hubbub.periods import Period
+from hubbub.knowledge import suggestions
 from hubbub.prose import counted
-from hubbub.tweets import analysis, explanations
+from hubbub.results import explanations
+from hubbub.results.call import Call
+from hubbub.tweets import analysis
 from hubbub.tweets.analysis import LANG_CODES, Tweets
+from hubbub.tweets.entities import Entity
+from hubbub.tweets.periods import Period
 from hubbub_udfs.aspects.marks import word_marks
 from hubbub_udfs.aspects.phrases import Spelling, Stream, count_holders
 from hubbub_udfs.aspects.terms import Terms
@@ -90,8 +92,8 @@ class Subject:
         counts[1, list(LANG_CODES)] = [len(self.rows(period, lang)) for lang in LANG_CODES]
         return counts
 
-    def explain(self, session: Session, period: Period) -> tuple[int, int, int]:
-        return explain(session, self.entity, self.preset, period, self.census(period))
+    def explain(self, call: Call, period: Period) -> tuple[int, int, int]:
+        return explain(call, self.entity, self.preset, period, self.census(period))
 
     @lazy
     def word_marks(self) -> Ints:
@@ -112,7 +114,7 @@ class Subject:
 
 
 def load(
-    session: Session,
+    call: Call,
     entities: Sequence[Entity],
     preset: Preset,
     period: Period,
@@ -121,22 +123,25 @@ def load(
     """In one scan. Results need the period `before`, whose tweets can only be counted."""
     span = replace(period, first_day=before.first_day) if before else period
     needs = analysis.Needs(since=period.start, sentiment=before is not None)
-    loaded = analysis.load(session, entities, span, needs)
+    loaded = analysis.load(call.survey, entities, span, needs)
+    for entity, tweets in zip(entities, loaded, strict=True):
+        explanations.note_repeats(call, entity, tweets)
     return [
-        Subject(entity, preset, tweets, corrections.stored(session, entity))
+        Subject(entity, preset, tweets, corrections.stored(call.sql, entity))
         for entity, tweets in zip(entities, loaded, strict=True)
     ]
 
 
 def explain(
-    session: Session, entity: Entity, preset: Preset, period: Period, census: Ints
+    call: Call, entity: Entity, preset: Preset, period: Period, census: Ints
 ) -> tuple[int, int, int]:
     """Note what is left out. Returns the English, Chinese and left-out tweets."""
     counts, (english, chinese, _) = census.tolist()
-    explanations.explain(session, entity, period, counts)
+    explanations.note_left_out(call, entity, period, counts)
+    suggestions.note_missing_language(call, entity, period, counts)
     left_out = sum(counts) - english - chinese
     if lists := left_out - counts[Lang.OTHER]:
-        session.note(
+        call.notes.add(
             f"Left out {counted(lists, 'tweet')} with more than {preset.max_cashtags} cashtags.",
             about=entity.name,
         )

@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from duckdb import DuckDBPyConnection
 
-from hubbub.core.executor import Executor
+from hubbub.db.executor import Executor
 
 _SIGNATURE = re.compile(r"^CREATE OR REPLACE MACRO (\w+)\s*\((.*?)\)\s*AS\b", re.DOTALL | re.M)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 import hubbub
-from hubbub.core.executor import Executor
+from hubbub.db.executor import Executor
 from hubbub.errors import HubbubError
 
 IN_MEMORY = ":memory:"

@@ -14,7 +14,7 @@ from duckdb import DuckDBPyRelation
 
 from hubbub.cli import table
 from hubbub.cli.terminal import one_line, printable
-from hubbub.core.executor import literal
+from hubbub.db.executor import literal
 
 _BATCH_ROWS = 10_000
 _SCREEN_ROWS = 1_000

@@ -12,7 +12,7 @@ from hubbub.cli.output import write_table
 from hubbub.cli.statements import is_complete, run_script
 from hubbub.cli.table import wrap
 from hubbub.cli.terminal import say
-from hubbub.core.executor import Executor, read_query
+from hubbub.db.executor import Executor, read_query
 
 _FORMATS = ("table", "csv", "json")
 _HELP = """\

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import hubbub
 from hubbub.cli import catalog
-from hubbub.core.executor import Executor
+from hubbub.db.executor import Executor
 
 _INTRODUCTION = """\
 # Reference

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import duckdb
 
-from hubbub.core.executor import Executor, literal, template
+from hubbub.db.executor import Executor, literal, template
 from hubbub.demo.stories import ENTITIES
 from hubbub.demo.stream import generate
 

@@ -14,7 +14,7 @@ from typing import Any
 import duckdb
 from duckdb.func import FunctionNullHandling, PythonUDFType
 
-from hubbub.core.database import Database
+from hubbub.db.database import Database
 
 
 @dataclass(frozen=True)
@@ -33,13 +33,14 @@ class Udf:
     """Must run each time, where DuckDB would otherwise keep a result for equal arguments."""
 
 
-def register(connection: duckdb.DuckDBPyConnection, database: Database, number: int) -> None:
+def register(connection: duckdb.DuckDBPyConnection, database: Database) -> None:
     modules = (
         importlib.import_module(f"{__name__}.{found.name}")
         for found in pkgutil.iter_modules(__path__)
     )
     udfs: list[Udf] = [udf for module in modules for udf in module.FUNCTIONS]
-    for udf in [*udfs, Udf("hubbub_database", lambda: number, [], "BIGINT", arrow=False)]:
+    udfs.append(Udf("hubbub_database", lambda: database.number, [], "BIGINT", arrow=False))
+    for udf in udfs:
         function: Any = partial(udf.function, *[database] * udf.takes_database)
         # DuckDB would read SQL types from the annotations, which are Python's.
         function.__signature__ = inspect.Signature(

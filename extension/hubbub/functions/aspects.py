@@ -3,11 +3,11 @@
 import numpy as np
 import pyarrow as pa
 
-from hubbub import entities, periods
-from hubbub.core.database import Database
-from hubbub.core.executor import Executor
+from hubbub.db.database import Database
+from hubbub.db.executor import Executor
 from hubbub.errors import HubbubError
 from hubbub.functions import Udf
+from hubbub.tweets import entities, periods
 
 
 def aspect_score(database: Database, requests: pa.ChunkedArray) -> pa.Array:

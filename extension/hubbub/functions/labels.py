@@ -1,10 +1,10 @@
 """Lets `train_aspect_model` learn how its caller's transaction sees a table."""
 
-from hubbub.core.database import Database
-from hubbub.core.executor import read_query, template
+from hubbub.db.database import Database
+from hubbub.db.executor import read_query, template
 from hubbub.errors import HubbubError
 from hubbub.functions import Udf
-from hubbub.tweets import names
+from hubbub.tweets import user_sql
 
 
 def fingerprint_sql(database: Database, catalog: str, name: str | None) -> str:
@@ -12,7 +12,7 @@ def fingerprint_sql(database: Database, catalog: str, name: str | None) -> str:
         return read_query("labels/no_fingerprint")
     try:
         with database.open(catalog) as executor:
-            relation, _ = names.find_table(executor, name)
+            relation, _ = user_sql.find_table(executor, name)
     except HubbubError:  # The procedure will say what is wrong.
         return read_query("labels/no_fingerprint")
     return template("labels/fingerprint", relation=relation).text

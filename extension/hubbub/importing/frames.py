@@ -5,9 +5,9 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from hubbub.core.calls import session_on
 from hubbub.errors import HubbubError
 from hubbub.importing.options import Counts, Options
+from hubbub.results.call import call_on
 
 
 def import_frame(con: duckdb.DuckDBPyConnection, frame: Any, **options: Any) -> Counts:
@@ -20,8 +20,8 @@ def import_frame(con: duckdb.DuckDBPyConnection, frame: Any, **options: Any) -> 
 
     checked = Options.from_keywords(options)
     table = _as_arrow(frame)
-    with session_on(con) as session:
-        return import_table(session, "the data frame", table, checked)
+    with call_on(con) as call:
+        return import_table(call, "the data frame", table, checked)
 
 
 def _as_arrow(frame: Any) -> pa.Table:

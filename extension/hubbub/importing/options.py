@@ -4,9 +4,9 @@ import codecs
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple, Self
 
-from hubbub import periods
-from hubbub.core import arguments
+from hubbub import arguments
 from hubbub.errors import HubbubError
+from hubbub.tweets import periods
 
 FIELDS = ("id", "created_at", "text", "author", "lang", "retweet_of")
 YEARS = range(1970, 2200)

@@ -1,14 +1,12 @@
 """An import from start to end. Nothing is written until every record has been read."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-import duckdb
 import pyarrow as pa
 
-from hubbub.core.executor import template
-from hubbub.core.session import Session
+from hubbub.db.executor import template
+from hubbub.db.files import check_access
 from hubbub.errors import HubbubError
 from hubbub.importing import target
 from hubbub.importing.files import ExportFile, find_files
@@ -17,6 +15,7 @@ from hubbub.importing.options import Counts, Options
 from hubbub.importing.records import from_relation
 from hubbub.importing.staging import Staged, Stager
 from hubbub.importing.times import Survey, settle_times
+from hubbub.results.call import Call
 
 HINTS = {
     "no time": " Name the column of times with created_at := '...'.",
@@ -37,47 +36,33 @@ class Input:
 
 
 def import_files(
-    session: Session, paths: Sequence[str], options: Options, *, restricted: bool = True
+    call: Call, paths: Sequence[str], options: Options, *, restricted: bool = True
 ) -> Counts:
     """Unless `restricted` by DuckDB's settings for file access, only Python opens the files."""
     if restricted:
-        check_access(session, paths)
+        check_access(call.sql, paths)
     files = find_files(paths)
     if restricted:
-        check_access(session, sorted({str(file.path.resolve()) for file in files}))
-    stager = _start(session, options)
-    session.stage("Reading", total=len(files))
+        check_access(call.sql, sorted({str(file.path.resolve()) for file in files}))
+    stager = _start(call, options)
+    call.progress.stage("Reading", total=len(files))
     inputs = []
     for file in files:
         inputs.append(_stage_file(stager, file, directly=restricted))
-        session.advance()
-    return _store(session, inputs, options)
+        call.progress.advance()
+    return _store(call, inputs, options)
 
 
-def import_table(session: Session, name: str, table: pa.Table, options: Options) -> Counts:
-    stager = _start(session, options)
-    staged = stager.stage(from_relation(session, name, "hubbub_batch", hubbub_batch=table))
-    return _store(session, [Input(name, tables=[staged])], options)
+def import_table(call: Call, name: str, table: pa.Table, options: Options) -> Counts:
+    stager = _start(call, options)
+    staged = stager.stage(from_relation(call.sql, name, "hubbub_batch", hubbub_batch=table))
+    return _store(call, [Input(name, tables=[staged])], options)
 
 
-def check_access(session: Session, paths: Sequence[str]) -> None:
-    """DuckDB itself says whether its settings let these be read, though Python may read them."""
-    local = [path for path in paths if "://" not in path]
-    try:
-        for path in local:
-            inside = f"{path}/*" if os.path.isdir(path) else path  # noqa: PTH112 (never raises)
-            session.execute("importing/check_access", path=inside.encode(errors="replace").decode())
-    except duckdb.PermissionException:
-        raise HubbubError(
-            f"'{path}' cannot be read: this database's settings (enable_external_access) "
-            "do not allow access to files."
-        ) from None
-
-
-def _start(session: Session, options: Options) -> Stager:
-    session.require_writable()
-    target.check(session)
-    return Stager(session, options)
+def _start(call: Call, options: Options) -> Stager:
+    call.sql.require_writable()
+    target.check(call.sql)
+    return Stager(call, options)
 
 
 def _stage_file(stager: Stager, file: ExportFile, *, directly: bool) -> Input:
@@ -92,53 +77,53 @@ def _stage_file(stager: Stager, file: ExportFile, *, directly: bool) -> Input:
         return Input(file.name, False, skipped=str(refusal))
 
 
-def _store(session: Session, inputs: Sequence[Input], options: Options) -> Counts:
-    session.stage("Reading times")
-    surveys = settle_times(session, [table for each in inputs for table in each.tables], options)
-    faults = {file: (count, reason) for file, count, reason in session.rows("importing/faults")}
+def _store(call: Call, inputs: Sequence[Input], options: Options) -> Counts:
+    call.progress.stage("Reading times")
+    surveys = settle_times(call.sql, [table for each in inputs for table in each.tables], options)
+    faults = {file: (count, reason) for file, count, reason in call.sql.rows("importing/faults")}
     _refuse_empty(inputs, surveys, faults)
     tables = [table for each in inputs for table in each.tables if table.number in surveys]
     rejected = {number: count for number, (count, _) in faults.items()}
-    with session.transaction():
-        new = _append(session, tables, surveys, has_rejects=bool(faults))
+    with call.transaction():
+        new = _append(call, tables, surveys, has_rejects=bool(faults))
         counts = {}
         for number in (table.number for table in tables):
             imported, lost = new.get(number, 0), rejected.get(number, 0)
             counts[number] = Counts(imported, surveys[number].records - imported - lost, lost)
-        _record(session, inputs, counts)
+        _record(call, inputs, counts)
     return Counts(*map(sum, zip(*counts.values(), strict=True)))
 
 
 def _append(
-    session: Session, tables: Sequence[Staged], surveys: Mapping[int, Survey], *, has_rejects: bool
+    call: Call, tables: Sequence[Staged], surveys: Mapping[int, Survey], *, has_rejects: bool
 ) -> dict[int, int]:
     """Store the rejects and the new tweets. Returns how many tweets of each file are new."""
     if any(survey.faulty for survey in surveys.values()) or has_rejects:
-        session.execute(
+        call.sql.execute(
             "importing/keep_rejects",
             files=[table.number for table in tables],
             names=[table.name for table in tables],
             first_rows=[surveys[table.number].first_row for table in tables],
         )
 
-    session.stage("Finding duplicates")
-    tweets = target.Target.open(session)
+    call.progress.stage("Finding duplicates")
+    tweets = target.Target.open(call.sql)
     rounded = [
         t.number for t in tables if surveys[t.number].ids_are_rounded and not t.fields.exact_ids
     ]
     if rounded or any(survey.nameless for survey in surveys.values()):
         query = template("importing/identify_by_content", stored=tweets.stored)
-        session.execute(query, rounded_files=rounded)
-    if session.value(template("importing/ids_repeat", stored=tweets.stored)):
-        sharing = {file for (file,) in session.rows("importing/files_sharing_ids")}
+        call.sql.execute(query, rounded_files=rounded)
+    if call.sql.value(template("importing/ids_repeat", stored=tweets.stored)):
+        sharing = {file for (file,) in call.sql.rows("importing/files_sharing_ids")}
         weak = [t.number for t in tables if t.number in sharing and not t.fields.exact_ids]
         query = template("importing/rename_namesakes", stored=tweets.stored)
-        session.execute(query, weak_files=rounded + weak)
-        session.execute(template("importing/drop_duplicates", stored=tweets.stored))
-    new = dict(session.rows("importing/count_new"))
+        call.sql.execute(query, weak_files=rounded + weak)
+        call.sql.execute(template("importing/drop_duplicates", stored=tweets.stored))
+    new = dict(call.sql.rows("importing/count_new"))
 
-    session.stage("Storing")
-    tweets.append(session)
+    call.progress.stage("Storing")
+    tweets.append(call.sql)
     return new
 
 
@@ -165,7 +150,7 @@ def _refuse_empty(
         )
 
 
-def _record(session: Session, inputs: Sequence[Input], counts: Mapping[int, Counts]) -> None:
+def _record(call: Call, inputs: Sequence[Input], counts: Mapping[int, Counts]) -> None:
     """Note in `import_files` how each file was read, and tell the user what was left out."""
     nothing = Counts(0, 0, 0)
     rows = [
@@ -175,14 +160,14 @@ def _record(session: Session, inputs: Sequence[Input], counts: Mapping[int, Coun
     ]
     rows += [(each.name, nothing, f"Skipped. {each.skipped}") for each in inputs if each.skipped]
     log = [
-        {"file": name, **count._asdict(), "read_as": read_as, "imported_at": session.started_at}
+        {"file": name, **count._asdict(), "read_as": read_as, "imported_at": call.started_at}
         for name, count, read_as in rows
     ]
-    session.insert("main.import_files", pa.Table.from_pylist(log))
+    call.sql.insert("main.import_files", pa.Table.from_pylist(log))
     if skipped := [each.name for each in inputs if each.skipped]:
-        session.note(
+        call.notes.add(
             f"Skipped {len(skipped):,} file(s) that are not exports, such as {skipped[0]}. "
             "FROM import_files lists them."
         )
     if rejected := sum(count.rejected for count in counts.values()):
-        session.note(f"Rejected {rejected:,} record(s). FROM import_rejects shows each, and why.")
+        call.notes.add(f"Rejected {rejected:,} record(s). FROM import_rejects shows each, and why.")

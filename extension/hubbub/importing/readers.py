@@ -10,7 +10,7 @@ from datetime import date, time
 from itertools import chain, islice
 from typing import Any
 
-from hubbub.core.executor import Executor, read_query
+from hubbub.db.executor import Executor, read_query
 from hubbub.importing import delimited, documents
 from hubbub.importing.files import DECOMPRESSORS, GZIP, ExportFile, detect_encoding, is_utf8
 from hubbub.importing.mapping import SAMPLE_RECORDS, NoTweetsError

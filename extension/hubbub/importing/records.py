@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from hubbub.core.executor import Executor, template
+from hubbub.db.executor import Executor, template
 from hubbub.importing.delimited import Header, Row
 from hubbub.importing.documents import Broken, leaves
 from hubbub.importing.mapping import SAMPLE_RECORDS, NoTweetsError, Sample

@@ -12,8 +12,7 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from hubbub.core.executor import literal, read_query, template
-from hubbub.core.session import Session
+from hubbub.db.executor import literal, read_query, template
 from hubbub.errors import HubbubError, first_line
 from hubbub.importing import readers
 from hubbub.importing.dates import guess_format
@@ -29,6 +28,7 @@ from hubbub.importing.mapping import (
 )
 from hubbub.importing.options import FIELDS, Options
 from hubbub.importing.records import BATCH_SQL, Records, Scan
+from hubbub.results.call import Call
 
 DAMAGED = (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
@@ -45,14 +45,14 @@ class Staged:
 class Stager:
     """Stages one file after another. It needs autocommit, as it recovers from failed statements."""
 
-    def __init__(self, session: Session, options: Options) -> None:
-        self.session = session
+    def __init__(self, call: Call, options: Options) -> None:
+        self.call = call
         self.options = options
         self.count = 0
-        session.execute("importing/prepare")
+        call.sql.execute("importing/prepare")
         if options.date_format is not None:
             try:
-                session.execute("importing/try_date_format", date_format=options.date_format)
+                call.sql.execute("importing/try_date_format", date_format=options.date_format)
                 is_format = "%" in options.date_format
             except duckdb.InvalidInputException:
                 is_format = False
@@ -68,13 +68,13 @@ class Stager:
             if directly:
                 try:
                     if staged := self._stage_all(
-                        readers.read_directly(self.session, file, self.options)
+                        readers.read_directly(self.call.sql, file, self.options)
                     ):
                         return staged
                 except (duckdb.InvalidInputException, duckdb.IOException) as error:
                     if isinstance(error, HubbubError):
                         raise
-            staged = self._stage_all(readers.read_in_python(self.session, file, self.options))
+            staged = self._stage_all(readers.read_in_python(self.call.sql, file, self.options))
         except (*DAMAGED, pa.ArrowInvalid, RuntimeError) as error:
             raise HubbubError(f"{file.name} cannot be read: {first_line(error)}") from None
         if not staged:
@@ -118,14 +118,14 @@ class Stager:
         fragments["extra"] = _json_object({column: cells[column] for column in others})
         self.count += 1
         for sql, values in self._scans(records):
-            self.session.check_cancelled()
+            self.call.progress.check_cancelled()
             if records.nested:
                 listed = ", ".join(literal(_pointer(path, records)) for path in cells)
                 sql = template("importing/records_of_json", lines=sql, paths=listed).text
             else:
                 is_text = sql == BATCH_SQL
                 fragments["cut_short"] = _cut_short(fields, cells) if is_text else "false"
-            self.session.execute(
+            self.call.sql.execute(
                 template("importing/stage", records=sql, **fragments),
                 file=self.count,
                 max_text_bytes=MAX_TEXT_BYTES,
@@ -143,7 +143,7 @@ class Stager:
                 following = reader.submit(next, scans, None)
                 yield scan
                 scan = following.result()
-        if records.nested and self.session.value("importing/set_mendable_aside", file=self.count):
+        if records.nested and self.call.sql.value("importing/set_mendable_aside", file=self.count):
             yield Scan(read_query("importing/mended_lines"), {})
 
 

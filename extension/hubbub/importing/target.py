@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import duckdb
 
-from hubbub.core.executor import Executor, identifier, literal, template
+from hubbub.db.executor import Executor, identifier, literal, template
 from hubbub.errors import HubbubError, first_line
 from hubbub.importing.options import FIELDS
 from hubbub.tweets import source

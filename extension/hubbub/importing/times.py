@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from hubbub.core.executor import Executor
+from hubbub.db.executor import Executor
 from hubbub.errors import HubbubError
 from hubbub.importing.dates import Example, settle_dates
 from hubbub.importing.layouts import BEIJING

@@ -8,9 +8,9 @@ from typing import Any
 
 import duckdb
 
-from hubbub import entities, periods
-from hubbub.core.executor import Executor
+from hubbub.db.executor import Executor
 from hubbub.demo.stream import AUTHOR_PREFIX
+from hubbub.tweets import entities, periods
 
 Row = dict[str, Any]
 

@@ -11,8 +11,8 @@ from typing import Any
 
 import altair as alt
 
-from hubbub import periods
 from hubbub.report.analyses import Row
+from hubbub.tweets import periods
 
 Spec = dict[str, Any]
 

@@ -12,7 +12,7 @@ import pyarrow as pa
 from mysql_mimic.constants import INFO_SCHEMA
 
 import hubbub
-from hubbub.core.executor import Executor, Sql, identifier, template
+from hubbub.db.executor import Executor, Sql, identifier, template
 from hubbub.errors import first_line
 from hubbub.server import guard
 from hubbub.server.dialect import MYSQL
@@ -40,7 +40,7 @@ class ServedDatabase:
         try:
             with self._root.cursor() as cursor:
                 executor = Executor(cursor)
-                self.name: str = executor.value("core/current_catalog")
+                self.name: str = executor.catalog()
                 _create_catalogue(executor)
                 _lock_down(executor, self.notice_changes(executor), settings)
                 _check_source(executor)

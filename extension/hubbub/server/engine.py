@@ -10,7 +10,7 @@ from logging.handlers import BufferingHandler
 
 import duckdb
 
-from hubbub.core.executor import Executor, identifier, template
+from hubbub.db.executor import Executor, identifier, template
 from hubbub.server.database import ServedDatabase
 from hubbub.server.dialect import MYSQL
 from hubbub.server.errors import ClientError, Code, from_duckdb

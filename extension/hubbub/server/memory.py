@@ -6,7 +6,7 @@ from pathlib import Path
 
 import duckdb
 
-from hubbub.core.executor import Executor
+from hubbub.db.executor import Executor
 
 # The kernel counts address space, of which these are reserved and then barely touched.
 STACK_BYTES = 8 * 2**20

@@ -10,7 +10,7 @@ from itertools import count
 from mysql_mimic import packets
 from mysql_mimic.types import Capabilities, Commands, ServerStatus, uint_len
 
-from hubbub.core.executor import identifier
+from hubbub.db.executor import identifier
 from hubbub.server.errors import ClientError, Code, out_of_memory
 from hubbub.server.prepared import Prepared
 from hubbub.server.results import TEXT, Column, row_packets

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 import duckdb
 
-from hubbub.core.executor import Executor, Sql
+from hubbub.db.executor import Executor, Sql
 from hubbub.errors import HubbubError, first_line
 from hubbub.importing.files import EXPORT_SUFFIXES, ExportFile
 from hubbub.importing.unrestricted import import_unrestricted

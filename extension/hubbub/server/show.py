@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from hubbub.core.executor import identifier
+from hubbub.db.executor import identifier
 from hubbub.server.dialect import MYSQL
 from hubbub.server.errors import ClientError, Code
 from hubbub.server.tokens import Kind, Token, Tokens, literal, render, tokenize

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from hubbub.core.executor import Executor
+from hubbub.db.executor import Executor
 from hubbub.server import guard
 from hubbub.server.dialect import MYSQL
 from hubbub.server.errors import ClientError
@@ -18,7 +18,7 @@ UNREADABLE: Node = {"type": "Its definition"}
 
 def survey(executor: Executor, parse: Callable[[str], Node]) -> tuple[Objects, list[str]]:
     """The objects, and the files that the source of the tweets reads."""
-    database = executor.value("core/current_catalog").lower()
+    database = executor.catalog().lower()
     unlisted = {
         name
         for name, is_table in executor.rows("server/builtin_functions")

@@ -10,7 +10,7 @@ from enum import Enum
 from itertools import groupby
 from typing import NamedTuple
 
-from hubbub.core import executor
+from hubbub.db import executor
 from hubbub.server.errors import ClientError, Code
 
 

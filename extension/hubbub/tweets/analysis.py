@@ -10,16 +10,18 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from hubbub.core.session import Session
-from hubbub.entities import Entity
-from hubbub.periods import Period
-from hubbub.tweets import fetching, memory, survey
+from hubbub.tweets import fetching
+from hubbub.tweets.entities import Entity
+from hubbub.tweets.periods import Period
+from hubbub.tweets.scanner import Scanner, release_memory
+from hubbub.tweets.survey import Survey
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.lazy import lazy
 from hubbub_udfs.text import sentiment
 from hubbub_udfs.text.corpus import Corpus, Lang, analyse
 from hubbub_udfs.text.signatures import BANDS, Signatures, signatures
 
+BATCH_TWEETS = 16_384
 FINDING = "Finding the entity's tweets"
 
 LANG_CODES = {Lang.EN: "en", Lang.ZH: "zh"}
@@ -35,8 +37,8 @@ class Tweets:
     signatures: Signatures
     chances: Floats
     """Of each sentiment, before any correction for their mix; 0 where nobody asked for them."""
-    repeats: pa.Table | None = None
-    """The rows that were left out because another has the same id, time and text."""
+    has_repeats: bool = False
+    """Whether rows were left out because another has the same id, time and text."""
 
     def __len__(self) -> int:
         return len(self.corpus)
@@ -46,13 +48,12 @@ class Tweets:
         return np.asarray(self.table["created_at"].to_numpy())
 
     def rows_in(self, period: Period) -> Ints:
-        rows = _within(self.table, period)
-        return np.arange(rows.start, rows.stop)
+        bounds = np.array([period.start, period.end], self.times.dtype)
+        return np.arange(*np.searchsorted(self.times, bounds))
 
-    def source_rows_in(self, period: Period) -> pa.Table:
-        """All that the source has of these tweets, their repeats too."""
-        tables = [self.table] if self.repeats is None else [self.table, self.repeats]
-        return pa.concat_tables(table[_within(table, period)] for table in tables)
+    def table_in(self, period: Period) -> pa.Table:
+        rows = self.rows_in(period)
+        return self.table.slice(rows[0] if len(rows) else 0, len(rows))
 
     def take(self, rows: Ints) -> "Tweets":
         corpus = self.corpus.take(rows).renumbered()
@@ -62,7 +63,7 @@ class Tweets:
         is_repeat = fetching.repeats(self.table)
         if not is_repeat.any():
             return self
-        return replace(self.take(np.flatnonzero(~is_repeat)), repeats=self.table.filter(is_repeat))
+        return replace(self.take(np.flatnonzero(~is_repeat)), has_repeats=True)
 
     @staticmethod
     def merge(parts: Sequence["Tweets"]) -> "Tweets":
@@ -77,11 +78,6 @@ class Tweets:
         return joined if rows is None else joined.take(rows)
 
 
-def _within(table: pa.Table, period: Period) -> slice:
-    times = table["created_at"].to_numpy()
-    return slice(*np.searchsorted(times, np.array([period.start, period.end], times.dtype)))
-
-
 class Needs(NamedTuple):
     """What to work out besides words and signatures."""
 
@@ -90,42 +86,34 @@ class Needs(NamedTuple):
     sentiment: bool = True
 
 
-def load(
-    session: Session, entities: Sequence[Entity], period: Period, needs: Needs
-) -> list[Tweets]:
+def load(survey: Survey, entities: Sequence[Entity], period: Period, needs: Needs) -> list[Tweets]:
     """What `entity_tweets` gives for each entity, analysed, with other languages still in."""
-    allowance = memory.Allowance(session, entities, period)
+    scanner = survey.scanner
+    allowance = fetching.Allowance(scanner, entities, period)
     found: list[list[Tweets]] = [[] for _ in entities]
     job = partial(_find_and_analyse, entities, period, needs)
-    for parts in session.scan(FINDING, job, survey.fingerprint(session, period).tweets):
+    for parts in scanner.scan(FINDING, job, survey.fingerprint(period).tweets):
         for own, part in zip(found, parts, strict=True):
             allowance.spend(part.table)
             own += [part] * (len(part) > 0 or not own)
-    merged = list(session.workers.map(Tweets.merge, (found.pop(0) for _ in entities)))
+    merged = list(scanner.workers.map(Tweets.merge, (found.pop(0) for _ in entities)))
     merged = [merged.pop(0).without_repeats() for _ in entities]
-    for entity, tweets in zip(entities, merged, strict=True):
-        if tweets.repeats is not None:
-            session.note(
-                f"The source lists some tweets about {entity.name!r} more than once, with the "
-                "same id, time and text. Each counts once.",
-                about=entity.name,
-            )
-    memory.release(sum(map(len, merged)))
+    release_memory(sum(map(len, merged)))
     return merged
 
 
 def _find_and_analyse(
-    entities: Sequence[Entity], period: Period, needs: Needs, session: Session
+    entities: Sequence[Entity], period: Period, needs: Needs, scanner: Scanner
 ) -> list[Tweets]:
-    tables = fetching.find(entities, period, session)
-    session.stage("Tagging", sum(map(len, tables)))
+    tables = fetching.find(entities, period, scanner)
+    scanner.progress.stage("Tagging", sum(map(len, tables)))
     return [
-        _analyse(session, table, entity.names, needs)
+        _analyse(scanner, table, entity.names, needs)
         for entity, table in zip(entities, tables, strict=True)
     ]
 
 
-def _analyse(session: Session, table: pa.Table, names: Sequence[str], needs: Needs) -> Tweets:
+def _analyse(scanner: Scanner, table: pa.Table, names: Sequence[str], needs: Needs) -> Tweets:
     signed = Signatures(
         np.empty((len(table), 2), np.uint64), np.empty((BANDS, len(table)), np.uint32)
     )
@@ -142,9 +130,9 @@ def _analyse(session: Session, table: pa.Table, names: Sequence[str], needs: Nee
         return corpus
 
     def parts() -> Iterator[Corpus]:
-        cuts = sorted({*range(0, len(table), fetching.BATCH_TWEETS), first_tagged, len(table)})
-        for part in session.workers.map(read, itertools.pairwise(cuts)):
-            session.advance(len(part))
+        cuts = sorted({*range(0, len(table), BATCH_TWEETS), first_tagged, len(table)})
+        for part in scanner.workers.map(read, itertools.pairwise(cuts)):
+            scanner.progress.advance(len(part))
             yield part
 
     return Tweets(table, Corpus.concatenate(parts()), signed, chances)

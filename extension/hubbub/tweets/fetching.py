@@ -7,16 +7,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hubbub.core.session import Session
-from hubbub.entities import Entity
-from hubbub.periods import Period
-from hubbub.tweets import memory
+from hubbub.errors import HubbubError
+from hubbub.tweets.entities import Entity
+from hubbub.tweets.periods import Period
+from hubbub.tweets.scanner import Scanner, release_memory
 from hubbub_udfs.compiled import Bools, Ints
-from hubbub_udfs.text.matching import match
 
-BATCH_TWEETS = 16_384
-# A scan does little for each tweet, and as much for each batch as for thousands.
-SCAN_TWEETS = 65_536
+# The peak memory of an analysis for each byte of the tweets that it fetched, as
+# benchmarks/speed/scale.py measures it.
+MEMORY_PER_BYTE = 8
 
 _TEXT = pa.large_string()  # An entity's texts may exceed 2 GB.
 SCHEMA = pa.schema(
@@ -25,13 +24,36 @@ SCHEMA = pa.schema(
 )
 
 
-def find(entities: Sequence[Entity], period: Period, session: Session) -> list[pa.Table]:
-    """Each entity's rows of `entity_tweets`, in order. This is a job for `Session.scan`."""
-    allowance = memory.Allowance(session, entities, period)
+class Allowance:
+    """Refuses as soon as more tweets have been fetched than can be analysed in `memory_limit`."""
+
+    def __init__(self, scanner: Scanner, entities: Sequence[Entity], period: Period) -> None:
+        self._limit, self._entities, self._period = scanner.memory_limit, entities, period
+        self._tweets = self._bytes = 0
+
+    def spend(self, tweets: pa.Table | pa.RecordBatch) -> None:
+        self._tweets += len(tweets)
+        self._bytes += tweets.nbytes
+        if self._bytes * MEMORY_PER_BYTE <= self._limit:
+            return
+        several = len(self._entities) > 1
+        about = f"these {len(self._entities)} entities" if several else repr(self._entities[0].name)
+        fitting = self._tweets * self._limit // (self._bytes * MEMORY_PER_BYTE)
+        raise HubbubError(
+            f"The tweets about {about} from {self._period.first_day} to {self._period.last_day} "
+            f"do not fit in memory_limit, {self._limit / 2**20:,.0f} MiB, which has room for "
+            f"about {fitting:,} at a time. Try {'fewer entities in one call, ' * several}"
+            "a shorter period, a finer grain, or SET memory_limit higher."
+        )
+
+
+def find(entities: Sequence[Entity], period: Period, scanner: Scanner) -> list[pa.Table]:
+    """Each entity's rows of `entity_tweets`, in order. This is a job for `Scanner.scan`."""
+    allowance = Allowance(scanner, entities, period)
     found: list[list[pa.RecordBatch]] = [[] for _ in entities]
-    batches = session.batches("source/tweets", SCAN_TWEETS, **period.bounds)
-    for scanned, matches in session.workers.map(partial(_divide, entities), batches):
-        session.advance(scanned)
+    batches = scanner.batches(", ".join(SCHEMA.names), **period.bounds)
+    for scanned, matches in scanner.workers.map(partial(_divide, entities), batches):
+        scanner.progress.advance(scanned)
         for own, batch in zip(found, matches, strict=True):
             allowance.spend(batch)
             own += [batch] * bool(len(batch))
@@ -39,15 +61,10 @@ def find(entities: Sequence[Entity], period: Period, session: Session) -> list[p
     for own in found:
         table = pa.Table.from_batches(own, SCHEMA).combine_chunks()
         own.clear()
-        tables.append(table := in_order(table))
-    memory.release(sum(map(len, tables)))
+        rows = order(table)
+        tables.append(table := table if rows is None else table.take(rows))
+    release_memory(sum(map(len, tables)))
     return tables
-
-
-def in_order(table: pa.Table) -> pa.Table:
-    table = table.combine_chunks()
-    rows = order(table)
-    return table if rows is None else table.take(rows)
 
 
 def order(table: pa.Table) -> Ints | None:
@@ -69,7 +86,7 @@ def repeats(table: pa.Table) -> Bools:
 
 def _divide(entities: Sequence[Entity], batch: pa.RecordBatch) -> tuple[int, list[pa.RecordBatch]]:
     def about(entity: Entity, rows: pa.RecordBatch) -> pa.RecordBatch:
-        return rows.filter(match(rows["text"], entity.keywords, entity.exclude))
+        return rows.filter(entity.selects(rows["text"]))
 
     batch = likely = batch.cast(SCHEMA)
     named = [entity for entity in entities if not entity.is_everything]

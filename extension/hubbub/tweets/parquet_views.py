@@ -13,7 +13,7 @@ from typing import Any
 
 import duckdb
 
-from hubbub.core.executor import Executor, identifier, literal
+from hubbub.db.executor import Executor, identifier, literal
 from hubbub.errors import HubbubError
 from hubbub.tweets import source
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import duckdb
 
-from hubbub.core.executor import Executor, identifier, literal, read_query, template
+from hubbub.db.executor import Executor, identifier, literal, read_query, template
 from hubbub.errors import HubbubError, first_line
 
 REQUIRED = ("id", "created_at", "text")

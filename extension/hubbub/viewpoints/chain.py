@@ -10,13 +10,13 @@ from datetime import date
 from functools import partial
 from typing import NamedTuple
 
-from hubbub import entities
-from hubbub.core import arguments, runs
-from hubbub.core.session import Session
-from hubbub.periods import Period, span
-from hubbub.tweets import survey
+from hubbub import arguments
+from hubbub.knowledge import wikipedia
+from hubbub.results import runs
+from hubbub.results.call import Call
+from hubbub.tweets import entities
+from hubbub.tweets.periods import Period, span
 from hubbub.viewpoints.tables import LINKS, RESULTS, SUMMARY_TABLES
-from hubbub.wikipedia import knowledge
 from hubbub_udfs.viewpoints.presets import PRESETS, presets_with_wikipedia
 from hubbub_udfs.viewpoints.state import State
 
@@ -44,22 +44,22 @@ class Chain:
     """The stored chain, stretched over the requested periods and compared with today's tweets."""
 
     def __init__(
-        self, session: Session, entity: str, period: str, timezone: str, options: Options
+        self, call: Call, entity: str, period: str, timezone: str, options: Options
     ) -> None:
-        self._session = session
-        self.wikipedia = knowledge.fingerprint(session)
-        linking = partial(knowledge.link, session), partial(knowledge.similarities, session)
+        self._call = call
+        self.wikipedia = wikipedia.fingerprint(call.sql)
+        linking = partial(wikipedia.link, call.sql), partial(wikipedia.similarities, call.sql)
         presets = PRESETS if self.wikipedia is None else presets_with_wikipedia(*linking)
         self.preset = arguments.choose("method", options.method, presets)
-        self.entity = entities.look_up(session, entity)
-        self.period = survey.resolve(session, period, timezone).widened(options.grain)
+        self.entity = entities.look_up(call.sql, entity)
+        self.period = call.survey.resolve(period, timezone).widened(options.grain)
         self.requested = self.period.split(options.grain)
         self.grain = self.requested[0].grain
 
         key = {"entity": self.entity.name, "grain": self.grain, "period": self.period.text}
         self._stored = {
             text: _Stored(first, last, size, counts)
-            for text, first, last, size, *counts in session.rows("viewpoints/links", **key)
+            for text, first, last, size, *counts in call.sql.rows("viewpoints/links", **key)
         }
         links = self._stored.values()
         self.first_day = min([self.period.first_day, *(link.first_day for link in links)])
@@ -85,13 +85,13 @@ class Chain:
         """Delete the stale periods and their summaries. Returns the periods that had a summary."""
         if self._stale_from == date.max:
             return []
-        self._session.require_writable()
+        self._call.sql.require_writable()
         run.has_changed_results = True
         periods = self._periods(self._last_day)
         stale = [period.text for period in periods if period.first_day >= self._stale_from]
-        summarised = runs.stored_signatures(self._session, SUMMARY_TABLES, self.entity)
-        runs.clear(self._session, (*RESULTS, LINKS), self.entity, stale)
-        runs.clear(self._session, SUMMARY_TABLES, self.entity, stale)
+        summarised = runs.stored_signatures(self._call, SUMMARY_TABLES, self.entity)
+        runs.clear(self._call, (*RESULTS, LINKS), self.entity, stale)
+        runs.clear(self._call, SUMMARY_TABLES, self.entity, stale)
         for text in stale:
             self.counts.pop(text, None)
         return [text for text in stale if text in summarised]
@@ -102,7 +102,7 @@ class Chain:
     def state_after(self, periods: list[Period]) -> State:
         for period in filter(self.has_tweets, reversed(periods)):
             key = {"entity": self.entity.name, "period": period.text}
-            return State.from_bytes(self._session.value("viewpoints/state", **key))
+            return State.from_bytes(self._call.sql.value("viewpoints/state", **key))
         return State()
 
     def _periods(self, last_day: date) -> list[Period]:
@@ -114,16 +114,16 @@ class Chain:
     def _sign(self, last_day: date) -> dict[Period, str]:
         periods, method = self._periods(last_day), self.options.method.strip().lower()
         settings = self.entity, method, self.options.seed, self.viewpoints, self.period.timezone
-        survey.fingerprint(self._session, span(periods))  # One scan serves them all.
+        self._call.survey.fingerprint(span(periods))  # One scan serves them all.
         signatures, before = {}, runs.signature(settings, self.wikipedia)
         for period in periods:
-            found = survey.fingerprint(self._session, period)
+            found = self._call.survey.fingerprint(period)
             if found.tweets:
                 signatures[period] = before = runs.signature(before, period, found)
         return signatures
 
     def _first_stale_day(self, horizon: date) -> date:
-        sealed = runs.stored_signatures(self._session, RESULTS, self.entity)
+        sealed = runs.stored_signatures(self._call, RESULTS, self.entity)
         changed = [
             period.first_day
             for period, signature in self.signatures.items()

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from hubbub.core import runs
-from hubbub.core.runs import Run
-from hubbub.periods import Period, span
-from hubbub.tweets import analysis, explanations, survey
+from hubbub.results import explanations, runs
+from hubbub.results.runs import Run
+from hubbub.tweets import analysis
+from hubbub.tweets.periods import Period, span
 from hubbub.viewpoints.chain import Chain
 from hubbub.viewpoints.tables import RESULTS, Writer
 from hubbub_udfs.viewpoints.day import Day, Reading, read
@@ -38,7 +38,7 @@ def walk(run: Run, chain: Chain) -> Iterator[Link]:
     """Yield the links up to the last requested, and store every stale period. Forget them first."""
     first, last = chain.period.first_day, chain.period.last_day
     if not any(first <= period.first_day <= last for period in chain.signatures):
-        raise explanations.no_tweets_error(run.session, chain.entity, chain.period)
+        raise explanations.no_tweets_error(run.call, chain.entity, chain.period)
     for period, load in itertools.chain(_recall(run, chain), _sample(run, chain)):
         if period.first_day <= last:
             yield Link(period, chain.signatures[period], period.first_day >= first, load)
@@ -51,7 +51,7 @@ def _recall(run: Run, chain: Chain) -> Loaders:
     def load(period: Period, rest: Sequence[Period]) -> Day:
         nonlocal readers
         if period not in readers:
-            run.session.require_writable()
+            run.call.sql.require_writable()
             readers = _readers(run, chain, rest)
         return Day.of(readers[period](), chain.state_after([period]))
 
@@ -63,7 +63,7 @@ def _recall(run: Run, chain: Chain) -> Loaders:
 def _sample(run: Run, chain: Chain) -> Loaders:
     if not chain.stale:
         return
-    session, writer, done = run.session, Writer(run, chain.viewpoints), 0
+    call, writer, done = run.call, Writer(run, chain.viewpoints), 0
     state = chain.state_after(chain.standing)
 
     def step(item: tuple[Period, Reading]) -> tuple[Period, Reading, Discovery | None]:
@@ -71,31 +71,34 @@ def _sample(run: Run, chain: Chain) -> Loaders:
         period, reading = item
         if not len(reading.corpus):
             return period, reading, None
-        seed, check = (chain.options.seed, period.first_day.toordinal()), session.check_cancelled
+        seed, check = (
+            (chain.options.seed, period.first_day.toordinal()),
+            call.progress.check_cancelled,
+        )
         found = discover(reading, state, chain.preset, chain.viewpoints, seed, check)
         state = found.day.state
         return period, reading, found
 
     # One period is sampled while the next is read and the last summarised. But Wikipedia's
-    # similarities run SQL, which only the session's own thread may do.
-    each = session.workers.run_ahead if chain.wikipedia is None else map
+    # similarities run SQL, which only the call's own thread may do.
+    each = call.scanner.workers.run_ahead if chain.wikipedia is None else map
     for block in _blocks(run, chain.stale):
         readings = ((period, reader()) for period, reader in _readers(run, chain, block).items())
-        session.stage(SAMPLING, len(chain.stale))
+        call.progress.stage(SAMPLING, len(chain.stale))
         for period, reading, found in each(step, readings):
             writer.add(period, reading, found)
             chain.counts[period.text] = reading.counts
             if found:
                 yield period, partial(getattr, found, "day")
-            session.stage(SAMPLING, len(chain.stale))
-            session.advance(done := done + 1)
-        session.stage("Storing viewpoints")
+            call.progress.stage(SAMPLING, len(chain.stale))
+            call.progress.advance(done := done + 1)
+        call.progress.stage("Storing viewpoints")
         writer.flush()
     runs.seal(run, RESULTS, {period: chain.signatures[period] for period in chain.stale})
 
 
 def _blocks(run: Run, periods: Sequence[Period]) -> Iterator[list[Period]]:
-    return survey.blocks(run.session, periods, BLOCK_TWEETS, BLOCK_PERIODS)
+    return run.call.survey.blocks(periods, BLOCK_TWEETS, BLOCK_PERIODS)
 
 
 def _readers(
@@ -103,8 +106,9 @@ def _readers(
 ) -> dict[Period, Callable[[], Reading]]:
     """Analyse the periods' tweets together, and tell how to read each period out of them."""
     (loaded,) = analysis.load(
-        run.session, [chain.entity], span(periods), analysis.Needs(periods[0].start)
+        run.call.survey, [chain.entity], span(periods), analysis.Needs(periods[0].start)
     )
+    explanations.note_repeats(run.call, chain.entity, loaded)
 
     def read_period(period: Period) -> Reading:
         analysed = loaded.table, loaded.corpus, loaded.signatures, loaded.chances

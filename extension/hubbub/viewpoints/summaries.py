@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from hubbub.core import runs
-from hubbub.core.runs import Run
-from hubbub.periods import Period
+from hubbub.knowledge.suggestions import LANG_NAMES
 from hubbub.prose import first_few
+from hubbub.results import runs
+from hubbub.results.runs import Run
 from hubbub.tweets.analysis import LANG_CODES
-from hubbub.tweets.explanations import LANG_NAMES
+from hubbub.tweets.periods import Period
 from hubbub.viewpoints.chain import Chain
 from hubbub.viewpoints.sampling import Link
 from hubbub.viewpoints.tables import SUMMARY_TABLES
@@ -46,9 +46,9 @@ class Summaries:
     """Offer each link to `keep_stored`, in order, and `add` those it turns down. Then `store`."""
 
     def __init__(self, run: Run, chain: Chain, words: int, memory: int) -> None:
-        self._run, self._session, self._chain = run, run.session, chain
+        self._run, self._call, self._chain = run, run.call, chain
         self._words, self._memory = words, memory
-        self._stored = runs.stored_signatures(run.session, SUMMARY_TABLES, chain.entity)
+        self._stored = runs.stored_signatures(run.call, SUMMARY_TABLES, chain.entity)
         self._signature = ""
         self._history: list[Shown] = []
         self._unread: list[str] = []  # kept periods that are not yet in the history
@@ -73,7 +73,7 @@ class Summaries:
         """The summaries before the current link."""
         if self._unread:
             key = {"entity": self._chain.entity.name, "periods": self._unread}
-            stored = self._session.rows("summaries/shown", tweets=self._memory, **key)
+            stored = self._call.sql.rows("summaries/shown", tweets=self._memory, **key)
             self._history += [self._shown(*row) for row in stored]
             self._unread = []
         self._history = latest(self._history, self._memory)
@@ -82,8 +82,8 @@ class Summaries:
     def begin(self, link: Link) -> None:
         """Show that this link is being summarised."""
         first, last = self._chain.period.first_day, self._chain.period.last_day
-        self._session.stage("Summarising", (last - first).days + 1)
-        self._session.advance(max(0, (link.period.first_day - first).days))
+        self._call.progress.stage("Summarising", (last - first).days + 1)
+        self._call.progress.advance(max(0, (link.period.first_day - first).days))
 
     def add(self, link: Link, day: Day, summary: Summary) -> None:
         rows = np.array([pick.row for pick in summary.picks], np.int64)
@@ -112,22 +112,22 @@ class Summaries:
         """Store what was added, and return its periods."""
         periods = [period.text for period in self._added]
         if periods:
-            session, entity = self._session, self._chain.entity
-            session.stage("Storing summaries")
-            runs.clear(session, SUMMARY_TABLES, entity, periods)
+            call, entity = self._call, self._chain.entity
+            call.progress.stage("Storing summaries")
+            runs.clear(call, SUMMARY_TABLES, entity, periods)
             labels = {"entity": entity.name, "run_id": self._run.id}
             rows = pa.Table.from_pylist(self._rows, NEW_SUMMARIES)
-            session.execute("summaries/store", new_summaries=rows, **labels)
+            call.sql.execute("summaries/store", new_summaries=rows, **labels)
             runs.seal(self._run, SUMMARY_TABLES, self._added)
         return set(periods)
 
     def read(self) -> pa.Table:
         """The requested periods' rows, with a note on any language that they lack."""
-        session, chain = self._session, self._chain
+        call, chain = self._call, self._chain
         key = {"entity": chain.entity.name, "periods": [each.text for each in chain.requested]}
-        for lang, reason, periods in session.rows("summaries/shortfalls", **key):
-            session.note(f"{LANG_NAMES[lang]}, {first_few(periods)}: {Shortfall[reason].value}.")
-        return session.table("summaries/stored", **key)
+        for lang, reason, periods in call.sql.rows("summaries/shortfalls", **key):
+            call.notes.add(f"{LANG_NAMES[lang]}, {first_few(periods)}: {Shortfall[reason].value}.")
+        return call.sql.table("summaries/stored", **key)
 
     def _shown(
         self,

@@ -5,8 +5,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from hubbub.core.runs import Run
-from hubbub.periods import Period
+from hubbub.results.runs import Run
+from hubbub.tweets.periods import Period
 from hubbub_udfs.text import sentiment
 from hubbub_udfs.viewpoints.day import Reading
 from hubbub_udfs.viewpoints.discovery import Discovery
@@ -54,8 +54,8 @@ class Writer:
     def flush(self) -> None:
         for table, rows in self._rows.items():
             if rows:
-                self._run.session.insert(table, pa.Table.from_pylist(rows))
+                self._run.call.sql.insert(table, pa.Table.from_pylist(rows))
         if self._tweets:
-            self._run.session.insert(TWEETS, pa.concat_tables(self._tweets).combine_chunks())
+            self._run.call.sql.insert(TWEETS, pa.concat_tables(self._tweets).combine_chunks())
         self._rows.clear()
         self._tweets.clear()

@@ -7,7 +7,7 @@ import typer
 from hubbub.cli.commands.options import Database, Format
 from hubbub.cli.database import open_database
 from hubbub.cli.statements import run_script
-from hubbub.core.executor import literal
+from hubbub.db.executor import literal
 from hubbub.errors import HubbubError
 
 

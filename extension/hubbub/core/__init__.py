@@ -1,1 +1,0 @@
-"""How a `CALL` runs, whatever the procedure: its arguments, transaction, SQL and record."""

@@ -1,1 +1,0 @@
-SELECT path, readonly FROM duckdb_databases() WHERE database_name = current_database()

@@ -1,1 +1,0 @@
-SELECT current_database(), current_connection_id()

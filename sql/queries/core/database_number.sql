@@ -1,1 +1,0 @@
-SELECT hubbub_database()

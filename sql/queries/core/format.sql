@@ -1,1 +1,0 @@
-SELECT version, code_digest FROM hubbub_internal.format

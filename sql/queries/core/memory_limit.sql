@@ -1,1 +1,0 @@
-SELECT parse_formatted_bytes(current_setting('memory_limit'))

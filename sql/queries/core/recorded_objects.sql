@@ -1,1 +1,0 @@
-SELECT is_macro, name, comment FROM hubbub_internal.objects

@@ -1,1 +1,0 @@
-SELECT keywords, exclude FROM hubbub_internal.entities WHERE entity = $entity

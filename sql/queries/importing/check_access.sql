@@ -1,1 +1,0 @@
-SELECT 1 FROM glob($path) LIMIT 1;
