@@ -10,10 +10,9 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-import numba
 import numpy as np
 
-from hubbub_udfs.compiled import Floats, Ints, register_steps
+from hubbub_udfs.compiled import Floats, Ints, kernel
 from hubbub_udfs.text import tagger
 from hubbub_udfs.text.annotation import intern_words, settled_tags, word_traits
 from hubbub_udfs.text.characters import DATA
@@ -73,7 +72,7 @@ def recompound(sentence: Sentence, heads: list[str], chance: random.Random) -> S
     return changed
 
 
-@numba.njit  # type: ignore[untyped-decorator]
+@kernel
 def _learn(
     order: Ints,
     offsets: Ints,
@@ -124,7 +123,6 @@ def train(sentences: list[Sentence]) -> Ints:
     timed_updates = np.zeros_like(weights)
     shuffler = np.random.default_rng(0)
     clock = 0
-    register_steps()
     for _ in range(EPOCHS):
         order = shuffler.permutation(len(sentences))
         clock = _learn(

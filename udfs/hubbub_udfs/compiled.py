@@ -3,9 +3,11 @@
 numba is imported when the first kernel is called, so a call that computes nothing never loads it.
 """
 
+import hashlib
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import wraps
+from types import CodeType, ModuleType
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -17,11 +19,7 @@ Ints = NDArray[np.integer[Any]]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Without numba's runtime, compiled code cannot allocate, and so counts no references. It then
-# compiles sooner, runs faster and loads without the compiler.
-_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
-
-_new_steps: list[Callable[..., Any]] = []
+_is_registered: dict[Callable[..., Any], bool] = {}
 _loading = threading.Lock()
 
 
@@ -38,40 +36,49 @@ def kernel(function: Function) -> Function:
         nonlocal compiled
         if compiled is None:
             with _loading:
-                compiled = compiled or _dispatcher(function)
+                compiled = compiled or _compile(function)
         return compiled(*arguments)
 
     return cast(Function, call)
 
 
 def step(function: Function) -> Function:
-    """Compile a function that only kernels call. Having no Python wrapper, it compiles faster."""
-    _new_steps.append(function)
+    """Compile a function that only kernels call, into each of them."""
+    _is_registered[function] = False
     return function
 
 
-def register_steps() -> None:
-    """Let numba compile calls to the steps that have been imported so far."""
+def _compile(function: Callable[..., Any]) -> Any:
+    import numba
     from numba.extending import register_jitable
 
-    while _new_steps:
-        register_jitable(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(_new_steps.pop())
+    steps: list[Callable[..., Any]] = []
+    ingredients = repr(list(_ingredients(function.__code__, function.__globals__, steps)))
+    for each in steps:
+        if not _is_registered[each]:
+            register_jitable(forceinline=True, error_model="numpy")(each)
+            _is_registered[each] = True
+    # numba's cache watches only the kernel's own file. It files code under the function's name, so
+    # a digest in the name makes it notice a step or a constant that has changed in another file.
+    function.__qualname__ += "_" + hashlib.sha256(ingredients.encode()).hexdigest()[:12]
+    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
 
 
-def _dispatcher(function: Callable[..., Any]) -> Any:
-    import numba
-    from numba.core.caching import FunctionCache
-
-    class Cache(FunctionCache):  # type: ignore[misc]
-        """numba's own first imports all that compiling needs, SciPy included, even for a hit."""
-
-        def load_overload(self, signature: Any, context: Any) -> Any:
-            with self._guard_against_spurious_io_errors():
-                if found := self._load_overload(signature, context):
-                    return found
-            register_steps()
-            return None
-
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-    dispatcher._cache = Cache(function)
-    return dispatcher
+def _ingredients(
+    code: CodeType, scope: dict[str, Any], steps: list[Callable[..., Any]]
+) -> Iterator[object]:
+    """The code and constants that are compiled into a function. Adds the steps it calls."""
+    yield code.co_code, code.co_names
+    named = [scope.get(name) for name in code.co_names]
+    modules = [vars(each) for each in named if isinstance(each, ModuleType)]
+    named += [module.get(name) for module in modules for name in code.co_names]
+    for value in (*code.co_consts, *named):
+        if isinstance(value, CodeType):
+            yield from _ingredients(value, scope, steps)
+        elif isinstance(value, np.ndarray):
+            yield value.tobytes()
+        elif isinstance(value, int | float | str | bytes | tuple | np.generic):
+            yield value
+        elif callable(value) and value in _is_registered and value not in steps:
+            steps.append(value)
+            yield from _ingredients(value.__code__, value.__globals__, steps)
