@@ -65,7 +65,7 @@ def named_entities() -> dict[int, int]:
     return {
         int.from_bytes(name[:-1].encode()): ord(value)
         for name, value in html.entities.html5.items()
-        if table.ENTITY.fullmatch("&" + name) and len(value) == 1
+        if regex.fullmatch("[A-Za-z]{2,7};", name) and len(value) == 1
     }
 
 

@@ -14,11 +14,11 @@ import wordfreq
 from sentence_transformers import SentenceTransformer
 
 from hubbub_udfs.compiled import Floats, Ints
-from hubbub_udfs.text.cedict import entries, senses
 from hubbub_udfs.text.characters import DATA
 from hubbub_udfs.text.dictionary import may_be_name
 from hubbub_udfs.text.hashing import hash_words
-from hubbub_udfs.text.lexicons import word_list
+from hubbub_udfs.text.languages.english import ENGLISH
+from hubbub_udfs.text.translations import entries, senses
 from hubbub_udfs.text.vocabulary import stem
 
 TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -92,7 +92,7 @@ def in_order(word: Floats, own: list[str], vectors: dict[str, Floats]) -> list[s
 
 def compose(word: Floats, parts: list[list[str]], vectors: dict[str, Floats]) -> str | None:
     """The senses of a compound's two parts that together come closest to it, if close."""
-    stop_words = word_list("stop_words")
+    stop_words = ENGLISH.word_list("stop_words")
     firsts, seconds = ([sense for sense in own if sense not in stop_words] or own for own in parts)
 
     def score(first: str, second: str) -> float:
@@ -114,7 +114,11 @@ def weighted_stems(own: list[str]) -> list[tuple[str, int]]:
     """Each stem with the inverse of its weight: a sense's words share one over its rank."""
     found = []
     for rank, sense in enumerate(own, 1):
-        words = [w for w in re.findall("[a-z]+", sense.lower()) if w not in word_list("stop_words")]
+        words = [
+            w
+            for w in re.findall("[a-z]+", sense.lower())
+            if w not in ENGLISH.word_list("stop_words")
+        ]
         found += [(each, rank * len(words)) for each in stem(words)]
     return found
 

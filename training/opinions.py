@@ -7,9 +7,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from hubbub_udfs.text.characters import DATA
 from hubbub_udfs.text.corpus import Flag, analyse
-from hubbub_udfs.text.lexicons import read_valences
+from hubbub_udfs.text.lexicons import own_valences
 
 NEGATIVE, NEUTRAL, POSITIVE = (True, False, False), (False, True, False), (False, False, True)
 NOT_NEGATIVE = (False, True, True)
@@ -44,7 +43,7 @@ def generated_examples(language: str) -> Iterator[tuple[str, tuple[bool, bool, b
 
 def emoji_valences() -> dict[str, float]:
     """The labelled English tweets are older than most emoji."""
-    valences = read_valences(DATA / "valences.txt")
+    valences = own_valences()
     corpus = analyse(pa.array(list(valences)), tagged=False)
     first_flags = corpus.flags[corpus.offsets[:-1]].tolist()
     entries = zip(valences.items(), first_flags, strict=True)

@@ -14,11 +14,10 @@ import numpy as np
 
 from hubbub_udfs.compiled import Floats, Ints, kernel
 from hubbub_udfs.text import tagger
-from hubbub_udfs.text.annotation import intern_words, settled_tags, word_traits
+from hubbub_udfs.text.annotation import intern_words, settled_tags, split_tokens, word_traits
 from hubbub_udfs.text.characters import DATA
-from hubbub_udfs.text.given_tokens import split_tokens
 from hubbub_udfs.text.kinds import Tag
-from hubbub_udfs.text.lexicons import word_list
+from hubbub_udfs.text.languages.english import ENGLISH
 from hubbub_udfs.text.tagger import FEATURES, LEARNED_TAGS, UNTAGGED, case_style, find_features
 from training import treebanks
 from training.treebanks import Sentence
@@ -58,7 +57,7 @@ def nouns_that_are_verbs(sentences: list[Sentence]) -> list[str]:
     nouns, verbs = (
         {word for word, tags in tokens if tags == {tag}} for tag in (Tag.NOUN, Tag.VERB)
     )
-    both = nouns & verbs - word_list("stop_words")
+    both = nouns & verbs - ENGLISH.word_list("stop_words")
     return sorted(word for word in both if word.isalpha() and not word.endswith(("s", "ed", "ing")))
 
 

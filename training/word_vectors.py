@@ -23,7 +23,7 @@ from hubbub_udfs.meaning.algebra import unit_rows, weighted_sums
 from hubbub_udfs.meaning.shipped import DIMENSIONS, TABLE
 from hubbub_udfs.text.corpus import analyse
 from hubbub_udfs.text.hashing import hash_words
-from hubbub_udfs.text.lexicons import word_list
+from hubbub_udfs.text.languages.english import ENGLISH
 from hubbub_udfs.text.vocabulary import stem
 
 TEACHER = "Xenova/all-MiniLM-L6-v2"
@@ -58,7 +58,7 @@ def starting_vectors() -> tuple[list[str], Floats]:
     words = [
         word
         for word in wordfreq.top_n_list("en", WORDS)
-        if re.fullmatch("[a-z]{2,}", word) and word not in word_list("stop_words")
+        if re.fullmatch("[a-z]{2,}", word) and word not in ENGLISH.word_list("stop_words")
     ]
     numbers: dict[str, int] = {}
     stems = np.array([numbers.setdefault(each, len(numbers)) for each in stem(words)])

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow.compute as pc
 
 from benchmarks.common import posts, print_table
+from hubbub_udfs.text.annotation import tag_tokens
 from hubbub_udfs.text.corpus import Lang, Tag, analyse
-from hubbub_udfs.text.given_tokens import tag_tokens
 from training.treebanks import ark_tweets, to_arrays
 
 # ARK's tags for mentions, links, hashtags, emoticons and retweet marks.

@@ -7,3 +7,8 @@ CREATE OR REPLACE MACRO noun_phrases(text) AS hubbub_noun_phrases(text);
 
 COMMENT ON MACRO noun_phrases IS
     'The noun phrases of an English or Chinese text, as a list in lower case and Simplified script.';
+
+CREATE OR REPLACE MACRO language(text) AS hubbub_language(text);
+
+COMMENT ON MACRO language IS
+    'The ISO code of a text''s language, or NULL for one that Hubbub does not analyse.';

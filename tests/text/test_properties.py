@@ -13,9 +13,8 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from hubbub_udfs.text.characters import fold_name, to_text
 from hubbub_udfs.text.corpus import Corpus, Flag, Tag, analyse
-from hubbub_udfs.text.folding import fold, fold_slices
+from hubbub_udfs.text.folding import fold, fold_name, fold_slices, to_text
 from hubbub_udfs.text.hashing import hash_words
 from hubbub_udfs.text.matching import match
 from hubbub_udfs.text.noun_phrases import noun_phrases

@@ -1,9 +1,8 @@
 import pyarrow as pa
 import pytest
 
-from hubbub_udfs.text.characters import fold_name
 from hubbub_udfs.text.corpus import Flag, analyse
-from hubbub_udfs.text.folding import MAX_TEXT_BYTES, has_han
+from hubbub_udfs.text.folding import MAX_TEXT_BYTES, fold_name, has_han
 from hubbub_udfs.text.hashing import hash_words
 from hubbub_udfs.text.tokenizer import tokenize
 

@@ -36,7 +36,7 @@ def kernel(function: Function) -> Function:
         nonlocal compiled
         if compiled is None:
             with _loading:
-                compiled = compiled or _compile(function)
+                compiled = compiled or _compile(function, arguments)
         return compiled(*arguments)
 
     return cast(Function, call)
@@ -48,12 +48,14 @@ def step(function: Function) -> Function:
     return function
 
 
-def _compile(function: Callable[..., Any]) -> Any:
+def _compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     import numba
     from numba.extending import register_jitable
 
     steps: list[Callable[..., Any]] = []
     ingredients = repr(list(_ingredients(function.__code__, function.__globals__, steps)))
+    # The cache's index pickles the classes of named tuples, and fails if one is gone.
+    ingredients += repr([type(each) for each in arguments if isinstance(each, tuple)])
     for each in steps:
         if not _is_registered[each]:
             register_jitable(forceinline=True, error_model="numpy")(each)

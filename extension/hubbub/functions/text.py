@@ -1,12 +1,13 @@
-"""The UDFs behind `pos_tags` and `noun_phrases`."""
+"""The UDFs behind `language`, `pos_tags` and `noun_phrases`."""
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from hubbub.functions import Udf
 
 
 def pos_tags(token_lists: pa.ChunkedArray) -> pa.Array:
-    from hubbub_udfs.text.given_tokens import tag_tokens
+    from hubbub_udfs.text.annotation import tag_tokens
     from hubbub_udfs.text.kinds import Tag
     from hubbub_udfs.text.ragged import offsets_of
 
@@ -26,7 +27,16 @@ def noun_phrases(texts: pa.ChunkedArray) -> pa.Array:
     return noun_phrases(analyse(texts), texts.is_null().to_numpy())
 
 
+def language(texts: pa.ChunkedArray) -> pa.Array:
+    from hubbub_udfs.text.corpus import analyse
+    from hubbub_udfs.text.languages import BY_CODE
+
+    codes = pa.array([*BY_CODE, None]).take(analyse(texts, tagged=False).lang)
+    return pc.if_else(texts.is_valid(), codes, None)
+
+
 FUNCTIONS = [
+    Udf("hubbub_language", language, ["VARCHAR"], "VARCHAR"),
     Udf("hubbub_pos_tags", pos_tags, ["VARCHAR[]"], "VARCHAR[]"),
     Udf("hubbub_noun_phrases", noun_phrases, ["VARCHAR"], "VARCHAR[]"),
 ]

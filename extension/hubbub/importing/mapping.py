@@ -10,7 +10,7 @@ from hubbub.errors import HubbubError
 from hubbub.importing.layouts import CLOCK_NAMES, LAYOUTS, LINK_NAMES, NAMES
 from hubbub.importing.options import FIELDS, Options
 from hubbub.tweets.source import OPTIONAL
-from hubbub_udfs.text.characters import fold_name
+from hubbub_udfs.text.folding import fold_name
 
 SAMPLE_RECORDS = 500
 Sample = Mapping[str, Sequence[str]]  # each column's non-empty values in the first records

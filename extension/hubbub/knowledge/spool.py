@@ -13,8 +13,8 @@ from hubbub.knowledge import wikitext
 from hubbub.knowledge.dumps import Dump
 from hubbub.results.call import Call
 from hubbub.tweets.analysis import BATCH_TWEETS
-from hubbub_udfs.text.characters import fold_name
 from hubbub_udfs.text.corpus import analyse
+from hubbub_udfs.text.folding import fold_name
 from hubbub_udfs.wikipedia.mentions import mentions
 from hubbub_udfs.wikipedia.names import name_key
 

@@ -10,7 +10,7 @@ from hubbub.arguments import within
 from hubbub.db.executor import Executor, Sql
 from hubbub.errors import HubbubError
 from hubbub_udfs.compiled import Bools
-from hubbub_udfs.text.characters import fold_name
+from hubbub_udfs.text.folding import fold_name
 
 EVERYTHING = "*"
 MAX_ENTITIES = 1_000

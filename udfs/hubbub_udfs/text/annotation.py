@@ -5,13 +5,15 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from hubbub_udfs.compiled import Bools, Ints
-from hubbub_udfs.text import chinese, lexicons, tagger
+from hubbub_udfs.text import lexicons, tagger
 from hubbub_udfs.text.characters import END_CELL, HAN, LETTER, to_text
-from hubbub_udfs.text.folding import Folded
+from hubbub_udfs.text.folding import Folded, fold
 from hubbub_udfs.text.hashing import hash_words, intern
 from hubbub_udfs.text.kinds import Flag, Tag
+from hubbub_udfs.text.languages import LANGUAGES
 from hubbub_udfs.text.matching import find_keywords
 from hubbub_udfs.text.ragged import offsets_of, ranges
 from hubbub_udfs.text.tokenizer import LINK_WORD, Spans, find_spans, hash_tokens
@@ -32,11 +34,12 @@ class Words(NamedTuple):
 
 
 def split_words(folded: Folded, keywords: Sequence[str] = ()) -> Spans:
-    """Split text of either language into words, and flag those that spell a keyword."""
+    """Split text into words, and flag those that spell a keyword."""
     spans = find_spans(folded)
     names = find_keywords(folded, keywords)
-    if folded.has_han.any():
-        spans = chinese.segment(folded, spans, names)
+    for language in LANGUAGES:
+        if language.segment:
+            spans = language.segment(folded, spans, names)
     spans.flags[_name_tokens(folded.cells, spans, *names)] |= Flag.NAME.value
     return spans
 
@@ -58,16 +61,19 @@ def tag_words(cells: Ints, spans: Spans, words: Words) -> Ints:
 
 
 def settled_tags(spans: Spans, words: Words) -> Ints:
-    """The tags that rules and jieba's dictionary give; UNTAGGED where the tagger must decide."""
+    """The tags that rules and dictionaries give; UNTAGGED where the tagger must decide."""
     vocabulary = words.vocabulary
     listed = np.full(len(vocabulary), tagger.UNTAGGED, np.uint8)
-    han = np.flatnonzero(spans.flags[words.firsts] & Flag.HAN.value)
-    listed[han] = [chinese.tag_of(vocabulary.words[word]) for word in han.tolist()]
+    nominalisers = []
+    for language, own in vocabulary.by_language():
+        if tag_of := language.tag_by_dictionary:
+            listed[own] = [tag_of(vocabulary.words[word]) for word in own.tolist()]
+            nominalisers += [language.nominaliser] if language.nominaliser else []
     for symbol, tag in SYMBOL_TAGS.items():
         listed[vocabulary.hashes == _hash_of(symbol)] = tag
     tags = tagger.tags_by_rule(spans.flags, listed[words.numbers])
-    if len(han):
-        _tag_verbal_nouns(spans, vocabulary.hashes[words.numbers], tags)
+    for particle in nominalisers:
+        _tag_verbal_nouns(spans, vocabulary.is_among([particle])[words.numbers], tags)
     return tags
 
 
@@ -77,6 +83,30 @@ def word_traits(cells: Ints, spans: Spans, words: Words) -> Ints:
     # Every link is one word, so its traits must not depend on which link came first.
     ends = np.where(hashes == _hash_of(LINK_WORD), starts, spans.ends[words.firsts])
     return tagger.word_traits(cells, starts, ends, hashes, words.classes)
+
+
+def tag_tokens(tokens: pa.Array, offsets: Ints) -> Ints:
+    """Each token's `Tag`, where sentence i is `offsets[i]:offsets[i + 1]`. A blank token is X."""
+    cells, spans, heads = split_tokens(tokens, offsets)
+    tags = tag_words(cells, spans, intern_words(cells, spans))
+    return np.append(tags, np.uint8(Tag.X))[heads]
+
+
+def split_tokens(tokens: pa.Array, offsets: Ints) -> tuple[Ints, Spans, Ints]:
+    """The tokens' cells, and their words as the tokenizer finds them, in a row for each sentence.
+
+    Also gives each token's head, the word that speaks for it, or -1 if it has none. That is its
+    first word (Ann in Ann's), or its last in Han script, passing over punctuation.
+    """
+    folded = fold(tokens)
+    spans = split_words(folded)
+    starts, stops = spans.offsets[:-1], spans.offsets[1:]
+    words = np.flatnonzero(spans.flags & Flag.PUNCTUATION.value == 0)
+    first, stop = np.searchsorted(words, starts), np.searchsorted(words, stops)
+    heads = np.where(starts < stops, starts, -1)
+    heads[first < stop] = words[np.where(folded.has_han, stop - 1, first)[first < stop]]
+
+    return folded.cells, spans._replace(offsets=spans.offsets[offsets]), heads
 
 
 @cache
@@ -110,9 +140,9 @@ def _flag_credits(spans: Spans, words: Ints, hashes: Ints) -> None:
     )
 
 
-def _tag_verbal_nouns(spans: Spans, hashes: Ints, tags: Ints) -> None:
+def _tag_verbal_nouns(spans: Spans, is_particle: Bools, tags: Ints) -> None:
     """A dictionary has one tag for each word, but a longer verb after 的 is a noun: 航班的延误."""
-    after = np.flatnonzero(hashes[:-1] == _hash_of("的")) + 1
+    after = np.flatnonzero(is_particle[:-1]) + 1
     after = after[(spans.starts[after] == spans.ends[after - 1]) & (tags[after] == Tag.VERB)]
     tags[after[spans.ends[after] - spans.starts[after] > 1]] = Tag.NOUN
 

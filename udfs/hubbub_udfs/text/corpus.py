@@ -1,18 +1,19 @@
 """Analysed tweets: their words, tags, flags and languages, as flat arrays."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
-from hubbub_udfs.compiled import Ints
-from hubbub_udfs.text import language
+from hubbub_udfs.compiled import Bools, Ints
+from hubbub_udfs.lazy import lazy
 from hubbub_udfs.text.annotation import intern_words, split_words, tag_words
 from hubbub_udfs.text.folding import Folded, Texts, fold_slices
 from hubbub_udfs.text.hashing import intern
 from hubbub_udfs.text.kinds import Flag, Lang, Tag
+from hubbub_udfs.text.languages import LANGUAGES, Language, detection
 from hubbub_udfs.text.ragged import join_offsets, pick
 from hubbub_udfs.text.vocabulary import Vocabulary
 
@@ -30,11 +31,30 @@ class Corpus:
     words: Ints  # int32[tokens], indices into the vocabulary
     tags: Ints  # uint8[tokens], Tag
     flags: Ints  # uint16[tokens], Flag
-    lang: Ints  # uint8[tweets], Lang
+    lang: Ints  # uint8[tweets], the number of a language, or OTHER
     vocabulary: Vocabulary
 
     def __len__(self) -> int:
         return len(self.lang)
+
+    @lazy
+    def owners(self) -> Ints:
+        """Each token's tweet."""
+        return np.repeat(np.arange(len(self)), np.diff(self.offsets))
+
+    def has(self, flags: int) -> Bools:
+        """Whether each token has any of the flags."""
+        return np.asarray(self.flags & int(flags) != 0)
+
+    def count(self, is_chosen: Bools) -> Ints:
+        """How many of each tweet's tokens are chosen."""
+        return np.diff(np.searchsorted(np.flatnonzero(is_chosen), self.offsets))
+
+    def by_language(self) -> Iterator[tuple[Language, Ints]]:
+        """Each language that has tweets here, and their rows."""
+        for language in LANGUAGES:
+            if len(rows := np.flatnonzero(self.lang == language.number)):
+                yield language, rows
 
     @staticmethod
     def concatenate(parts: Iterable["Corpus"]) -> "Corpus":
@@ -107,8 +127,8 @@ def analyse(
     slices = fold_slices(texts, SLICE_BYTES)
     corpus = Corpus.concatenate([_analyse_slice(folded, keywords, tagged) for folded in slices])
     if langs is not None:
-        declared = language.declared(langs)
-        np.copyto(corpus.lang, declared, where=declared != language.UNDECIDED)
+        declared = detection.declared(langs)
+        np.copyto(corpus.lang, declared, where=declared != detection.UNDECIDED)
     return corpus
 
 
@@ -120,5 +140,5 @@ def _analyse_slice(folded: Folded, keywords: Sequence[str], tagged: bool) -> Cor
         if tagged
         else np.full(len(words.numbers), Tag.X, np.uint8)
     )
-    lang = language.detect(folded.cells, folded.has_han, spans, words.numbers, words.evidence)
+    lang = detection.detect(folded.cells, folded.has_han, spans, words.numbers, words.evidence)
     return Corpus(spans.offsets, words.numbers, tags, spans.flags, lang, words.vocabulary)

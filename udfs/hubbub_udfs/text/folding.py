@@ -1,7 +1,8 @@
 """Compiled folding: Arrow's UTF-8 buffers to cells, for the tokenizer and the matcher."""
 
+import inspect
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -16,6 +17,7 @@ from hubbub_udfs.text.characters import (
     HAN,
     TABLE_SIZE,
     characters,
+    to_text,
 )
 
 # Only this much of a text is read. The longest posts that X allows have 25,000 characters.
@@ -57,7 +59,7 @@ def fold_slices(texts: Texts, slice_bytes: int = SLICE_BYTES) -> Iterator[Folded
         cuts = np.searchsorted(bounds, np.arange(bounds[0], bounds[-1], slice_bytes)[1:])
         rows = [0, *sorted(set(cuts.tolist()) - {len(chunk)}), len(chunk)]
         for first, last in itertools.pairwise(rows):
-            yield _fold_slice(data, bounds[first : last + 1])
+            yield _fold_slice(data, bounds[first : last + 1], _fold)
 
 
 def fold(texts: pa.Array) -> Folded:
@@ -66,17 +68,27 @@ def fold(texts: pa.Array) -> Folded:
     return folded
 
 
+def fold_name(name: str) -> str:
+    """Fold a name as tweets are folded, with single spaces.
+
+    The routine runs as plain Python, so that looking up an entity does not load the compiler.
+    """
+    data = np.frombuffer(name.encode(errors="ignore"), np.uint8).astype(np.int64)
+    folded = _fold_slice(data, np.array([0, len(data)]), inspect.unwrap(_fold))
+    return " ".join(to_text(folded.cells).split())
+
+
 def has_han(texts: Texts) -> Bools:
     """Whether each text holds a Chinese character."""
     return np.concatenate([folded.has_han for folded in fold_slices(texts)])
 
 
-def _fold_slice(data: Ints, bounds: Ints) -> Folded:
+def _fold_slice(data: Ints, bounds: Ints, routine: Callable[..., None]) -> Folded:
     size = np.minimum(bounds[1:] - bounds[:-1], MAX_TEXT_BYTES).sum() + len(bounds)
     cells = np.empty(size + size // SHORTEST_LINK, np.int32)
     offsets = np.empty(len(bounds), np.int64)
     han = np.empty(len(bounds) - 1, np.bool_)
-    _fold(data, bounds, *characters(), cells, offsets, han)
+    routine(data, bounds, *characters(), cells, offsets, han)
     return Folded(cells[: offsets[-1]], offsets, han)
 
 
@@ -155,7 +167,10 @@ def _read_multibyte(data: Ints, at: int, end: int, first_byte: int) -> tuple[int
 
 @step
 def _read_entity(data: Ints, at: int, end: int, names: Ints, codes: Ints) -> tuple[int, int]:
-    """Decode what follows an ampersand, to a code point and its end (`characters.ENTITY`)."""
+    """Decode what follows an ampersand, to a code point and its end.
+
+    Exports are often escaped more than once: &amp;quot;
+    """
     while True:
         if at + 2 < end and data[at] == HASH:
             return _read_numbered_entity(data, at, end)

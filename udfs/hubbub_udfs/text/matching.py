@@ -22,9 +22,8 @@ from hubbub_udfs.text.characters import (
     MARK,
     SPACE,
     characters,
-    fold_name,
 )
-from hubbub_udfs.text.folding import Folded, Texts, fold_slices
+from hubbub_udfs.text.folding import Folded, Texts, fold_name, fold_slices
 from hubbub_udfs.text.scanning import ASCII_END, code_at, is_kind
 
 FIRST_ACCENT, LAST_ACCENT = 0x300, 0x36F

@@ -42,7 +42,7 @@ def joins_previous(corpus: Corpus) -> Bools:
     is_prose = flags & NOT_PROSE == 0
     is_hashtag = _is_hashtag(flags)
     joins = np.zeros(len(flags) + 1, np.bool_)
-    # Neighbouring hashtags are a list, and a space in Chinese is punctuation.
+    # Neighbouring hashtags are a list, and a space between Han characters is punctuation.
     joins[1:-1] = is_prose[:-1] & is_prose[1:] & ~(is_hashtag[:-1] & is_hashtag[1:])
     joins[corpus.offsets] = False
     joins[:-1] &= (flags & SPACED_HAN != SPACED_HAN) & (flags & Flag.NEW_LINE.value == 0)
@@ -54,19 +54,26 @@ def _is_hashtag(flags: Ints) -> Bools:
     return np.asarray(flags & (Flag.HASHTAG | Flag.HAN).value == Flag.HASHTAG.value)
 
 
-def _find_phrases(corpus: Corpus) -> tuple[Ints, Ints]:
-    is_usable = (corpus.flags & NOT_PROSE == 0) & ~corpus.vocabulary.is_stop[corpus.words]
-    is_noun = is_usable & ((corpus.tags == Tag.NOUN.value) | (corpus.tags == Tag.PROPN.value))
-    is_adjective = is_usable & (corpus.tags == Tag.ADJ.value)
-
-    continues = np.append(joins_previous(corpus), False)
-    continues[1:-1] &= np.where(
+def continues_phrase(corpus: Corpus) -> Bools:
+    """Whether each token carries on the noun phrase of the token before."""
+    is_noun, is_adjective = _usable(corpus, Tag.NOUN, Tag.PROPN), _usable(corpus, Tag.ADJ)
+    continues = joins_previous(corpus)
+    continues[1:] &= np.where(
         is_noun[1:], (is_adjective | is_noun)[:-1], is_adjective[:-1] & is_adjective[1:]
     )
     # The first of a list of hashtags does not end the sentence before it.
     is_hashtag = _is_hashtag(corpus.flags)
     second_tags = np.flatnonzero(is_hashtag[:-1] & is_hashtag[1:]) + 1
     continues[np.setdiff1d(second_tags, corpus.offsets) - 1] = False
-    edges = np.flatnonzero(~continues)
-    ends_in_noun = is_noun[edges[1:] - 1]
+    return continues
+
+
+def _usable(corpus: Corpus, *tags: Tag) -> Bools:
+    has_tag = np.logical_or.reduce([corpus.tags == tag.value for tag in tags])
+    return np.asarray(has_tag & ~corpus.has(NOT_PROSE) & ~corpus.vocabulary.is_stop[corpus.words])
+
+
+def _find_phrases(corpus: Corpus) -> tuple[Ints, Ints]:
+    edges = np.flatnonzero(~np.append(continues_phrase(corpus), False))
+    ends_in_noun = _usable(corpus, Tag.NOUN, Tag.PROPN)[edges[1:] - 1]
     return edges[:-1][ends_in_noun], edges[1:][ends_in_noun]

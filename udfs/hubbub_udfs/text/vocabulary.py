@@ -1,8 +1,8 @@
 """The distinct words of a corpus, and what is known about each."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import wraps
+from functools import cache, wraps
 from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -13,22 +13,30 @@ from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.lazy import lazy
 from hubbub_udfs.text import lexicons
 from hubbub_udfs.text.hashing import hash_words, intern
+from hubbub_udfs.text.languages import LANGUAGES, PIVOT, Language, scripts_of
 from hubbub_udfs.text.ragged import offsets_of
 
 Values = TypeVar("Values", bound=np.ndarray)
 
 
 class Inflectable(NamedTuple):
-    """The words that can have an English ending, which a handle or a Chinese word cannot."""
+    """The words that can have an ending, which a handle or a number cannot."""
 
     indices: Ints
     words: list[str]
     stems: list[str]
 
 
-def stem(words: list[str]) -> list[str]:
+def stem(words: list[str], language: Language = PIVOT) -> list[str]:
     """By Snowball. A stemmer serves one thread at a time, and costs nothing to make."""
-    return list(Stemmer.Stemmer("english", 0).stemWords(words))
+    if language.stemmer is None:
+        return words
+    return list(Stemmer.Stemmer(language.stemmer, 0).stemWords(words))
+
+
+@cache
+def _listed(language: Language, name: str) -> Ints:
+    return np.unique(hash_words(list(language.word_list(name))))
 
 
 def _of_each_word(look_up: Callable[["Vocabulary"], Values]) -> lazy[Values]:
@@ -52,6 +60,11 @@ class Vocabulary:
     hashes: Ints
     taken_from: tuple["Vocabulary", Ints] | None = None
 
+    @staticmethod
+    def of(words: list[str]) -> "Vocabulary":
+        """The words must be folded already."""
+        return Vocabulary(words, hash_words(words))
+
     def __len__(self) -> int:
         return len(self.words)
 
@@ -64,6 +77,12 @@ class Vocabulary:
 
     def is_among(self, words: Iterable[str]) -> Bools:
         return np.isin(self.hashes, hash_words(list(words)))
+
+    def by_language(self) -> Iterator[tuple[Language, Ints]]:
+        """Each language that has words here, and those words."""
+        for language in LANGUAGES:
+            if len(indices := np.flatnonzero(self.lang == language.number)):
+                yield language, indices
 
     def ends_with(self, ending: str) -> Bools:
         offsets, codes = self.letters
@@ -114,28 +133,43 @@ class Vocabulary:
         return np.fromiter(map(len, self.words), np.int64, len(self))
 
     @_of_each_word
+    def lang(self) -> Ints:
+        """The number of each word's language, by the script that it starts in."""
+        offsets, codes = self.letters
+        return scripts_of(np.append(codes, 0)[offsets[:-1]])
+
+    @_of_each_word
     def is_stop(self) -> Bools:
         """Function words and interjections."""
-        return lexicons.is_listed("stop_words", self.hashes)
+        return self._is_listed("stop_words")
 
     @_of_each_word
     def is_generic(self) -> Bools:
         """Nouns that say nothing about a subject on their own: time, people, 视频."""
-        return lexicons.is_listed("generic_nouns", self.hashes)
+        return self._is_listed("generic_nouns")
 
     @_of_each_word
     def is_negation(self) -> Bools:
-        return lexicons.is_listed("negations", self.hashes)
+        return self._is_listed("negations")
 
     @_of_each_word
     def frequency(self) -> Floats:
         """Each word's share of general text in its language; at or near 0 below 1e-7."""
-        return lexicons.frequencies(self.words, self.hashes)
+        frequency = np.zeros(len(self))
+        for language, own in self.by_language():
+            frequency[own] = language.frequencies(self._objects[own].tolist(), self.hashes[own])
+        return frequency
 
     @_of_each_word
     def valence(self) -> Floats:
         """Opinion from -4 to 4, on VADER's scale; 0 for most words."""
-        return lexicons.valences(self.hashes)
+        return lexicons.valences().look_up(self.hashes)
+
+    def _is_listed(self, name: str) -> Bools:
+        is_listed = np.zeros(len(self), np.bool_)
+        for language, own in self.by_language():
+            is_listed[own] = lexicons.search(_listed(language, name), self.hashes[own])[1]
+        return is_listed
 
     @lazy
     def _objects(self) -> np.ndarray:

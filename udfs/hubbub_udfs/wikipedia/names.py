@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from hubbub_udfs.text.characters import fold_name
+from hubbub_udfs.text.folding import fold_name
 
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 

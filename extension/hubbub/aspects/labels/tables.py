@@ -13,8 +13,8 @@ from hubbub.results.call import Call
 from hubbub.tweets import user_sql
 from hubbub_udfs.aspects.phrases import Spelling
 from hubbub_udfs.aspects.titles import TitleIndex, search_titles
-from hubbub_udfs.text.characters import fold_name
 from hubbub_udfs.text.corpus import Lang
+from hubbub_udfs.text.folding import fold_name
 
 
 def read_labels(executor: Executor, name: str, seen: str | None) -> pa.Table:

@@ -4,16 +4,19 @@ from functools import lru_cache
 
 import numpy as np
 
-from hubbub_udfs.compiled import Bools, Ints
-from hubbub_udfs.text import lexicons, weibo
-from hubbub_udfs.text.characters import END_CELL, to_text
+from hubbub_udfs.compiled import Bools, Floats, Ints
+from hubbub_udfs.text.characters import END_CELL, HAN, to_text
 from hubbub_udfs.text.folding import Folded
 from hubbub_udfs.text.hashing import hash_spans, intern
 from hubbub_udfs.text.kinds import Flag, Tag
+from hubbub_udfs.text.languages import weibo
+from hubbub_udfs.text.languages.record import Language
 from hubbub_udfs.text.ragged import offsets_of, pick, ranges
 from hubbub_udfs.text.tokenizer import Spans
 
 NOUN, OTHER = int(Tag.NOUN), int(Tag.X)
+# The sum of the counts in jieba's dictionary.
+JIEBA_TOTAL_COUNT = 60_101_967
 SPACING = np.uint16(Flag.SPACE_BEFORE | Flag.NEW_LINE)
 # jieba's tags (those of the People's Daily corpus), by their longest listed prefix. Idioms (i) and
 # set phrases (l) mostly serve as predicates and as terms.
@@ -36,13 +39,15 @@ UNIVERSAL_TAGS = {
 }
 
 
-def segment(folded: Folded, spans: Spans, names: tuple[Ints, Ints]) -> Spans:
+def _segment(folded: Folded, spans: Spans, names: tuple[Ints, Ints]) -> Spans:
     """Join single characters into words and faces such as [哈哈], and flag Weibo's markup.
 
     `names` are the starts and ends of an entity's keywords, each of which is kept whole. That needs
     no change to jieba's dictionary, so one entity's keywords never affect another's tweets.
     """
     rows = np.flatnonzero(folded.has_han)
+    if not len(rows):
+        return spans
     offsets, tokens = pick(spans.offsets, rows)
     own = Spans(offsets, spans.starts[tokens], spans.ends[tokens], spans.flags[tokens])
     joined = _join(folded, own, names)
@@ -90,7 +95,7 @@ def _join(folded: Folded, spans: Spans, names: tuple[Ints, Ints]) -> Spans:
 
 
 @lru_cache(maxsize=1 << 17)
-def tag_of(word: str) -> int:
+def _tag_of(word: str) -> int:
     """A word's part of speech in jieba's dictionary. An unlisted word is most likely a new term,
     unless jieba has only glued a function word to its neighbour (我要, 太难)."""
     import rjieba
@@ -98,7 +103,7 @@ def tag_of(word: str) -> int:
     (first, label), *rest = rjieba.tag(word, False)
     if not rest:
         return UNIVERSAL_TAGS.get(label[:2], UNIVERSAL_TAGS.get(label[0], OTHER))
-    stop_words = lexicons.word_list("stop_words")
+    stop_words = CHINESE.word_list("stop_words")
     return OTHER if first in stop_words or rest[-1][0] in stop_words else NOUN
 
 
@@ -116,3 +121,27 @@ def _word_starts(letters: Ints, starts_run: Bools) -> Bools:
     is_start = np.zeros(len(lines) + 1, np.bool_)
     is_start[offsets_of(np.fromiter(map(len, words), np.int64, len(words)))] = True
     return is_start[ranges(bounds[numbers], bounds[numbers] + (ends - starts))]
+
+
+def _frequencies(words: list[str], _hashes: Ints) -> Floats:
+    """jieba suggests a word's count in its dictionary, or what its parts imply if that is more."""
+    import rjieba
+
+    return np.fromiter(map(rjieba.suggest_freq, words), np.float64) / JIEBA_TOTAL_COUNT
+
+
+CHINESE = Language(
+    number=1,
+    code="zh",
+    name="Chinese",
+    aliases=("zho", "chi", "cmn", "yue", "cn", "chinese", "中文"),
+    script=HAN,
+    long_tweet=55,
+    frequencies=_frequencies,
+    correlatives=("和", "与", "及", "以及", "并", "并且", "而且", "且", "又", "还有"),
+    adversatives=("但", "但是", "可是", "不过", "然而", "却", "只是"),
+    verbs_are_nouns=True,
+    segment=_segment,
+    tag_by_dictionary=_tag_of,
+    nominaliser="的",
+)

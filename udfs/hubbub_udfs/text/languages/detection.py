@@ -7,13 +7,15 @@ import pyarrow as pa
 
 from hubbub_udfs.compiled import Bools, Ints, kernel
 from hubbub_udfs.text.characters import CODE
-from hubbub_udfs.text.kinds import Flag, Lang
+from hubbub_udfs.text.kinds import Flag
+from hubbub_udfs.text.languages import LANGUAGES, OTHER
+from hubbub_udfs.text.languages.chinese import CHINESE
+from hubbub_udfs.text.languages.english import ENGLISH
 from hubbub_udfs.text.tokenizer import Spans
 
 UNDECIDED = 255
 CODES = {
-    **dict.fromkeys(["en", "eng", "english"], Lang.EN.value),
-    **dict.fromkeys(["zh", "zho", "chi", "cmn", "yue", "cn", "chinese", "中文"], Lang.ZH.value),
+    **{code: each.number for each in LANGUAGES for code in (each.code, *each.aliases)},
     # ISO 639's codes for no one language, and what exports write for a missing value.
     **dict.fromkeys(["und", "mul", "mis", "zxx", "art", "un", "xx", "na", "nan"], UNDECIDED),
 }
@@ -38,11 +40,11 @@ NOT_PROSE = int(
     | Flag.BOILERPLATE
 )
 CAPITALISED, HASHTAG, HAN = int(Flag.CAPITALISED), int(Flag.HASHTAG), int(Flag.HAN)
-EN, ZH, OTHER = (int(lang) for lang in Lang)
+EN, ZH = ENGLISH.number, CHINESE.number
 
 
 def declared(langs: pa.Array | pa.ChunkedArray) -> Ints:
-    """Read codes such as en, en-US and zh-cn as `Lang`; UNDECIDED for NULL, und and the like."""
+    """Read codes such as en, en-US and zh-cn as language numbers; UNDECIDED for NULL and und."""
     if isinstance(langs, pa.ChunkedArray):
         langs = langs.combine_chunks()
     encoded = langs.cast(pa.string()).dictionary_encode(null_encoding="encode")
@@ -53,7 +55,7 @@ def declared(langs: pa.Array | pa.ChunkedArray) -> Ints:
 
 
 def detect(cells: Ints, has_han: Bools, spans: Spans, words: Ints, evidence: Ints) -> Ints:
-    """Each text's `Lang`, from its scripts and each distinct word's `evidence` for English."""
+    """Each text's language, from its scripts and each distinct word's `evidence` for English."""
     lang = np.empty(len(has_han), np.uint8)
     _detect(cells, has_han, *spans, words, evidence, lang)
     return lang

@@ -1,0 +1,59 @@
+"""English: its inflections and general frequencies."""
+
+import itertools
+import re
+from functools import cache
+
+import numpy as np
+
+from hubbub_udfs.text.characters import LETTER
+from hubbub_udfs.text.languages.record import Language
+from hubbub_udfs.text.lexicons import Table
+
+# wordfreq lists words in bins: bin i holds those of frequency 10 ** (-i / 100).
+FREQUENCY_BINS = 701
+# What Snowball strips from an inflection, or from the noun for a verb's action. Its other endings
+# join strangers: customs and customers, organs and organic.
+_ENDINGS = re.compile(r"(.?(ed|ing)|e|y|ie|ies|d|l?(at)?ion|ate|ated|ating|ment)?s?")
+_PLURAL = re.compile(r"(?<=..)ies$|(?<=[sxz])es$|(?<=[cs]h)es$|(?<=..[^sui])s$")
+
+
+def _singular(word: str, stem: str) -> str:
+    if word.endswith("s") and word != stem:
+        word = _PLURAL.sub("y" if word.endswith("ies") else "", word)
+    return word.removesuffix("e") if word.endswith(("se", "xe", "ze", "he")) else word
+
+
+def _uninflected(word: str, stem: str) -> str:
+    """Delay, delays and delayed are one term, and so are cancelled and cancellation."""
+    if word == stem:
+        return word
+    shared = len(stem) if word.startswith(stem) else len(stem) - 1
+    return stem if _ENDINGS.fullmatch(word, shared) else word.removesuffix("s")
+
+
+@cache
+def _frequencies() -> Table:
+    import wordfreq
+
+    bins = wordfreq.get_frequency_list("en", "large")[:FREQUENCY_BINS]
+    values = [wordfreq.cB_to_freq(-index) for index in range(len(bins))]
+    return Table.sorted(list(itertools.chain(*bins)), np.repeat(values, list(map(len, bins))))
+
+
+ENGLISH = Language(
+    number=0,
+    code="en",
+    name="English",
+    aliases=("eng", "english"),
+    script=LETTER,
+    long_tweet=25,
+    frequencies=lambda _words, hashes: _frequencies().look_up(hashes),
+    correlatives=("and", "both", "&", "also"),
+    adversatives=("but", "whereas", "yet", "however"),
+    linking_words=("of",),
+    participle_endings=("ed", "ing"),
+    stemmer="english",
+    singular=_singular,
+    uninflected=_uninflected,
+)
