@@ -1,5 +1,8 @@
+import sys
+
 import pytest
 
+import encoders
 import hubbub
 import streams
 from hubbub import demo
@@ -29,3 +32,14 @@ def acme(con):
     """A database with about a hundred generated tweets on four of acme's talking points."""
     streams.add_acme(con)
     return con
+
+
+@pytest.fixture
+def encoder(monkeypatch):
+    """Stands in for sentence-transformers. Its `texts` lists all that was encoded."""
+    from hubbub.meaning import encoder
+
+    library = encoders.Library()
+    monkeypatch.setitem(sys.modules, "sentence_transformers", library)
+    yield library
+    encoder._load.cache_clear()

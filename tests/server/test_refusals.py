@@ -147,6 +147,8 @@ def test_cannot_drop_results(refused, sql):
         "EXPORT DATABASE '<FOLDER>/out'",
         "CALL enable_logging(storage := 'file', storage_path := '<FOLDER>/log')",
         "CALL import_wikipedia('<SECRET>')",
+        "CALL use_encoder('<FOLDER>')",
+        "CALL use_encoder(NULL)",
         "CALL train_aspect_model('acme', '2013', labels := '<SECRET>')",
         "CALL train_aspect_model('acme', '2013', 'default', '<SECRET>')",
         "CALL train_aspect_model('acme', '2013', titles := 'secret.csv')",

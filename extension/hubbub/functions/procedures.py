@@ -32,6 +32,7 @@ MODULES = {
     "merge_aspects": "aspects.corrections",
     "summarize_viewpoints": "viewpoints.procedures",
     "train_aspect_model": "aspects.training",
+    "use_encoder": "meaning.choice",
     "use_tweets": "definitions",
 }
 

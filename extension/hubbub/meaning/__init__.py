@@ -1,0 +1,1 @@
+"""Where a database's meaning comes from: the shipped vectors, or the encoder that it has chosen."""
