@@ -15,7 +15,7 @@ from hubbub_udfs.text.sentiment import NEUTRAL, word_polarity
 from hubbub_udfs.viewpoints.fit import TOPICS
 from hubbub_udfs.viewpoints.paper import LEXICON_DOUBT
 from hubbub_udfs.viewpoints.pooled import draw
-from hubbub_udfs.viewpoints.posts import is_content, owners_of
+from hubbub_udfs.viewpoints.posts import is_content
 from hubbub_udfs.viewpoints.vttm import SENTIMENTS
 
 SWEEPS = 200
@@ -37,7 +37,7 @@ class Words(NamedTuple):
         stems = corpus.vocabulary.stems[words]
         _, firsts, terms = np.unique(stems, return_index=True, return_inverse=True)
         polarity = word_polarity(corpus.vocabulary)[words[firsts]]
-        return Words(owners_of(corpus)[tokens], terms, polarity, len(corpus))
+        return Words(corpus.owners[tokens], terms, polarity, len(corpus))
 
 
 def tam(words: Words, aspects: int, seed: int) -> Ints:

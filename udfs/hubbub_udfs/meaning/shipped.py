@@ -1,4 +1,4 @@
-"""Word vectors: shipped for English stems, and reached through the dictionary for Chinese."""
+"""Word vectors: shipped for one language's stems, which others reach through the dictionary."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -12,9 +12,10 @@ from hubbub_udfs.meaning.algebra import unit_rows, weighted_sums
 from hubbub_udfs.text.corpus import Corpus, Flag, analyse
 from hubbub_udfs.text.dictionary import translate
 from hubbub_udfs.text.hashing import MIXER
+from hubbub_udfs.text.languages import PIVOT
 from hubbub_udfs.text.lexicons import search
 
-TABLE = Path(__file__).parent / "data" / "en.npz"
+TABLE = Path(__file__).parent / "data" / f"{PIVOT.code}.npz"
 DIMENSIONS = 128
 NOT_WORDS = int(Flag.MENTION | Flag.LINK | Flag.PUNCTUATION | Flag.BOILERPLATE | Flag.NAME)
 

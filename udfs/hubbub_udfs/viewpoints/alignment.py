@@ -1,4 +1,4 @@
-"""Finding the same viewpoint in English and Chinese (Ren et al., section 4.3), by dictionary."""
+"""Finding the same viewpoint in two languages (Ren et al., section 4.3), by dictionary."""
 
 from typing import NamedTuple
 
@@ -34,13 +34,13 @@ class _Telling(NamedTuple):
     weights: Floats  # [terms, k]
 
 
-def dictionary_similarity(english: Side, chinese: Side, _before: Floats) -> Floats:
-    """[English slots, Chinese slots]: how far their telling words translate each other.
+def dictionary_similarity(left: Side, right: Side, _before: Floats) -> Floats:
+    """[left slots, right slots]: how far their telling words translate each other.
 
     It is the mean of two cosines: of the very words, which few pairs share by chance, and of their
     vectors, which lets synonyms count. The memories already pool the periods so far.
     """
-    first, second = _telling_words(english.memory), _telling_words(chinese.memory)
+    first, second = _telling_words(left.memory), _telling_words(right.memory)
     meanings = cosines(_meanings(first), _meanings(second))
     return (_literal_cosines(first, second) + meanings) / 2
 
@@ -69,20 +69,21 @@ def _telling_words(memory: Memory) -> _Telling:
     return _Telling(memory.stems[telling], words, weights[:, telling].T)
 
 
-def _literal_cosines(english: _Telling, chinese: _Telling) -> Floats:
-    translation = translate(chinese.words, chinese.stems)
-    # A weibo's Latin words, such as 'n95', need no translation.
-    latin = np.flatnonzero([word.isascii() for word in chinese.words])
-    terms, firsts = intern(np.concatenate([english.stems, chinese.stems[latin], translation.stems]))
+def _literal_cosines(left: _Telling, right: _Telling) -> Floats:
+    """`left` is in the language that the dictionary translates into."""
+    translation = translate(right.words, right.stems)
+    # Words in Latin letters, such as 'n95', need no translation.
+    latin = np.flatnonzero([word.isascii() for word in right.words])
+    terms, firsts = intern(np.concatenate([left.stems, right.stems[latin], translation.stems]))
     translated = weighted_sums(
-        terms[len(english.stems) :],
+        terms[len(left.stems) :],
         np.append(latin, translation.rows),
         np.append(np.ones(len(latin)), translation.weights),
-        chinese.weights,
+        right.weights,
         len(firsts),
     )
-    first, second = unit_rows(np.sqrt(english.weights.T)), unit_rows(np.sqrt(translated.T))
-    products: Floats = np.einsum("et,ct->ec", first, second[:, : len(english.stems)])
+    first, second = unit_rows(np.sqrt(left.weights.T)), unit_rows(np.sqrt(translated.T))
+    products: Floats = np.einsum("et,ct->ec", first, second[:, : len(left.stems)])
     return products
 
 

@@ -17,12 +17,12 @@ ArticleSimilarity = Callable[[Sequence[str], Sequence[str]], Floats]
 
 
 def entity_similarity(
-    compare: ArticleSimilarity, english: Side, chinese: Side, before: Floats
+    compare: ArticleSimilarity, left: Side, right: Side, before: Floats
 ) -> Floats:
     """Eq. 3, summed over the periods so far. `compare` gives eq. 4 for two lists of titles."""
-    articles = compare(english.entities, chinese.entities)
+    articles = compare(left.entities, right.entities)
     articles = np.where(articles >= LEAST_ARTICLE_SIMILARITY, articles, 0)
-    summed: Floats = before + articles * np.outer(english.entity_shares, chinese.entity_shares)
+    summed: Floats = before + articles * np.outer(left.entity_shares, right.entity_shares)
     return summed
 
 
@@ -49,14 +49,14 @@ def walk_pairs(similarity: Floats) -> list[tuple[int, int]]:
 
 
 def words_and_articles(
-    compare: ArticleSimilarity, english: Side, chinese: Side, before: Floats
+    compare: ArticleSimilarity, left: Side, right: Side, before: Floats
 ) -> Floats:
     """The dictionary's similarity, moved towards 1 by this period's eq. 3 (Ren et al.).
 
     Only what eq. 3 gives a pair beyond its viewpoints' other pairs counts, since an entity that
     everyone names tells no viewpoint from another.
     """
-    by_words = dictionary_similarity(english, chinese, before)
-    by_articles = entity_similarity(compare, english, chinese, np.zeros_like(before))
+    by_words = dictionary_similarity(left, right, before)
+    by_articles = entity_similarity(compare, left, right, np.zeros_like(before))
     usual = np.maximum(by_articles.mean(axis=0), by_articles.mean(axis=1, keepdims=True))
     return np.asarray(by_words + (1 - by_words) * np.maximum(0, by_articles - usual))

@@ -8,6 +8,7 @@ import numpy as np
 from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.text.corpus import Corpus, Flag, Tag
 from hubbub_udfs.text.hashing import intern
+from hubbub_udfs.text.languages import LANGUAGES
 from hubbub_udfs.viewpoints.memory import Memory
 
 NOT_CONTENT = int(
@@ -21,10 +22,6 @@ NOT_CONTENT = int(
     | Flag.NAME
 )
 MOST_TERMS = 20_000  # of a period; beyond that, the rarest are left out
-
-# The paper's transition variable x: 1 after a correlative conjunction, -1 after an adversative one.
-CORRELATIVE = "and both & also 和 与 及 以及 并 并且 而且 且 又 还有"
-ADVERSATIVE = "but whereas yet however 但 但是 可是 不过 然而 却 只是"
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,10 +56,11 @@ class Posts:
 
     @cached_property
     def links(self) -> Ints:
-        """int8 for each content word: the last conjunction since the content word before it."""
-        correlative, adversative = (
-            self.corpus.vocabulary.is_among(words.split()) for words in (CORRELATIVE, ADVERSATIVE)
-        )
+        """The paper's x for each content word, by the last conjunction since the one before it:
+        1 after a correlative, -1 after an adversative."""
+        is_among = self.corpus.vocabulary.is_among
+        correlative = is_among(word for language in LANGUAGES for word in language.correlatives)
+        adversative = is_among(word for language in LANGUAGES for word in language.adversatives)
         kinds = (correlative.astype(np.int8) - adversative)[self.corpus.words]
         latest = np.maximum.accumulate(np.where(kinds != 0, np.arange(len(kinds)), -1))
         conjunctions = latest[self.tokens[1:]]
@@ -104,7 +102,7 @@ def read_posts(
         np.array([names.setdefault(name, len(names)) for name in entities], np.int32),
         list(names),
         tokens,
-        owners_of(corpus)[tokens],
+        corpus.owners[tokens],
         term_of_word[corpus.words[tokens]],
         stems[firsts],
         [vocabulary.words[word] for word in commonest.tolist()]
@@ -115,12 +113,12 @@ def read_posts(
 
 
 def is_content(corpus: Corpus) -> Bools:
-    """Which tokens say something. A lone letter or character counts only as a Chinese noun."""
+    """Which tokens say something. A lone letter does not, nor a lone character but for a noun."""
     vocabulary = corpus.vocabulary
     is_short = vocabulary.lengths < 2
-    is_chinese_noun = (corpus.flags & int(Flag.HAN) != 0) & (corpus.tags == Tag.NOUN)
-    content: Bools = (corpus.flags & NOT_CONTENT == 0) & ~vocabulary.is_stop[corpus.words]
-    content &= is_chinese_noun | ~is_short[corpus.words]
+    is_han_noun = corpus.has(Flag.HAN) & (corpus.tags == Tag.NOUN)
+    content: Bools = ~corpus.has(NOT_CONTENT) & ~vocabulary.is_stop[corpus.words]
+    content &= is_han_noun | ~is_short[corpus.words]
     return content
 
 

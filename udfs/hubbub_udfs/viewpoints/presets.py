@@ -22,7 +22,7 @@ class Preset:
     """Each distinct tweet's entity, or ''."""
     fit: Callable[[Posts, Memory, int, np.random.Generator, Callable[[], None]], Fit]
     similarity: Callable[[Side, Side, Floats], Floats]
-    """Of each English viewpoint to each Chinese one, given that matrix of the period before."""
+    """Of each viewpoint in one language to each in another, given that of the period before."""
     pair: Callable[[Floats], list[tuple[int, int]]]
     """The aligned rows and columns of that matrix."""
     caveat: str | None = None

@@ -5,9 +5,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hubbub_udfs.compiled import Bools
-from hubbub_udfs.summaries.terms import has
-from hubbub_udfs.text.corpus import Corpus, Flag, Lang, Tag
-from hubbub_udfs.viewpoints.posts import owners_of
+from hubbub_udfs.text.corpus import Corpus, Flag, Tag
+from hubbub_udfs.text.languages import LANGUAGES, PIVOT
 from hubbub_udfs.wikipedia.names import name_key
 
 MAX_TOKENS = 8
@@ -27,14 +26,14 @@ def mentions(corpus: Corpus) -> pa.ListArray:
     A span that holds only the keywords of the corpus's entity is left out.
     """
     may_start, may_end, may_hold, may_stand_alone = _roles(corpus)
-    owner = owners_of(corpus)
+    owner = corpus.owners
     word_keys = pa.array(map(name_key, corpus.vocabulary.words), pa.string())
     token_keys = word_keys.take(corpus.words)
-    is_proper = (corpus.tags == Tag.PROPN.value) | has(corpus, Flag.HASHTAG | Flag.MENTION)
+    is_proper = (corpus.tags == Tag.PROPN.value) | corpus.has(Flag.HASHTAG | Flag.MENTION)
     is_ordinary = ~is_proper & (corpus.vocabulary.frequency >= ORDINARY)[corpus.words]
-    is_ordinary &= ~(has(corpus, Flag.CAPITALISED) & has(corpus, Flag.SPACE_BEFORE))
+    is_ordinary &= ~(corpus.has(Flag.CAPITALISED) & corpus.has(Flag.SPACE_BEFORE))
     proper_before = np.append(0, np.cumsum(is_proper))
-    others_before = np.append(0, np.cumsum(~has(corpus, Flag.NAME)))
+    others_before = np.append(0, np.cumsum(~corpus.has(Flag.NAME)))
 
     starts = np.flatnonzero(may_start)
     found = []
@@ -56,8 +55,8 @@ def mentions(corpus: Corpus) -> pa.ListArray:
     table = table.filter(pc.greater_equal(pc.utf8_length(table["key"]), MIN_LETTERS))
     table = table.sort_by("start")
     tweets = owner[table["start"].to_numpy()]
-    is_chinese = pa.array(corpus.lang[tweets] == Lang.ZH.value)
-    table = table.add_column(0, "lang", pc.if_else(is_chinese, "zh", "en"))
+    codes = pa.array([*(language.code for language in LANGUAGES), PIVOT.code])
+    table = table.add_column(0, "lang", codes.take(corpus.lang[tweets]))
     columns = [column.combine_chunks() for column in table.columns]
     offsets = np.searchsorted(tweets, np.arange(len(corpus) + 1)).astype(np.int32)
     return pa.ListArray.from_arrays(
@@ -71,18 +70,18 @@ def _roles(corpus: Corpus) -> tuple[Bools, Bools, Bools, Bools]:
     Nearly every word is some link's anchor, so a span must look like a noun phrase.
     """
     vocabulary = corpus.vocabulary
-    is_word = ~has(
-        corpus, Flag.LINK | Flag.EMOJI | Flag.PUNCTUATION | Flag.BOILERPLATE | Flag.CUT_OFF
+    is_word = ~corpus.has(
+        Flag.LINK | Flag.EMOJI | Flag.PUNCTUATION | Flag.BOILERPLATE | Flag.CUT_OFF
     )
-    is_capitalised = has(corpus, Flag.CAPITALISED)
+    is_capitalised = corpus.has(Flag.CAPITALISED)
     is_proper = corpus.tags == Tag.PROPN.value
-    is_telling = ~vocabulary.is_stop[corpus.words] | is_proper & has(corpus, Flag.UPPER)
-    is_noun = np.isin(corpus.tags, NOUN_TAGS) | has(corpus, Flag.HASHTAG | Flag.MENTION)
+    is_telling = ~vocabulary.is_stop[corpus.words] | is_proper & corpus.has(Flag.UPPER)
+    is_noun = np.isin(corpus.tags, NOUN_TAGS) | corpus.has(Flag.HASHTAG | Flag.MENTION)
     # The tagger often misreads a name, as its capital or its rarity shows.
-    is_noun |= is_capitalised & has(corpus, Flag.SPACE_BEFORE)
-    is_noun |= (vocabulary.frequency < RARE)[corpus.words] & ~has(corpus, Flag.NUMBER)
+    is_noun |= is_capitalised & corpus.has(Flag.SPACE_BEFORE)
+    is_noun |= (vocabulary.frequency < RARE)[corpus.words] & ~corpus.has(Flag.NUMBER)
     may_start = is_word & (is_telling | is_capitalised)
-    may_end = is_word & (is_noun | has(corpus, Flag.NUMBER | Flag.HAN))
+    may_end = is_word & (is_noun | corpus.has(Flag.NUMBER | Flag.HAN))
     may_stand_alone = is_telling & is_noun & ~vocabulary.is_generic[corpus.words]
     return may_start, may_end, is_word | _joins(corpus), may_stand_alone
 
@@ -94,8 +93,8 @@ def _joins(corpus: Corpus) -> Bools:
     is_full_stop = np.array([word == "." for word in words], np.bool_)[corpus.words]
     is_short = np.array([len(word) <= MAX_ABBREVIATION for word in words], np.bool_)[corpus.words]
     is_comma = np.array([word in ",:" for word in words], np.bool_)[corpus.words]
-    # Chinese has no spaces, so its commas are attached too.
-    is_attached = ~has(corpus, Flag.SPACE_BEFORE) & ~is_comma
+    # Where no spaces part words, commas are attached too.
+    is_attached = ~corpus.has(Flag.SPACE_BEFORE) & ~is_comma
     ends_sentence = is_full_stop & ~np.roll(is_short, 1)
-    leads_on = np.roll(has(corpus, Flag.CAPITALISED), -1) & ~ends_sentence
+    leads_on = np.roll(corpus.has(Flag.CAPITALISED), -1) & ~ends_sentence
     return np.asarray(is_mark & (leads_on | is_attached & np.roll(is_attached, -1)))

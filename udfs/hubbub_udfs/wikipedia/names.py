@@ -10,6 +10,6 @@ _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 @lru_cache(maxsize=1 << 16)
 def name_key(name: str) -> str:
-    """Only the folded letters and digits, so that #TigerWoods is Tiger Woods, and Chinese names
-    do not depend on their script or segmentation."""
+    """Only the folded letters and digits, so that #TigerWoods is Tiger Woods, and a name
+    does not depend on its script or segmentation."""
     return _NOT_A_LETTER.sub("", name.lower() if name.isascii() else fold_name(name))

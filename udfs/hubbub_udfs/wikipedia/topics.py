@@ -10,7 +10,6 @@ from scipy import sparse
 from hubbub_udfs.compiled import Floats
 from hubbub_udfs.summaries.terms import is_content
 from hubbub_udfs.text.corpus import Corpus
-from hubbub_udfs.viewpoints.posts import owners_of
 
 TOPICS = 50
 TOPIC_PRIOR = 1 / TOPICS
@@ -72,7 +71,7 @@ def count_stems(articles: Corpus, stems: dict[str, int]) -> sparse.csr_array:
     listed = np.array([stems.get(stem, -1) for stem in vocabulary.stem_words], np.int64)
     columns = listed[vocabulary.stems[articles.words]]
     kept = is_content(articles) & (columns >= 0)
-    cells = (owners_of(articles)[kept], columns[kept])
+    cells = (articles.owners[kept], columns[kept])
     return sparse.csr_array(
         (np.ones(kept.sum(), np.float32), cells), shape=(len(articles), len(stems))
     )
