@@ -1,5 +1,6 @@
 """A viewpoint's label, keywords and focus, in the words its tweets use."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -9,7 +10,6 @@ import numpy as np
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.groups import best_of_each
 from hubbub_udfs.text.corpus import Tag
-from hubbub_udfs.text.languages import join_words
 from hubbub_udfs.viewpoints.fit import TOPICS, Fit, Topics, usual_rates
 from hubbub_udfs.viewpoints.pooled import tally
 from hubbub_udfs.viewpoints.posts import Posts
@@ -28,6 +28,7 @@ LEAST_LOG_LIFT = 0.3  # a word that every viewpoint uses must stand out by more 
 FOCUS_SHARE = 0.03  # of a viewpoint's tweets, at least, have its focus as their entity
 NAME_SHARE = 0.8  # as PHRASE_SHARE, for the words of one name
 NO_WORDS = "(no content words)"
+_SPACE_IN_CHINESE = re.compile(r"(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
 
 
 class Wording(NamedTuple):
@@ -66,8 +67,9 @@ def topic_keywords(posts: Posts, topics: Topics) -> dict[tuple[int, int], list[s
 
 
 def listed(phrases: Iterable[str]) -> str:
-    """Phrases as they are shown."""
-    return ", ".join(join_words(phrase.split()) for phrase in phrases)
+    """Phrases as they are shown, without spaces between Chinese words."""
+    text = ", ".join(phrases)
+    return text if text.isascii() else _SPACE_IN_CHINESE.sub("", text)
 
 
 def _best_terms(
