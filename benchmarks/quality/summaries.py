@@ -27,8 +27,7 @@ from benchmarks.common import hide_notes, print_table
 from benchmarks.quality.rouge import rouge, units
 from benchmarks.quality.summarizers import SUMMARIZERS, Summarizer
 from hubbub.results.call import call_on
-from hubbub.results.runs import Run
-from hubbub.viewpoints.chain import Chain, Options
+from hubbub.viewpoints.chain import Chain
 from hubbub.viewpoints.sampling import walk
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.summaries.terms import lengths
@@ -69,9 +68,8 @@ class Stream:
             with hubbub.connect() as con:
                 con.from_arrow(self.tweets).create("tweets")
                 with call_on(con) as call:
-                    chain = Chain(call, "*", "all", "UTC", Options(method=method, seed=seed))
-                    links = walk(Run(call, "benchmark", chain.entity, chain.period, {}), chain)
-                    days = [(link.period.first_day, link.load()) for link in links]
+                    chain = Chain(call, "", "*", "all", "day", {"method": method, "seed": seed})
+                    days = [(link.period.first_day, link.day) for link in walk(chain) if link.day]
             self._days[method, seed] = days
         return self._days[method, seed]
 

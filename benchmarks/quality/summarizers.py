@@ -71,7 +71,7 @@ def corus(task: Task) -> list[int]:
         return Candidates(rows, np.full(len(rows), Grade.WHOLE), np.ones(len(rows)))
 
     langs = task.day.corpus.lang.astype(np.int64)
-    day = replace(task.day, state=replace(task.day.state, viewpoints=langs, pairs=[]))
+    day = replace(task.day, viewpoints=langs, state=replace(task.day.state, pairs=[]))
     history = [replace(old, viewpoints=old.corpus.lang.astype(np.int64)) for old in task.history]
     preset = replace(
         PAPER, candidates=unfiltered, space=WordSpace, thresholds=(CUT_OFF,), memory=DEFAULT.memory

@@ -50,7 +50,7 @@ STATEMENTS = [
     Statement(
         "`summarize_viewpoints`, repeated", "CALL summarize_viewpoints('*', 'all', seed := 1)"
     ),
-    Statement("`discover_viewpoints`", "CALL discover_viewpoints('*', 'all')"),
+    Statement("`discover_viewpoints`", "CALL discover_viewpoints('*', 'all', seed := 0)"),
     Statement("`train_aspect_model`", "CALL train_aspect_model('*', 'all')"),
     Statement(
         "`aspect_candidates`, `aspect_score`",

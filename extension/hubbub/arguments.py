@@ -23,8 +23,8 @@ def check(run: Callable[..., Any], arguments: dict[str, Any]) -> dict[str, Any]:
     return checked
 
 
-def within(name: str, value: int, least: int, most: int) -> None:
-    if not least <= value <= most:
+def within(name: str, value: int | None, least: int, most: int) -> None:
+    if value is not None and not least <= value <= most:
         raise HubbubError(f"{name} is {value:,}; it must be from {least:,} to {most:,}.")
 
 

@@ -71,7 +71,7 @@ def _load(connection: duckdb.DuckDBPyConnection, reconnect: Reconnect | None) ->
         database.reconnect = database.reconnect or reconnect
         database.loaded_on.add(connection)
         with database.open(catalog) as executor:
-            install(executor)
+            database.is_current[catalog] = install(executor)
 
 
 def _reconnect_by_path(connection: duckdb.DuckDBPyConnection) -> Reconnect | None:

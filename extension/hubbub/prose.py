@@ -2,10 +2,18 @@
 
 from collections.abc import Sequence
 
+SHOWN = 3
+
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def first_few(items: Sequence[str], most: int = 3) -> str:
-    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))
+
+
+def first_few(items: Sequence[str], total: int | None = None) -> str:
+    """`total` is their number, if only the first are given."""
+    more = (total or len(items)) - SHOWN
+    return ", ".join(items[:SHOWN]) + f" and {more:,} more" * (more > 0)

@@ -8,5 +8,6 @@ FROM
     hubbub_internal.tweets_between(
         hubbub_internal.bounds(period, timezone).start, hubbub_internal.bounds(period, timezone)."end"
     ) AS t
-WHERE hubbub_internal.is_about(hubbub_rule, t.text);
-COMMENT ON MACRO TABLE entity_tweets IS 'The tweets of a period that match an entity''s keywords, in any language: id, created_at (UTC), text, author, lang and retweet_of.';
+WHERE hubbub_internal.is_about(hubbub_rule, t.text)
+QUALIFY row_number() OVER (PARTITION BY t.id, t.created_at, t.text ORDER BY t.author, t.lang, t.retweet_of) = 1 OR t.id IS NULL;
+COMMENT ON MACRO TABLE entity_tweets IS 'The tweets of a period that match an entity''s keywords, in any language: id, created_at (UTC), text, author, lang and retweet_of. Rows with the same id, time and text are listed once.';

@@ -1,5 +1,5 @@
 CREATE OR REPLACE MACRO summarize_viewpoints(
-    entity, period, grain := 'day', words := 200, method := 'default', seed := 0, timezone := 'UTC'
+    entity, period, grain := 'day', words := NULL, method := NULL, seed := NULL, timezone := NULL
 ) AS TABLE
 FROM hubbub_internal.call(
     'summarize_viewpoints',
@@ -8,6 +8,6 @@ FROM hubbub_internal.call(
         'method': method, 'seed': seed, 'timezone': timezone
     },
     (SELECT t FROM main.summaries AS t LIMIT 0),
-    seen := hubbub_internal.seen_with_chains(entity, period, grain, timezone)
+    seen := hubbub_internal.seen(period, grain, timezone)
 );
-COMMENT ON MACRO TABLE summarize_viewpoints IS 'Chooses, period by period and within a word budget, tweets that stand for an entity''s viewpoints and repeat nothing shown before. Discovers the viewpoints first if need be. Fills summaries and returns its rows.';
+COMMENT ON MACRO TABLE summarize_viewpoints IS 'Chooses, period by period and within a word budget, tweets that stand for an entity''s viewpoints and repeat nothing shown before. Discovers the viewpoints first if need be. Fills summaries and returns its rows. A setting that is left out is as stored.';

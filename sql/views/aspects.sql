@@ -21,6 +21,26 @@ COMMENT ON COLUMN aspect_timeline.positive IS 'How many of them are positive.';
 COMMENT ON COLUMN aspect_timeline.neutral IS 'How many of them are neutral.';
 COMMENT ON COLUMN aspect_timeline.negative IS 'How many of them are negative.';
 
+CREATE OR REPLACE VIEW aspect_days AS
+SELECT entity, aspect, day, tweets, positive, neutral, negative, period, run_id
+FROM main.aspect_timeline AS own
+WHERE NOT EXISTS (
+    FROM main.aspects AS later
+    WHERE later.entity = own.entity AND later.aspect = own.aspect AND later.run_id > own.run_id
+        AND own.day BETWEEN later.period_start AND later.period_end
+);
+
+COMMENT ON VIEW aspect_days IS 'An aspect on one day, from the latest result that has both. One row however many results overlap, so it is safe to sum.';
+COMMENT ON COLUMN aspect_days.entity IS 'The entity, in lower case.';
+COMMENT ON COLUMN aspect_days.aspect IS 'The phrase, in its commonest spelling.';
+COMMENT ON COLUMN aspect_days.day IS 'The day, in the run''s time zone.';
+COMMENT ON COLUMN aspect_days.tweets IS 'Its tweets on that day.';
+COMMENT ON COLUMN aspect_days.positive IS 'How many of them are positive.';
+COMMENT ON COLUMN aspect_days.neutral IS 'How many of them are neutral.';
+COMMENT ON COLUMN aspect_days.negative IS 'How many of them are negative.';
+COMMENT ON COLUMN aspect_days.period IS 'The period of the result that the row comes from.';
+COMMENT ON COLUMN aspect_days.run_id IS 'That result''s run in hubbub_runs.';
+
 CREATE OR REPLACE VIEW aspect_corrections AS
 SELECT entity, phrases[1] AS aspect, unnest(phrases) AS phrase, is_aspect
 FROM hubbub_internal.corrections;
@@ -31,11 +51,14 @@ COMMENT ON COLUMN aspect_corrections.phrase IS 'The phrase, in lower case.';
 COMMENT ON COLUMN aspect_corrections.is_aspect IS 'The label; NULL for a merge.';
 
 CREATE OR REPLACE VIEW aspect_tweet_texts AS
-SELECT evidence.*, texts.text
+SELECT
+    evidence.* EXCLUDE (text_digest),
+    if(hubbub_internal.is_own_text(text_digest, texts.text, min(texts.text) OVER same = max(texts.text) OVER same), texts.text, NULL) AS text
 FROM main.aspect_tweets AS evidence
 LEFT JOIN hubbub_internal.tweet_texts AS texts USING (tweet_id, created_at)
+WINDOW same AS (PARTITION BY entity, period, aspect, evidence.rowid)
 -- One row for each, even where the source repeats an id.
-QUALIFY row_number() OVER (PARTITION BY entity, period, aspect, evidence.rowid ORDER BY texts.text) = 1;
+QUALIFY row_number() OVER (same ORDER BY hubbub_internal.is_own_text(text_digest, texts.text, true) DESC) = 1;
 COMMENT ON VIEW aspect_tweet_texts IS 'aspect_tweets with each tweet''s text, to drill down into.';
 COMMENT ON COLUMN aspect_tweet_texts.entity IS 'The entity, in lower case.';
 COMMENT ON COLUMN aspect_tweet_texts.period IS 'The period; with a grain, the sub-period.';

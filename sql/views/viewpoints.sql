@@ -1,10 +1,13 @@
 CREATE OR REPLACE VIEW viewpoint_tweet_texts AS
-SELECT assigned.*, viewpoints.lang, viewpoints.label, texts.text
+SELECT
+    assigned.* EXCLUDE (text_digest), viewpoints.lang, viewpoints.label,
+    if(hubbub_internal.is_own_text(text_digest, texts.text, min(texts.text) OVER same = max(texts.text) OVER same), texts.text, NULL) AS text
 FROM main.tweet_viewpoints AS assigned
 JOIN main.viewpoints USING (entity, period, viewpoint_id)
 LEFT JOIN hubbub_internal.tweet_texts AS texts USING (tweet_id, created_at)
+WINDOW same AS (PARTITION BY entity, period, viewpoint_id, assigned.rowid)
 -- One row for each, even where the source repeats an id.
-QUALIFY row_number() OVER (PARTITION BY entity, period, viewpoint_id, assigned.rowid ORDER BY texts.text) = 1;
+QUALIFY row_number() OVER (same ORDER BY hubbub_internal.is_own_text(text_digest, texts.text, true) DESC) = 1;
 COMMENT ON VIEW viewpoint_tweet_texts IS 'tweet_viewpoints with each tweet''s text and its viewpoint''s label, to drill down into.';
 COMMENT ON COLUMN viewpoint_tweet_texts.entity IS 'The entity, in lower case.';
 COMMENT ON COLUMN viewpoint_tweet_texts.period IS 'The day, week or other period.';

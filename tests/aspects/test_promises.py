@@ -4,8 +4,8 @@ import duckdb
 import pytest
 
 import hubbub
-from hubbub.aspects import models
-from hubbub.results import runs
+from hubbub.aspects import jobs
+from hubbub.results.runs import Run
 from streams import column
 
 CALL = "CALL discover_aspects('acme', '2013-03')"
@@ -30,15 +30,15 @@ def test_a_run_that_fails_at_its_last_write_leaves_the_old_result(acme, monkeypa
         raise failure
 
     with monkeypatch.context() as broken:
-        broken.setattr(models, "store", fail)
+        broken.setattr(Run, "finish", fail)
         with pytest.raises((duckdb.Error, KeyboardInterrupt)):
-            acme.execute("CALL discover_aspects('acme', '2013-03', k := 1)").fetchall()
+            acme.execute("CALL discover_aspects('acme', '2013-03', seed := 1)").fetchall()
     assert contents(acme) == before
     assert last_run(acme) == 1
 
 
 @pytest.mark.parametrize(
-    "option", ["method := 'paper'", "seed := 5", "timezone := 'Asia/Tokyo'", "k := 2"]
+    "option", ["method := 'paper'", "seed := 5", "timezone := 'Asia/Tokyo'", "k := 30"]
 )
 def test_other_arguments_replace_the_result(acme, option):
     last_run(acme)
@@ -73,7 +73,7 @@ def test_a_stored_result_stands_only_while_its_inputs_do(acme, change, is_notice
 
 def test_another_version_computes_again(acme, monkeypatch):
     last_run(acme)
-    monkeypatch.setattr(runs, "__version__", "99")
+    monkeypatch.setattr(jobs, "__version__", "99")
     assert last_run(acme) == 2
 
 

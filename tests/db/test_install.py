@@ -32,7 +32,7 @@ def test_a_clash_of_names_says_which_and_changes_nothing(statement, name):
 def test_a_table_that_took_the_place_of_ours_is_left_alone(acme):
     acme.execute("CALL discover_aspects('acme', '2013-03')").fetchall()
     acme.execute("CREATE OR REPLACE TABLE aspects AS FROM aspects")
-    for call in "discover_aspects('acme', '2013-03', k := 1)", "drop_results('acme')":
+    for call in "discover_aspects('acme', '2013-03', seed := 1)", "drop_results('acme')":
         with pytest.raises(duckdb.Error, match="did not create: aspects"):
             acme.execute(f"CALL {call}").fetchall()
     assert column(acme, "SELECT count(*) FROM aspects") == [4]

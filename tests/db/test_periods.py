@@ -74,7 +74,9 @@ def test_any_text_is_a_period_or_a_clear_error(text):
 @given(days, st.integers(0, 400), grains, zones)
 def test_a_grain_tiles_the_widened_period(first, length, grain, zone):
     period = periods.parse(f"{first}..{first + timedelta(length)}", zone)
-    parts, whole = period.split(grain), period.widened(grain)
+    whole = period.by(grain)
+    parts = list(whole.units())
+    assert len(parts) == whole.size
     assert whole.start == parts[0].start <= period.start < period.end <= parts[-1].end == whole.end
     assert all(a.end == b.start and b.previous() == a for a, b in pairwise(parts))
     assert all(periods.parse(part.text, zone) == part for part in parts)

@@ -15,8 +15,8 @@ import pyarrow as pa
 import pytest
 
 import hubbub
-from hubbub.aspects import procedures
 from hubbub.results.call import Call
+from hubbub.results.runs import Run
 from streams import add, add_acme, column, posts
 
 CALL = "CALL discover_aspects('acme', '2013-03')"
@@ -218,13 +218,13 @@ def test_cancel_stops_a_call_and_changes_nothing(acme, monkeypatch):
     before = acme.execute(CALL).fetchall()
     storing = threading.Event()
 
-    def linger(record, *_):
+    def linger(run, *_):
         storing.set()
         while True:
-            record.call.progress.advance()
+            run.call.progress.advance()
             time.sleep(0.01)
 
-    monkeypatch.setattr(procedures.results, "store", linger)
+    monkeypatch.setattr(Run, "finish", linger)
     with ThreadPoolExecutor(1) as pool:
         call = pool.submit(lambda: acme.execute(CALL[:-1] + ", seed := 1)").fetchall())
         assert storing.wait(200)

@@ -4,8 +4,7 @@ from datetime import date
 import numpy as np
 
 from hubbub.results.call import call_on
-from hubbub.results.runs import Run
-from hubbub.viewpoints.chain import Chain, Options
+from hubbub.viewpoints.chain import Chain
 from hubbub.viewpoints.sampling import walk
 from hubbub_udfs.summaries.coranking import corank
 from hubbub_udfs.summaries.presets import DEFAULT, PAPER
@@ -17,10 +16,9 @@ TODAY = date(2013, 3, 4)
 
 
 def days(con, method):
-    with call_on(con) as session:
-        chain = Chain(session, "hyundai", "2013-03-01..2013-03-04", "UTC", Options(method=method))
-        links = walk(Run(session, "test", chain.entity, chain.period, {}), chain)
-        return [(link.period.first_day, link.load()) for link in links]
+    with call_on(con) as call:
+        chain = Chain(call, "", "hyundai", "2013-03-01..2013-03-04", "day", {"method": method})
+        return [(link.period.first_day, link.day) for link in walk(chain)]
 
 
 def test_equations_7_to_10_match_a_dense_reading(week_con, dense_walk):

@@ -2,16 +2,7 @@ import duckdb
 import pytest
 
 import hubbub
-from hubbub.viewpoints import procedures
-
-ORPHANS = """
-    SELECT count(*) FROM summaries
-    ANTI JOIN tweet_viewpoints USING (entity, period, tweet_id, viewpoint_id)
-"""
-LATE = """
-    INSERT INTO tweets (id, created_at, text)
-    VALUES (1, '2013-03-04 12:00', 'Hyundai opened a huge new factory beside our village school')
-"""
+from hubbub.summaries import series
 
 
 def summarize(con, period="all", **arguments):
@@ -42,14 +33,6 @@ def test_a_running_stream_equals_one_run(week_con, method):
     assert rows == afresh(week_con, method=method, words=400)
 
 
-def test_a_late_tweet_recomputes_from_its_day_on(week_con):
-    summarize(week_con)
-    week_con.execute(LATE)
-    rows = summarize(week_con)
-    assert runs_by_day(week_con) == [1, 1, 1, 2, 2, 2]
-    assert rows == afresh(week_con)
-
-
 def test_a_repeated_call_stores_nothing(week_con):
     rows = summarize(week_con)
     assert summarize(week_con) == rows
@@ -59,6 +42,7 @@ def test_a_repeated_call_stores_nothing(week_con):
 
 def test_stored_viewpoints_give_the_same_summary_of_a_later_day(week_con):
     week_con.execute("CALL discover_viewpoints('hyundai', 'all')").fetchall()
+    summarize(week_con, "2013-03-01")
     rows = summarize(week_con, "2013-03-05")
     assert week_con.execute("SELECT DISTINCT run_id FROM viewpoints").fetchall() == [(1,)]
     assert rows == [row for row in afresh(week_con) if row[1] == "2013-03-05"]
@@ -68,24 +52,7 @@ def test_another_budget_replaces_only_the_requested_days(week_con):
     rows = summarize(week_con)
     summarize(week_con, "2013-03-03", words=40)
     assert runs_by_day(week_con) == [1, 1, 2, 1, 1, 1]
-    assert summarize(week_con) == rows
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        "CALL discover_viewpoints('hyundai', '2013-03-02', seed := 1)",
-        "CALL discover_viewpoints('hyundai', 'all', timezone := 'Asia/Shanghai')",
-        f"{LATE}; CALL discover_viewpoints('hyundai', '2013-03-04')",
-        "CALL drop_results('hyundai', '2013-03-02')",
-    ],
-)
-def test_no_summary_outlives_its_viewpoints(week_con, change):
-    summarize(week_con)
-    week_con.execute(change).fetchall()
-    assert len(runs_by_day(week_con)) < 6
-    assert week_con.execute(ORPHANS).fetchall() == [(0,)]
-    assert summarize(week_con) == afresh(week_con)
+    assert summarize(week_con, words=200) == rows
 
 
 @pytest.mark.parametrize("table", ["summaries", "viewpoints"])
@@ -112,7 +79,7 @@ def test_row_order_and_threads_do_not_matter(week_con):
 def test_a_cancelled_call_leaves_the_old_result(week_con, monkeypatch):
     summarize(week_con)
     before = [week_con.execute(f"FROM {t}").fetchall() for t in ("summaries", "viewpoints")]
-    choose = procedures.summarize
+    choose = series.summarize
 
     with week_con.cursor() as other:
 
@@ -120,7 +87,7 @@ def test_a_cancelled_call_leaves_the_old_result(week_con, monkeypatch):
             hubbub.cancel(other)
             return choose(*arguments)
 
-        monkeypatch.setattr(procedures, "summarize", cancel_first)
+        monkeypatch.setattr(series, "summarize", cancel_first)
         with pytest.raises(duckdb.InvalidInputException, match="cancelled"):
             summarize(week_con, seed=1)
     assert [week_con.execute(f"FROM {t}").fetchall() for t in ("summaries", "viewpoints")] == before
@@ -132,21 +99,3 @@ def test_a_users_table_named_summaries_is_left_alone():
         with pytest.raises(duckdb.InvalidInputException, match="summaries"):
             hubbub.load(con)
         assert con.execute("FROM summaries").fetchall() == [(1,)]
-
-
-def test_all_drops_the_days_whose_tweets_are_gone(week_con):
-    call = "CALL summarize_viewpoints('hyundai', 'all')"
-    week_con.execute(call).fetchall()
-    week_con.execute("DELETE FROM tweets WHERE created_at >= '2013-03-05'")
-    week_con.execute(call).fetchall()
-    for table in ("summaries", "viewpoints", "tweet_viewpoints"):
-        assert week_con.sql(f"SELECT max(period) FROM {table}").fetchall() == [("2013-03-04",)]
-    ((notes,),) = week_con.sql("SELECT notes FROM hubbub_runs WHERE run_id = 2").fetchall()
-    assert "in 2013-03-05, 2013-03-06 are gone" in notes
-
-
-def test_a_call_says_which_summaries_it_deleted(week_con, caplog):
-    week_con.execute("CALL summarize_viewpoints('hyundai', 'all')").fetchall()
-    assert "went with them" not in caplog.text
-    week_con.execute("CALL summarize_viewpoints('hyundai', '2013-03-04', seed := 1)").fetchall()
-    assert "summaries of 2 days went with them: 2013-03-05, 2013-03-06." in caplog.text

@@ -87,7 +87,7 @@ def test_stored_state_is_bounded(con, plant, monkeypatch):
     monkeypatch.setattr(memory, "MOST_COUNTS", 25)
     plant(con, [1, 2, 3])
     con.execute("CALL discover_viewpoints('acme', 'all')")
-    states = con.sql("SELECT state FROM hubbub_internal.viewpoint_links").fetchall()
+    states = con.sql("SELECT state FROM hubbub_internal.viewpoint_states").fetchall()
     assert [len(State.from_bytes(state).memories[0].counts) for (state,) in states] == [25] * 3
 
 
@@ -107,7 +107,7 @@ def test_errors_say_what_was_wrong_and_store_nothing(con, plant, arguments, mess
     plant(con, [1])
     with pytest.raises(duckdb.Error, match=message):
         con.execute(f"CALL discover_viewpoints({arguments})").fetchall()
-    assert con.sql("SELECT count(*) FROM hubbub_internal.viewpoint_links").fetchall() == [(0,)]
+    assert con.sql("SELECT count(*) FROM hubbub_internal.viewpoint_states").fetchall() == [(0,)]
 
 
 def test_other_languages_are_left_out_and_counted(con, caplog):

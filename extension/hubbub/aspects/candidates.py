@@ -10,13 +10,13 @@ import pyarrow as pa
 from hubbub.aspects import background
 from hubbub.aspects.corrections import Correction, Request, as_requests
 from hubbub.aspects.presets import Preset
-from hubbub.aspects.subjects import Subject
+from hubbub.aspects.subjects import LANG_CODES, Subject
 from hubbub.db.executor import rule
 from hubbub.errors import HubbubError
 from hubbub.knowledge import wikipedia
 from hubbub.results.call import Call
 from hubbub.results.explanations import no_tweets_error
-from hubbub.tweets.analysis import LANG_CODES
+from hubbub.tweets.analysis import analysed
 from hubbub.tweets.entities import Entity
 from hubbub.tweets.periods import Period
 from hubbub.tweets.scanner import release_memory
@@ -123,13 +123,13 @@ def measure(
     ]
 
 
-def require(call: Call, found: Candidates, period: Period) -> Candidates:
-    """Refuse, with the reason, to go on without candidates."""
+def or_error(call: Call, found: Candidates, period: Period) -> Candidates | HubbubError:
+    """The candidates, or why there are none."""
     if len(found):
         return found
     subject = found.subject
     tweets = len(subject.tweets.rows_in(period))
-    raise too_few_error(call, subject.entity, subject.preset, period, tweets)
+    return too_few_error(call, subject.entity, subject.preset, period, tweets)
 
 
 def too_few_error(
@@ -137,7 +137,7 @@ def too_few_error(
 ) -> HubbubError:
     if not tweets:
         return no_tweets_error(call, entity, period)
-    left_out = "".join(f" {note}" for note in call.notes)
+    left_out = "".join(f" {note}" for note in call.notes.about(entity.name))
     return HubbubError(
         f"Too few tweets about {entity.name!r} in {period.text}: {tweets:,}. "
         f"Aspects need {MIN_TWEETS} tweets at a time, and a noun phrase in "
@@ -153,7 +153,7 @@ def _find_parts(
     rows = {
         (subject, lang): own
         for subject in subjects
-        if subject.census(period)[1].sum() >= MIN_TWEETS
+        if analysed(subject.census(period)) >= MIN_TWEETS
         for lang in LANG_CODES
         if len(own := subject.rows(period, lang))
     }

@@ -1,93 +1,78 @@
-"""One entity's share of a call: which of its stored periods are stale, and their renewal."""
+"""One entity's share of a call: which of its periods to compute, and its answer."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
-import numpy as np
+import pyarrow as pa
 
-from hubbub.aspects import candidates, corrections, subjects
+from hubbub.aspects import candidates, corrections
 from hubbub.aspects.presets import Preset
-from hubbub.aspects.results import TABLES
-from hubbub.knowledge import wikipedia
-from hubbub.prose import first_few
-from hubbub.results import runs
+from hubbub.aspects.results import ASPECTS
+from hubbub.errors import HubbubError
+from hubbub.knowledge import suggestions, wikipedia
+from hubbub.results import explanations
 from hubbub.results.runs import Run
-from hubbub.tweets.periods import Period, span
-from hubbub_udfs.text.corpus import Lang
+from hubbub.results.store import Inputs, Seal, Store, digest
+from hubbub.tweets.periods import Period
+from hubbub.version import __version__
 
 
 class Job:
-    """`clear` it, store each `stale` period or list it as `empty`, and `finish`."""
+    """`store` each `stale` period, then take the `answer`."""
 
     def __init__(self, run: Run, preset: Preset, parts: Sequence[Period]) -> None:
-        self.run, self._preset, self._parts = run, preset, parts
-        self.census = np.zeros((2, len(Lang)), np.int64)
-        self.empty: list[Period] = []
-        call, entity = run.call, run.entity
-
-        trained = call.sql.rows("aspects/trained_model", entity=entity.name, method=preset.name)
-        given = (
-            entity,
-            corrections.stored(call.sql, entity),
-            trained,
-            wikipedia.fingerprint(call.sql),
-        )
-        options = run.arguments["k"], run.arguments["seed"]
-        stored = runs.stored_signatures(call, TABLES, entity)
-        self.stale: dict[Period, str] = {}
-        """The periods whose stored result does not stand, each with its new one's signature."""
+        self.run, self._preset, self._parts = run, preset, list(parts)
+        self._store = store = Store(run, ASPECTS)
+        sql, survey, entity = run.call.sql, run.call.survey, run.entity
+        trained = sql.rows("aspects/trained_model", entity=entity.name, method=preset.name)
+        teaching = corrections.stored(sql, entity), trained, wikipedia.fingerprint(sql)
+        shared = {
+            "method": preset.name,
+            "seed": run.arguments["seed"],
+            "timezone": run.period.timezone,
+            "definition": digest(entity),
+            "model": digest(__version__, teaching),
+        }
+        self.stale: dict[Period, Inputs] = {}
         for part in parts:
-            tweets = [call.survey.fingerprint(each) for each in (part.previous(), part)]
-            signature = runs.signature(given, preset.name, options, part, tweets)
-            if stored.get(part.text) != signature:
-                self.stale[part] = signature
-        if standing := [part for part in parts if part not in self.stale]:
-            runs.repeat_notes(call, TABLES, entity, standing)
+            seal, before = store.seals.get(part.text), survey.fingerprint(part.previous())
+            inputs = shared | {
+                # One reader's smaller k takes no rows from the others.
+                "k": max(run.arguments["k"], seal.inputs["k"] if seal else 0),
+                "source": digest(survey.fingerprint(part)),
+                "source_before": digest(before) if before.tweets else None,
+            }
+            if store.changes(part, inputs):
+                self.stale[part] = inputs
 
-    def clear(self) -> None:
-        if texts := [part.text for part in self.stale]:
-            call, entity = self.run.call, self.run.entity
-            call.sql.require_writable()
-            runs.clear(call, TABLES, entity, texts)
-            call.sql.execute("aspects/clear_applied_models", entity=entity.name, periods=texts)
+    def store(self, period: Period, tweets: Counter[str], rows: Mapping[str, pa.Table]) -> None:
+        """Without rows, the period has too few tweets. If they were pruned, its result stays."""
+        seal = Seal(self.stale[period], tweets)
+        self.run.tweets += tweets
+        if not rows and self._store.is_pruned(period, seal):
+            self._parts.remove(period)
+        else:
+            self._store.replace(period, seal, rows)
 
-    def note_orphans(self) -> None:
-        """'all' runs from the first tweet to the last, so any other period has lost its tweets.
+    def flush(self) -> None:
+        self._store.flush()
 
-        They may have been pruned on purpose, so their results stay.
-        """
-        run, texts = self.run, [part.text for part in self._parts]
-        if run.period.text != "all" or not run.arguments["grain"]:
-            return
-        key = {"entity": run.entity.name, "grain": self._parts[0].grain, "kind": TABLES[0]}
-        if others := [
-            row[0] for row in run.call.sql.rows("results/other_periods", periods=texts, **key)
-        ]:
-            run.call.notes.add(
-                f"Aspects of {run.entity.name!r} are still stored for {first_few(others)}, whose "
-                "tweets are gone. CALL drop_results to delete them.",
-                about=run.entity.name,
-            )
-
-    def explain(self) -> None:
-        """Note the tweets that were left out, and count those that were not."""
-        run, asked = self.run, span(list(self.stale))
-        asked = replace(run.period, first_day=asked.first_day, last_day=asked.last_day)
-        counts = subjects.explain(run.call, run.entity, self._preset, asked, self.census)
-        run.tweets_en, run.tweets_zh, run.tweets_left_out = counts
-
-    def finish(self) -> None:
-        """Refuse if there is no answer at all; otherwise say which periods have none."""
-        run, call, texts = self.run, self.run.call, [part.text for part in self._parts]
-        if self.empty:
-            if not len(call.sql.table("aspects/stored", entities=[run.entity.name], periods=texts)):
-                tweets = run.tweets_en + run.tweets_zh + run.tweets_left_out
-                raise candidates.too_few_error(call, run.entity, self._preset, run.period, tweets)
-            call.notes.add(
-                f"Too few tweets about {run.entity.name!r} for aspects in {len(self.empty):,} of "
-                f"the {len(texts):,} {self._parts[0].grain}s of {run.period.text}: "
-                f"{first_few([part.text for part in self.empty])}.",
-                about=run.entity.name,
-            )
-        runs.seal(run, TABLES, self.stale)
-        run.finish()
+    def answer(self) -> pa.Table | HubbubError:
+        """The top k of each period, with notes on what they lack; or why there are none."""
+        run, k = self.run, self.run.arguments["k"]
+        call, entity, tweets = run.call, run.entity, self._store.tweets(self._parts)
+        rows = self._store.read(self._parts, f"rank <= {k}")
+        explanations.note_left_out(call, entity, run.period, tweets)
+        suggestions.note_missing_language(call, entity, run.period, tweets)
+        if not len(rows):
+            count = (tweets | run.tweets).total()
+            return candidates.too_few_error(call, entity, self._preset, run.period, count)
+        sizes = Counter(rows["period"].to_pylist())
+        answered = [part for part in self._parts if part.text in sizes]
+        lack = f"Too few tweets about {entity.name!r} for aspects"
+        explanations.note_periods(self._store, answered, lack)
+        if min(sizes.values()) < k:
+            where = "some periods" if run.arguments["grain"] else run.period.text
+            note = f"{entity.name!r} has fewer than {k} distinct aspects in {where}."
+            call.notes.add(note, about=entity.name)
+        return rows

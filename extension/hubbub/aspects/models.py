@@ -9,7 +9,6 @@ from hubbub.aspects.presets import Preset
 from hubbub.db.executor import Executor
 from hubbub.results.runs import Run
 from hubbub.tweets.entities import Entity
-from hubbub.tweets.periods import Period
 from hubbub_udfs.aspects.mixture import Mixture, fit_mixture
 from hubbub_udfs.aspects.scoring import INDICATORS, Model, Scale, stack
 from hubbub_udfs.compiled import Floats
@@ -47,12 +46,12 @@ def trained(
     executor: Executor, entity: Entity, preset: Preset
 ) -> tuple[Mixture | None, str | None]:
     """The entity's trained model for the method, and the period that it was trained on."""
-    rows = executor.table("aspects/trained_model", entity=entity.name, method=preset.name)
-    return (from_rows(rows).mixture, rows["period"][0].as_py()) if len(rows) else (None, None)
+    found = executor.table("aspects/trained_model", entity=entity.name, method=preset.name)
+    return (from_rows(found).mixture, found["period"][0].as_py()) if len(found) else (None, None)
 
 
-def store(run: Run, period: Period, model: Model, **labels: str | bool) -> None:
-    """Add a row for each component. `labels` are `method`, `is_trained` and `trained_on`."""
+def rows(model: Model, **labels: str | bool) -> pa.Table:
+    """A row for each component. `labels` are `method`, `is_trained` and `trained_on`."""
     mixture, count = model.mixture, len(model.mixture.weights)
     columns = {
         **{name: [value] * count for name, value in labels.items()},
@@ -69,7 +68,7 @@ def store(run: Run, period: Period, model: Model, **labels: str | bool) -> None:
         columns[f"coefficient_{name}"] = mixture.coefficients[:, i]
         columns[f"centre_{name}"] = np.full(count, model.scale.centres[i])
         columns[f"spread_{name}"] = np.full(count, model.scale.spreads[i])
-    run.store("main.aspect_models", period, pa.table(columns))
+    return pa.table(columns)
 
 
 def from_rows(rows: pa.Table) -> Model:

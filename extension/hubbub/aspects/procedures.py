@@ -9,6 +9,7 @@ from hubbub.aspects import candidates, models, ranking, results, subjects
 from hubbub.aspects.candidates import Candidates
 from hubbub.aspects.jobs import Job
 from hubbub.aspects.presets import Preset, preset_named
+from hubbub.results import explanations
 from hubbub.results.call import Call, own_transaction
 from hubbub.results.runs import Run
 from hubbub.tweets import entities
@@ -33,31 +34,25 @@ def discover_aspects(
 ) -> pa.Table:
     within("k", k, 1, MAX_K)
     preset = preset_named(method)
-    whole = call.survey.resolve(period, timezone).widened(grain)
-    parts = whole.split(grain)
-    wanted = entities.look_up_all(call.sql, entity)
+    whole = call.survey.resolve(period, timezone).by(grain)
+    call.survey.fingerprint(span([whole.unit_at(whole.first_day).previous(), whole]))  # One scan.
+    parts = call.survey.units(whole)
     arguments = {"k": k, "grain": grain, "method": preset.name, "seed": seed}
+    wanted = entities.look_up_all(call.sql, entity)
+    jobs = [
+        Job(Run(call, "discover_aspects", each, whole, arguments), preset, parts) for each in wanted
+    ]
 
-    call.survey.fingerprint(span([parts[0].previous(), whole]))  # One scan serves all.
-    records = (Run(call, "discover_aspects", each, whole, arguments) for each in wanted)
-    jobs = [Job(record, preset, parts) for record in records]
+    if stale := [part for part in parts if any(part in job.stale for job in jobs)]:
+        call.sql.require_writable()
+        most = min(BLOCK_TWEETS, call.scanner.memory_limit // TWEET_BYTES)
+        for block in call.survey.blocks(stale, most):
+            _discover(call, [job for job in jobs if job.stale.keys() & block], block, preset)
+
+    answers = explanations.skip_failures(call, {job.run.entity: job.answer() for job in jobs})
     for job in jobs:
-        job.clear()
-
-    stale = [part for part in parts if any(part in job.stale for job in jobs)]
-    most = min(BLOCK_TWEETS, call.scanner.memory_limit // TWEET_BYTES) if stale else 0
-    for block in call.survey.blocks(stale, most):
-        _discover(call, [job for job in jobs if job.stale.keys() & block], block, preset)
-
-    renewed = [job for job in jobs if job.stale]
-    for job in renewed:
-        job.explain()
-    for job in renewed:
-        job.finish()
-    for job in jobs:
-        job.note_orphans()
-    names, texts = [each.name for each in wanted], [part.text for part in parts]
-    return call.sql.table("aspects/stored", entities=names, periods=texts)
+        job.run.finish()
+    return pa.concat_tables(answers.values())
 
 
 def _discover(call: Call, jobs: list[Job], block: list[Period], preset: Preset) -> None:
@@ -65,35 +60,27 @@ def _discover(call: Call, jobs: list[Job], block: list[Period], preset: Preset) 
     wanted = [job.run.entity for job in jobs]
     loaded = subjects.load(call, wanted, preset, span(block), before=block[0].previous())
     job_of = dict(zip(loaded, jobs, strict=True))
-    for subject, job in job_of.items():
-        job.census += subject.census(span(block))
     for part in block:
-        due = [subject for subject, job in job_of.items() if part in job.stale]
-        for found in candidates.measure(call, due, part, for_results=True):
-            if len(found):
-                _rank_and_store(job_of[found.subject].run, found)
-            else:
-                job_of[found.subject].empty.append(part)
+        due = {each: each.census(part) for each, job in job_of.items() if part in job.stale}
+        for found in candidates.measure(call, list(due), part, for_results=True):
+            job = job_of[found.subject]
+            rows = _rank(job.run, found, job.stale[part]["k"]) if len(found) else {}
+            job.store(part, due[found.subject], rows)
+    call.progress.stage("Storing aspects")
+    for job in jobs:
+        job.flush()
 
 
-def _rank_and_store(record: Run, found: Candidates) -> None:
-    call, preset, k = record.call, found.subject.preset, record.arguments["k"]
+def _rank(run: Run, found: Candidates, k: int) -> dict[str, pa.Table]:
+    call, preset = run.call, found.subject.preset
     call.progress.stage("Fitting the model")
-    trained, trained_on = models.trained(call.sql, record.entity, preset)
-    fit = partial(models.for_period, record, found, trained, record.arguments["seed"])
+    trained, trained_on = models.trained(call.sql, run.entity, preset)
+    fit = partial(models.for_period, run, found, trained, run.arguments["seed"])
     model = call.scanner.workers.beside(fit, lambda: found.merits)
     call.progress.stage("Choosing aspects")
-    ranked = ranking.rank(found, model, k)
-    if len(ranked) < k:
-        where = "some periods" if record.arguments["grain"] else found.period.text
-        name = record.entity.name
-        call.notes.add(f"{name!r} has fewer than {k} distinct aspects in {where}.", about=name)
-    call.progress.stage("Storing aspects")
-    results.store(record, found, ranked)
     origin = trained_on or found.period.text
-    models.store(
-        record, found.period, model, method=preset.name, is_trained=False, trained_on=origin
-    )
+    components = models.rows(model, method=preset.name, is_trained=False, trained_on=origin)
+    return results.rows(found, ranking.rank(found, model, k), components)
 
 
 @own_transaction
@@ -104,5 +91,5 @@ def aspect_candidates(call: Call, entity: str, period: str, method: str, timezon
     (subject,) = subjects.load(call, [entities.look_up(call.sql, entity)], preset, whole)
     subject.explain(call, whole)
     (found,) = candidates.measure(call, [subject], whole)
-    table = candidates.require(call, found, whole).table
-    return call.sql.table("aspects/listed_candidates", candidates=table)
+    explanations.skip_failures(call, {subject.entity: candidates.or_error(call, found, whole)})
+    return call.sql.table("aspects/listed_candidates", candidates=found.table)

@@ -9,17 +9,22 @@ import pyarrow as pa
 
 from hubbub.aspects.candidates import Candidates, Part
 from hubbub.aspects.ranking import Aspect
-from hubbub.results.runs import Run
+from hubbub.results.store import Kind
 from hubbub.tweets import periods
 from hubbub_udfs.aspects import evidence
 from hubbub_udfs.aspects.scoring import INDICATORS
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text import sentiment
 
-TABLES = ("main.aspects", "main.aspect_tweets", "main.aspect_trends")
+ASPECTS = Kind(
+    "aspects",
+    ("main.aspects", "main.aspect_tweets", "main.aspect_trends", "main.aspect_models"),
+    order="rank",
+    only={"main.aspect_models": "NOT is_trained"},
+)
 
 
-def store(run: Run, found: Candidates, ranked: Sequence[Aspect]) -> None:
+def rows(found: Candidates, ranked: Sequence[Aspect], model: pa.Table) -> dict[str, pa.Table]:
     aspects: list[dict[str, Any]] = []
     trends: list[dict[str, Any]] = []
     evidences: list[pa.Table] = []
@@ -33,15 +38,12 @@ def store(run: Run, found: Candidates, ranked: Sequence[Aspect]) -> None:
             aspects.append({"rank": rank, **_describe(found, aspect, moods, days, examples)})
             evidences.append(_evidence(found, aspect, moods, days))
         trends += _trends(found, part, list(own.values()))
-    if aspects:
-        aspects.sort(key=lambda row: row["rank"])
-        tables = (
-            pa.Table.from_pylist(aspects),
-            pa.concat_tables(evidences),
-            pa.Table.from_pylist(trends),
-        )
-        for name, rows in zip(TABLES, tables, strict=True):
-            run.store(name, found.period, rows)
+    if not aspects:
+        return {}
+    aspects.sort(key=lambda row: row["rank"])
+    listed = pa.Table.from_pylist
+    tables = listed(aspects), pa.concat_tables(evidences), listed(trends), model
+    return dict(zip(ASPECTS.tables, tables, strict=True))
 
 
 def _describe(
@@ -77,6 +79,7 @@ def _evidence(found: Candidates, aspect: Aspect, moods: Ints, days: Ints) -> pa.
             "aspect": pa.repeat(aspect.name, len(tweets)),
             "tweet_id": found.subject.tweets.table["id"].take(part.rows[tweets]),
             "created_at": found.subject.tweets.times[part.rows[tweets]],
+            "tweet_text": found.subject.tweets.table["text"].take(part.rows[tweets]),
             "day": days[tweets].astype("datetime64[D]"),
             "sentiment": pa.array(sentiment.LABELS).take(moods[tweets]),
         }
@@ -102,7 +105,7 @@ def _trends(found: Candidates, part: Part, aspects: Sequence[Aspect]) -> list[di
             "previous_period": previous.text,
             "previous_tweets": earlier,
             "previous_share": earlier / len(rows) if len(rows) else None,
-            "trend": evidence.trend(tweets, earlier, totals),
+            "trend": evidence.trend(tweets, earlier, totals) if len(rows) else None,
         }
         for aspect, tweets, earlier in zip(aspects, now, before, strict=True)
     ]

@@ -1,5 +1,6 @@
 """An entity's analysed tweets, divided into the streams that aspects are found in."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -9,11 +10,10 @@ import pyarrow as pa
 from hubbub.aspects import corrections
 from hubbub.aspects.presets import Preset
 from hubbub.knowledge import suggestions
-from hubbub.prose import counted
 from hubbub.results import explanations
 from hubbub.results.call import Call
 from hubbub.tweets import analysis
-from hubbub.tweets.analysis import LANG_CODES, Tweets
+from hubbub.tweets.analysis import Tweets
 from hubbub.tweets.entities import Entity
 from hubbub.tweets.periods import Period
 from hubbub_udfs.aspects.marks import word_marks
@@ -25,6 +25,7 @@ from hubbub_udfs.text import sentiment
 from hubbub_udfs.text.corpus import Flag, Lang
 from hubbub_udfs.text.duplicates import group_signatures
 
+LANG_CODES = {Lang.EN: "en", Lang.ZH: "zh"}
 # Among fewer authors, such as in one account's archive, none stands out as prolific.
 MIN_AUTHORS = 20
 
@@ -83,17 +84,21 @@ class Subject:
     def count_holders(self, rows: Ints, phrases: Sequence[Sequence[Spelling]]) -> Ints:
         return count_holders(self.tweets.corpus.take(rows), self.terms, self.word_marks, phrases)
 
-    def census(self, period: Period) -> Ints:
-        """[2, Lang]: the entity's tweets in each language, and those of them that are analysed."""
-        counts = np.zeros((2, len(Lang)), np.int64)
-        counts[0] = np.bincount(
-            self.tweets.corpus.lang[self.tweets.rows_in(period)], minlength=len(Lang)
-        )
-        counts[1, list(LANG_CODES)] = [len(self.rows(period, lang)) for lang in LANG_CODES]
-        return counts
+    def census(self, period: Period) -> Counter[str]:
+        """The entity's tweets, by language or by the reason that they are left out."""
+        counts = self.tweets.census(period)
+        for lang, code in LANG_CODES.items():
+            used = len(self.rows(period, lang))
+            counts[f"with more than {self.preset.max_cashtags} cashtags"] += counts[code] - used
+            counts[code] = used
+        return +counts
 
-    def explain(self, call: Call, period: Period) -> tuple[int, int, int]:
-        return explain(call, self.entity, self.preset, period, self.census(period))
+    def explain(self, call: Call, period: Period) -> Counter[str]:
+        """Note what is left out, and return the census."""
+        tweets = self.census(period)
+        explanations.note_left_out(call, self.entity, period, tweets)
+        suggestions.note_missing_language(call, self.entity, period, tweets)
+        return tweets
 
     @lazy
     def word_marks(self) -> Ints:
@@ -130,19 +135,3 @@ def load(
         Subject(entity, preset, tweets, corrections.stored(call.sql, entity))
         for entity, tweets in zip(entities, loaded, strict=True)
     ]
-
-
-def explain(
-    call: Call, entity: Entity, preset: Preset, period: Period, census: Ints
-) -> tuple[int, int, int]:
-    """Note what is left out. Returns the English, Chinese and left-out tweets."""
-    counts, (english, chinese, _) = census.tolist()
-    explanations.note_left_out(call, entity, period, counts)
-    suggestions.note_missing_language(call, entity, period, counts)
-    left_out = sum(counts) - english - chinese
-    if lists := left_out - counts[Lang.OTHER]:
-        call.notes.add(
-            f"Left out {counted(lists, 'tweet')} with more than {preset.max_cashtags} cashtags.",
-            about=entity.name,
-        )
-    return english, chinese, left_out

@@ -10,6 +10,7 @@ from hubbub.aspects.labels import tables, web
 from hubbub.aspects.labels.sheet import Sheet
 from hubbub.aspects.presets import preset_named
 from hubbub.errors import HubbubError
+from hubbub.results import explanations
 from hubbub.results.call import Call, own_transaction
 from hubbub.results.runs import Run
 from hubbub.tweets import entities
@@ -45,9 +46,10 @@ def train_aspect_model(
     label_rows = None if labels is None else tables.read_labels(call.sql, labels, labels_seen)
     title_rows = None if titles is None else tables.read_titles(call.sql, titles, titles_seen)
     loaded = subjects.load(call, wanted, preset, whole)
-    counts = [subject.explain(call, whole) for subject in loaded]
+    counts = {subject.entity: subject.explain(call, whole) for subject in loaded}
     measured = candidates.measure(call, loaded, whole)
-    sheets = [Sheet(candidates.require(call, found, whole)) for found in measured]
+    answers = {found.subject.entity: candidates.or_error(call, found, whole) for found in measured}
+    sheets = [Sheet(found) for found in explanations.skip_failures(call, answers).values()]
     call.sql.connection.rollback()
 
     for sheet in sheets:
@@ -63,8 +65,10 @@ def train_aspect_model(
     arguments = {"method": preset.name, "seed": seed, **sources, "searches": server and searches}
     trained = []
     with call.transaction():
-        for sheet, tweets in zip(sheets, counts, strict=True):
-            record = Run(call, "train_aspect_model", sheet.entity, whole, arguments, *tweets)
+        for sheet in sheets:
+            record = Run(
+                call, "train_aspect_model", sheet.entity, whole, arguments, counts[sheet.entity]
+            )
             trained.append(_fit_and_store(record, sheet, seed))
     return pa.concat_tables(trained)
 
@@ -88,7 +92,8 @@ def _fit_and_store(record: Run, sheet: Sheet, seed: int) -> pa.Table:
     key = {"entity": sheet.entity.name, "method": method}
     call.sql.execute("aspects/clear_trained_model", **key)
     call.sql.execute("labels/clear", **key)
-    models.store(record, period, model, method=method, is_trained=True, trained_on=period.text)
-    record.store("main.aspect_model_labels", period, sheet.as_table())
+    components = models.rows(model, method=method, is_trained=True, trained_on=period.text)
+    record.insert("main.aspect_models", record.labelled(period, components))
+    record.insert("main.aspect_model_labels", record.labelled(period, sheet.as_table()))
     record.finish()
     return call.sql.table("aspects/trained_model", **key)

@@ -26,6 +26,8 @@ class Database:
         """Opens another database with Hubbub loaded, as a cluster's workers must."""
         self.reconnect: Callable[[], duckdb.DuckDBPyConnection] | None = None
         self.loaded_on: weakref.WeakSet[duckdb.DuckDBPyConnection] = weakref.WeakSet()
+        self.is_current: dict[str, bool] = {}
+        """Whether each catalog that Hubbub was loaded on has the latest format."""
         self._write_lock = threading.Lock()
         # DuckDB keeps a UDF's Python function alive only while the registering connection is
         # open; a call from another connection after that would crash the process.

@@ -42,8 +42,11 @@ def code() -> str:
     return "\n".join(_read_folder(files("hubbub_sql").joinpath(name)) for name in CODE_FOLDERS)
 
 
-def install(executor: Executor) -> None:
-    """Bring the database up to date in one transaction. Does nothing if it already is."""
+def install(executor: Executor) -> bool:
+    """Bring the database up to date in one transaction, and say whether it is.
+
+    A read-only one of an earlier format stays as it is, and its tables can still be read.
+    """
     read_only, has_schema, has_format = executor.rows("db/installation")[0]
     if has_schema and not has_format:
         raise _clash(["hubbub_internal"])
@@ -53,19 +56,20 @@ def install(executor: Executor) -> None:
             f"This database has Hubbub's format {version}, and this Hubbub reads formats up to "
             f"{len(migrations())}. Upgrade Hubbub to open it."
         )
-    if read_only and version < len(migrations()):
+    if read_only and not version:
         raise HubbubError(
             "This database is read-only, and Hubbub has yet to set up its tables in it. "
             "Open it once without read_only."
         )
     if read_only:
-        return
+        return bool(version == len(migrations()))
     dropped = check_tables(executor) if version else []
     wanted = hashlib.sha256(code().encode()).hexdigest()
     if version < len(migrations()) or digest != wanted or dropped:
         executor.connection.begin()
         _upgrade(executor, version, dropped, wanted)
         executor.connection.commit()
+    return True
 
 
 def check_tables(executor: Executor) -> list[str]:

@@ -26,6 +26,7 @@ MODULES = {
     "discover_viewpoints": "viewpoints.procedures",
     "drop_results": "results.procedures",
     "forget_corrections": "aspects.corrections",
+    "forget_quotes": "results.procedures",
     "import_tweets": "importing.procedures",
     "import_wikipedia": "knowledge.procedures",
     "label_aspect": "aspects.corrections",

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 import numpy as np
@@ -38,12 +38,14 @@ def _period(period: str, timezone: str) -> dict[str, datetime]:
     return periods.parse(period, timezone).bounds
 
 
-def _window(period: str, grain: str | None, timezone: str) -> dict[str, datetime]:
-    """All that a call may read: whole units of the grain, and the one before for comparison."""
+def _window(period: str, grain: str | None, timezone: str | None) -> dict[str, datetime]:
+    """What a call reads: whole units of the grain, and the one before for comparison."""
     arguments.check(_window, {"period": period, "grain": grain, "timezone": timezone})
-    whole = periods.parse(period, timezone).widened(grain)
-    first = periods.unit(whole.first_day, grain, timezone) if grain else whole
-    return {"start": first.previous().start, "end": whole.end}
+    whole = periods.parse(period, timezone or "UTC").by(grain)
+    # A chain's own time zone is not known here.
+    margin = timedelta(hours=0 if timezone else 15)
+    start = whole.unit_at(whole.first_day).previous().start
+    return {"start": start - margin, "end": whole.end + margin}
 
 
 def entity_rules(database: Database, requests: pa.ChunkedArray) -> pa.Array:

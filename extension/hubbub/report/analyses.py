@@ -46,7 +46,7 @@ def analyse(
     with connection.cursor() as cursor, _NoteCollector() as notes:
         executor = Executor(cursor)
         runs = executor.table("report/earlier_runs", entity=entity).to_pylist()
-        # Another zone than a chain's own would replace all its summaries.
+        # A chain refuses any zone but its own.
         chains = [run for run in runs if run["kind"] == "viewpoints"]
         timezone = timezone or ((chains or runs)[-1]["timezone"] if runs else "UTC")
         bounds = periods.parse(period, timezone)
@@ -59,7 +59,7 @@ def analyse(
         unit = "day" if unit == "hour" and is_date_only else unit
         values["grain"] = grain = grain or ("day" if unit == "hour" else unit)
 
-        summaries = executor.table("report/summarize", **values, **_summary_settings(runs, grain))
+        summaries = executor.table("report/summarize", **values)
         general = len(notes)
         values["aspect_period"] = _discover_aspects(executor, values, runs)
         notes[general:] = [f"For talking points: {note}" for note in notes[general:]]
@@ -68,12 +68,6 @@ def analyse(
         executor.execute("report/scope", unit=unit, **values)
         tables = {"summaries": summaries.to_pylist(), **_read_tables(executor, values)}
     return Results(entity, bounds, grain, unit, is_generated, notes, tables)
-
-
-def _summary_settings(runs: list[Row], grain: str) -> Row:
-    runs = [run for run in runs if run["grain"] == grain]
-    chain = _latest(runs, "viewpoints", method="default", seed=0)
-    return chain | _latest(runs, "summaries", words=200)
 
 
 def _discover_aspects(executor: Executor, values: Row, runs: list[Row]) -> str | None:

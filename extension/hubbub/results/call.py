@@ -112,6 +112,11 @@ def own_transaction(procedure: Procedure) -> Procedure:
 @contextmanager
 def open_call(database: Database, caller: Caller) -> Iterator[Call]:
     """A call on a connection of its own. Its notes are logged once it has succeeded."""
+    if not database.is_current.get(caller.catalog, True):
+        raise HubbubError(
+            "This read-only database was written by an earlier Hubbub. Its tables can be read, "
+            "but to call procedures, open it once without read_only."
+        )
     with ExitStack() as resources:
         sql = resources.enter_context(database.open(caller.catalog))
         progress = Progress(caller.shows_progress and someone_is_watching())

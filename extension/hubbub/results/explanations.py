@@ -1,48 +1,69 @@
-"""Saying why an entity has no tweets, and which of them an answer leaves out."""
+"""Saying why an entity has no tweets, and what an answer leaves out."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from typing import TypeVar
 
-from hubbub.db.executor import literal
+from hubbub.db.executor import Sql, literal
 from hubbub.errors import HubbubError, NoTweetsError
-from hubbub.prose import counted
+from hubbub.prose import SHOWN, counted, first_few
 from hubbub.results.call import Call
+from hubbub.results.store import SEALS, Store
 from hubbub.tweets import source
-from hubbub.tweets.analysis import Tweets
+from hubbub.tweets.analysis import Tweets, left_out
 from hubbub.tweets.entities import Entity
-from hubbub.tweets.periods import Period, local_day, parse
-from hubbub_udfs.text.corpus import Lang
+from hubbub.tweets.periods import Period
+
+Answer = TypeVar("Answer")
+
+_ANY_STORED = Sql(f"""
+    SELECT count(*) FROM {SEALS}
+    WHERE entity = $entity AND period_start >= $period_start AND period_end <= $period_end
+""")
+_UNDATED = Sql("SELECT count(*) FROM hubbub_internal.source() WHERE hubbub_stamp IS NULL")
 
 
 def no_tweets_error(call: Call, entity: Entity, period: Period) -> HubbubError:
     source.select(call.sql)
-    first, last = call.sql.rows("source/extent", **parse("all").bounds)[0]
-    if first is None:
-        return NoTweetsError()
-    days = [local_day(moment, period.timezone) for moment in (first, last)]
+    try:
+        table = call.survey.resolve("all", period.timezone)
+    except NoTweetsError as error:
+        return error
     message = f"No tweets about {entity.name!r} in {period.text}. "
-    message += f"The table covers {days[0]} to {days[1]}."
-    if days[0] <= period.last_day and period.first_day <= days[1] and not entity.is_everything:
+    message += f"The table covers {table.first_day} to {table.last_day}."
+    overlaps = table.first_day <= period.last_day and period.first_day <= table.last_day
+    if overlaps and not entity.is_everything:
         message += f" Check the name, or give it keywords: {definition(entity, ['another name'])}."
-    days_asked = {"first_day": period.first_day, "last_day": period.last_day}
-    with call.database.open(call.caller.catalog) as committed:  # This call may have cleared them.
-        has_results = committed.value("results/any_stored", entity=entity.name, **days_asked)
-    if has_results:
-        drop = f"drop_results({literal(entity.name)}, {literal(period.text)})"
-        message += f" Its earlier results stay until you CALL {drop}."
+    with call.database.open(call.caller.catalog) as committed:  # This call may have sealed more.
+        if committed.value(_ANY_STORED, entity=entity.name, **period.columns):
+            drop = f"drop_results({literal(entity.name)}, {literal(period.text)})"
+            message += f" Its earlier results stay until you CALL {drop}."
     return HubbubError(message)
 
 
-def note_left_out(call: Call, entity: Entity, period: Period, counts: Sequence[int]) -> None:
-    """Note what an answer leaves out, given the number of the entity's tweets in each `Lang`."""
-    if others := counts[Lang.OTHER]:
-        call.notes.add(
-            f"Left out {counted(others, 'tweet')} in languages other than English and Chinese.",
-            about=entity.name,
-        )
-    if period.text == "all" and (undated := call.sql.value("source/undated")):
-        call.notes.add(
-            f"Left out {counted(undated, 'row')} whose created_at is NULL.", about=entity.name
-        )
+def skip_failures(
+    call: Call, answers: Mapping[Entity, Answer | HubbubError]
+) -> dict[Entity, Answer]:
+    """An entity without an answer fails a call only if all the others do too."""
+    errors = {entity: each for entity, each in answers.items() if isinstance(each, HubbubError)}
+    if len(errors) == len(answers):
+        raise next(iter(errors.values()))
+    for entity, error in errors.items():
+        call.notes.add(f"Skipped {entity.name!r}. {error}", about=entity.name)
+    return {entity: each for entity, each in answers.items() if not isinstance(each, HubbubError)}
+
+
+def definition(entity: Entity, more: Sequence[str]) -> str:
+    keywords = ", ".join(map(literal, (*entity.keywords, *more)))
+    return f"CALL define_entity({literal(entity.name)}, [{keywords}])"
+
+
+def note_left_out(call: Call, entity: Entity, period: Period, tweets: Counter[str]) -> None:
+    for reason, count in left_out(tweets).items():
+        call.notes.add(f"Left out {counted(count, 'tweet')} {reason}.", about=entity.name)
+    if period.text == "all" and (undated := call.sql.value(_UNDATED)):
+        call.notes.add(f"Left out {counted(undated, 'row')} whose created_at is NULL.")
 
 
 def note_repeats(call: Call, entity: Entity, tweets: Tweets) -> None:
@@ -54,6 +75,20 @@ def note_repeats(call: Call, entity: Entity, tweets: Tweets) -> None:
         )
 
 
-def definition(entity: Entity, more: Sequence[str]) -> str:
-    keywords = ", ".join(map(literal, (*entity.keywords, *more)))
-    return f"CALL define_entity({literal(entity.name)}, [{keywords}])"
+def note_periods(store: Store, answered: Sequence[Period], lack: str) -> None:
+    """Name the run's periods that have no answer, and those whose results outlive their tweets."""
+    run, texts = store.run, {period.text for period in answered}
+    whole, name = run.period, run.entity.name
+    if missing := whole.size - len(texts):
+        others = (unit.text for unit in whole.units() if unit.text not in texts)
+        run.call.notes.add(
+            f"{lack} in {missing:,} of the {whole.size:,} {whole.grain}s of {whole.text}: "
+            f"{first_few(list(islice(others, SHOWN)), missing)}.",
+            about=name,
+        )
+    if kept := sorted(t for t, seal in store.seals.items() if seal.has_rows and t not in texts):
+        run.call.notes.add(
+            f"The tweets about {name!r} in {first_few(kept)} are gone. The results stored for "
+            "them stay until you CALL drop_results.",
+            about=name,
+        )

@@ -1,6 +1,7 @@
 """An entity's analysed tweets."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -10,6 +11,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from hubbub.db.executor import Sql
+from hubbub.prose import listed
 from hubbub.tweets import fetching
 from hubbub.tweets.entities import Entity
 from hubbub.tweets.periods import Period
@@ -18,13 +21,31 @@ from hubbub.tweets.survey import Survey
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.lazy import lazy
 from hubbub_udfs.text import sentiment
-from hubbub_udfs.text.corpus import Corpus, Lang, analyse
+from hubbub_udfs.text.corpus import Corpus, analyse
+from hubbub_udfs.text.languages import BY_CODE, LANGUAGES, Language
 from hubbub_udfs.text.signatures import BANDS, Signatures, signatures
 
 BATCH_TWEETS = 16_384
+SAMPLE_TWEETS = 10_000
 FINDING = "Finding the entity's tweets"
 
-LANG_CODES = {Lang.EN: "en", Lang.ZH: "zh"}
+OTHER = "other"
+OTHER_LANGUAGES = f"in languages other than {listed([each.name for each in LANGUAGES])}"
+
+
+def by_language(tweets: Counter[str]) -> dict[Language, int]:
+    """Of a census, the tweets that are analysed."""
+    return {language: tweets[language.code] for language in LANGUAGES}
+
+
+def analysed(tweets: Counter[str]) -> int:
+    return sum(by_language(tweets).values())
+
+
+def left_out(tweets: Counter[str]) -> dict[str, int]:
+    """The rest, by the words that complete "Left out 3 tweets"."""
+    reasons = (key for key in tweets if key not in BY_CODE)
+    return {OTHER_LANGUAGES if key == OTHER else key: tweets[key] for key in reasons}
 
 
 @dataclass(frozen=True)
@@ -54,6 +75,11 @@ class Tweets:
     def table_in(self, period: Period) -> pa.Table:
         rows = self.rows_in(period)
         return self.table.slice(rows[0] if len(rows) else 0, len(rows))
+
+    def census(self, period: Period) -> Counter[str]:
+        """The period's tweets, by their language's code or else as `OTHER`."""
+        counts = np.bincount(self.corpus.lang[self.rows_in(period)]).tolist()
+        return +Counter(dict(zip([*BY_CODE, OTHER], counts, strict=False)))
 
     def take(self, rows: Ints) -> "Tweets":
         corpus = self.corpus.take(rows).renumbered()
@@ -100,6 +126,20 @@ def load(survey: Survey, entities: Sequence[Entity], period: Period, needs: Need
     merged = [merged.pop(0).without_repeats() for _ in entities]
     release_memory(sum(map(len, merged)))
     return merged
+
+
+def estimate_languages(survey: Survey, period: Period) -> dict[Language, int]:
+    """All the period's tweets in each language, from a sample if they are many."""
+    every = survey.fingerprint(period).tweets // SAMPLE_TWEETS + 1
+    parts = survey.scanner.scan("Sampling languages", partial(_sample, period, every))
+    sample = pa.concat_tables(parts)
+    found = analyse(sample["text"], langs=sample["lang"], tagged=False).lang
+    return {language: every * int((found == language.number).sum()) for language in LANGUAGES}
+
+
+def _sample(period: Period, every: int, scanner: Scanner) -> pa.Table:
+    tweets = "hubbub_internal.tweets_between($start, $end) WHERE hubbub_hash % $every = 0"
+    return scanner.sql.table(Sql(f"SELECT text, lang FROM {tweets}"), every=every, **period.bounds)
 
 
 def _find_and_analyse(

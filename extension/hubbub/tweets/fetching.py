@@ -1,5 +1,6 @@
 """Finding the tweets of any number of entities in one scan, within the memory allowed."""
 
+import hashlib
 from collections.abc import Sequence
 from functools import partial
 
@@ -82,6 +83,17 @@ def repeats(table: pa.Table) -> Bools:
         is_same = pc.equal(table[name].take(rows), table[name].take(rows - 1))
         rows = rows[is_same.fill_null(False).to_numpy()]
     return np.isin(np.arange(len(table)), rows)
+
+
+def digest(table: pa.Table) -> str:
+    """Of some tweets that are in order. Unlike a survey's, it survives an upgrade of DuckDB."""
+    found = hashlib.sha1(table["created_at"].to_numpy().tobytes(), usedforsecurity=False)
+    for column in table.drop_columns("created_at").columns:
+        texts = pa.concat_arrays([pa.array([""], _TEXT), *column.cast(_TEXT).fill_null("").chunks])
+        offsets = np.frombuffer(texts.buffers()[1], np.int64, len(texts) + 1)
+        found.update(offsets.data)
+        found.update(memoryview(texts.buffers()[2] or b"")[: offsets[-1]])
+    return found.hexdigest()
 
 
 def _divide(entities: Sequence[Entity], batch: pa.RecordBatch) -> tuple[int, list[pa.RecordBatch]]:

@@ -1,7 +1,7 @@
 """Periods: their spellings, their whole-day bounds, and their division by grain."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from zoneinfo import ZoneInfo
@@ -9,9 +9,8 @@ from zoneinfo import ZoneInfo
 from hubbub.arguments import choose
 from hubbub.errors import HubbubError
 
-MAX_SUB_PERIODS = 5_000
 FIRST_YEAR, LAST_YEAR = 1900, 2999
-DAY = timedelta(days=1)
+DAY, MOMENT = timedelta(days=1), timedelta(microseconds=1)
 FORMS = "'2013', '2013-Q1', '2013-03', '2013-W10', '2013-03-05', '2013-01..2013-03' or 'all'"
 
 MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
@@ -69,27 +68,30 @@ class Period:
             first = _month(2 * _month_number(self.first_day) - _month_number(after))
         return Period(f"{first}..{before}", "range", first, before, self.timezone)
 
-    def widened(self, grain: str | None) -> "Period":
-        """The period, stretched to whole units of the grain."""
+    def by(self, grain: str | None) -> "Period":
+        """The period as whole units of a grain. Without one, it is its own only unit."""
         if grain is None:
             return self
         first, last = (unit(day, grain) for day in (self.first_day, self.last_day))
-        return replace(self, first_day=first.first_day, last_day=last.last_day)
+        return replace(self, grain=first.grain, first_day=first.first_day, last_day=last.last_day)
 
-    def split(self, grain: str | None) -> list["Period"]:
-        """The whole units that cover the period; without a grain, the period itself."""
-        if grain is None:
-            return [self]
-        units = [unit(self.first_day, grain, self.timezone)]
-        while units[-1].last_day < self.last_day:
-            if len(units) == MAX_SUB_PERIODS:
-                raise HubbubError(
-                    f"{self.first_day} to {self.last_day} has more than {MAX_SUB_PERIODS:,} "
-                    f"{units[0].grain}s, the limit for one call. "
-                    "Use a shorter period or a coarser grain."
-                )
-            units.append(unit(units[-1].last_day + DAY, grain, self.timezone))
-        return units
+    def unit_at(self, day: date) -> "Period":
+        return self if self.grain == "range" else unit(day, self.grain, self.timezone)
+
+    def units(self) -> Iterator["Period"]:
+        day = self.first_day
+        while day <= self.last_day:
+            yield (found := self.unit_at(day))
+            day = found.last_day + DAY
+
+    @property
+    def size(self) -> int:
+        """The number of its units."""
+        after = self.last_day + DAY
+        if self.grain in MONTHS_IN:
+            return (_month_number(after) - _month_number(self.first_day)) // MONTHS_IN[self.grain]
+        days = (after - self.first_day).days
+        return days // {"day": 1, "week": 7, "range": days}[self.grain]
 
 
 def parse(text: str, timezone: str = "UTC") -> Period:

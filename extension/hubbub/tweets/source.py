@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import duckdb
 
-from hubbub.db.executor import Executor, identifier, literal, read_query, template
+from hubbub.db.executor import Executor, Sql, identifier, literal, read_query, template
 from hubbub.errors import HubbubError, first_line
 
 REQUIRED = ("id", "created_at", "text")
@@ -36,6 +36,15 @@ class Source(NamedTuple):
 def identify(executor: Executor) -> Source | None:
     rows = executor.rows("source/identify")
     return Source(*rows[0]) if rows else None
+
+
+def name(executor: Executor, found: Source | None) -> str:
+    """The user's table or view, also when `use_tweets` has put a view of ours over it."""
+    if not found or not found.is_chosen:
+        return "tweets"
+    query = Sql("SELECT sql FROM duckdb_views() WHERE view_oid = $oid")
+    definition: str = executor.value(query, oid=found.oid)
+    return definition.rpartition(" FROM ")[2].strip().removesuffix(";").removeprefix("main.")
 
 
 def column_types(executor: Executor, relation: str) -> dict[str, str]:

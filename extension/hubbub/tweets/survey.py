@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from hubbub.errors import NoTweetsError
+from hubbub.errors import HubbubError, NoTweetsError
 from hubbub.tweets import periods
 from hubbub.tweets.periods import Period
 from hubbub.tweets.scanner import Scanner
+
+MAX_UNITS = 5_000
 
 
 class Fingerprint(NamedTuple):
@@ -53,10 +55,10 @@ class Survey:
     def fingerprint(self, period: Period) -> Fingerprint:
         return self.between(period.start, period.end)
 
-    def count_scripts(self, period: Period) -> tuple[int, int]:
-        """Roughly how many of all the period's tweets are in Latin script, and how many in Han."""
-        slots = self.slots(period.start, period.end)
-        return int(slots["latin"].sum()), int(slots["chinese"].sum())
+    def fewest_in_a_script(self, period: Period) -> int:
+        """Of the tweets that take under and over 1.5 bytes a character, the smaller number."""
+        wide = int(self.slots(period.start, period.end)["wide"].sum())
+        return min(wide, self.fingerprint(period).tweets - wide)
 
     def resolve(self, text: str, timezone: str = "UTC") -> Period:
         """Parse a period, narrowing `'all'` to the days from the first tweet to the last."""
@@ -68,6 +70,21 @@ class Survey:
             raise NoTweetsError
         first, last = (periods.local_day(slot.item(), timezone) for slot in slots[[0, -1]])
         return replace(period, first_day=first, last_day=last)
+
+    def units(self, whole: Period) -> list[Period]:
+        """Those of a period's units that have tweets. The others cost nothing, however many."""
+        slots = self.slots(whole.start, whole.end)["slot"]
+        units: list[Period] = []
+        while len(slots):
+            if len(units) == MAX_UNITS:
+                raise HubbubError(
+                    f"{whole.first_day} to {whole.last_day} has more than {MAX_UNITS:,} "
+                    f"{whole.grain}s with tweets, the limit for one call. "
+                    "Use a shorter period or a coarser grain."
+                )
+            units.append(whole.unit_at(periods.local_day(slots[0].item(), whole.timezone)))
+            slots = slots[max(1, np.searchsorted(slots, np.datetime64(units[-1].end))) :]
+        return units
 
     def blocks(
         self, parts: Sequence[Period], most_tweets: int, most_parts: int | None = None

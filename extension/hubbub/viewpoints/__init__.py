@@ -1,1 +1,1 @@
-"""The stored chain of an entity's viewpoints, and the summaries along it."""
+"""The stored chain of an entity's viewpoints."""

@@ -1,138 +1,167 @@
-"""An entity's chain of viewpoints at one grain: what is stored, and how much of it still stands.
+"""An entity's chain of viewpoints at one grain: its settings, and which periods to sample.
 
-A period depends only on its own tweets and on the state that the period before left. So each
-period's signature includes the one before, and the chain is stale from the first period whose
-signature differs from the stored one.
+A period starts from the state that the one before left. But stored periods are a record, so one
+is sampled again only when a call names it and its own inputs have changed.
 """
 
-from dataclasses import dataclass, replace
+import json
+from bisect import bisect_left
+from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date
-from functools import partial
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
 
 from hubbub import arguments
+from hubbub.db.executor import Sql, literal, template
+from hubbub.errors import HubbubError
 from hubbub.knowledge import wikipedia
-from hubbub.results import runs
+from hubbub.results import store
 from hubbub.results.call import Call
-from hubbub.tweets import entities
-from hubbub.tweets.periods import Period, span
-from hubbub.viewpoints.tables import LINKS, RESULTS, SUMMARY_TABLES
+from hubbub.results.runs import Run
+from hubbub.results.store import Extent, Inputs, Store, digest
+from hubbub.tweets import entities, periods
+from hubbub.tweets.analysis import analysed
+from hubbub.tweets.periods import Period
+from hubbub.viewpoints.rows import STATES, VIEWPOINTS
+from hubbub_udfs.compiled import Ints
 from hubbub_udfs.viewpoints.presets import PRESETS, presets_with_wikipedia
 from hubbub_udfs.viewpoints.state import State
 
-DEFAULT_VIEWPOINTS = 20
-
-
-@dataclass(frozen=True)
-class Options:
-    """The arguments that shape a chain. Without `viewpoints`, a stored one keeps its size."""
-
-    grain: str | None = "day"
-    viewpoints: int | None = None
-    method: str = "default"
-    seed: int = 0
-
-
-class _Stored(NamedTuple):
-    first_day: date
-    last_day: date
-    viewpoints: int
-    counts: list[int]
+DEFAULTS: Inputs = {"viewpoints": 20, "method": "default", "seed": 0, "timezone": "UTC"}
 
 
 class Chain:
-    """The stored chain, stretched over the requested periods and compared with today's tweets."""
-
     def __init__(
-        self, call: Call, entity: str, period: str, timezone: str, options: Options
+        self,
+        call: Call,
+        procedure: str,
+        name: str,
+        period: str,
+        grain: str | None,
+        given: Mapping[str, Any],
     ) -> None:
-        self._call = call
+        """A setting that is `given` as None is the stored chain's, or else the default."""
+        self.call, self.entity = call, entities.look_up(call.sql, name)
+        asked = periods.parse(period).by(grain)
+        stored = store.extent(call.sql, VIEWPOINTS, self.entity.name, asked)
+        before = {name: (stored.latest_inputs if stored else DEFAULTS)[name] for name in DEFAULTS}
+        self.settings = before | _normalised(given)
         self.wikipedia = wikipedia.fingerprint(call.sql)
         linking = partial(wikipedia.link, call.sql), partial(wikipedia.similarities, call.sql)
         presets = PRESETS if self.wikipedia is None else presets_with_wikipedia(*linking)
-        self.preset = arguments.choose("method", options.method, presets)
-        self.entity = entities.look_up(call.sql, entity)
-        self.period = call.survey.resolve(period, timezone).widened(options.grain)
-        self.requested = self.period.split(options.grain)
-        self.grain = self.requested[0].grain
+        self.preset = presets[self.settings["method"]]
 
-        key = {"entity": self.entity.name, "grain": self.grain, "period": self.period.text}
-        self._stored = {
-            text: _Stored(first, last, size, counts)
-            for text, first, last, size, *counts in call.sql.rows("viewpoints/links", **key)
-        }
-        links = self._stored.values()
-        self.first_day = min([self.period.first_day, *(link.first_day for link in links)])
-        self._last_day = max([self.period.last_day, *(link.last_day for link in links)])
-        sizes = (link.viewpoints for link in links)
-        self.viewpoints = options.viewpoints or next(sizes, DEFAULT_VIEWPOINTS)
-        self.options = replace(options, viewpoints=self.viewpoints)
-        self.counts = {text: link.counts for text, link in self._stored.items()}
-        """For each period that is stored, the entity's tweets in each `Lang`."""
+        self.period = call.survey.resolve(period, self.settings["timezone"]).by(grain)
+        recorded = {name: self.settings[name] for name in ("viewpoints", "method", "seed")}
+        self.run = Run(call, procedure, self.entity, self.period, {"grain": grain, **recorded})
+        self.store = Store(self.run, VIEWPOINTS)
+        self.named = call.survey.units(self.period)
+        """The periods that the call names, in which the source has tweets."""
+        self.pruned: set[Period] = set()
+        """Those of them that turn out to have lost all the entity's."""
+        self.has_new_timezone = before["timezone"] != self.settings["timezone"]
+        self.moved: list[Period] = []
+        """Stored periods whose tweets all fall in others, in the new time zone."""
+        if stored and self.settings != before:
+            self._require_whole(stored, before)
+            self.moved = self._moved(stored, before["timezone"])
+        for each in self.moved:
+            self.store.replace(each, None, {})
+        self.store.flush()
+        wanted = self.store.with_gaps(self.named)
+        self.stale = [each for each in wanted if self.store.changes(each, self.inputs(each))]
+        """The periods whose stored result may not stand."""
 
-        # 'all' ends with the last tweet, but answers for stored periods that have lost theirs too.
-        horizon = self._last_day if self.period.text == "all" else self.period.last_day
-        self.signatures = self._sign(horizon)
-        """Of each period in which the source has tweets."""
-        self._stale_from = self._first_stale_day(horizon)
-        if self._stale_from != date.max and horizon < self._last_day:
-            # Later periods were built on the stale one, whether they are asked for or not.
-            self.signatures = self._sign(self._last_day)
-        self.standing = [each for each in self.signatures if each.first_day < self._stale_from]
-        self.stale = list(self.signatures)[len(self.standing) :]
+    def inputs(self, period: Period) -> Inputs:
+        """Hubbub's version is none of them: an upgrade alone is no reason to rewrite a record."""
+        source = digest(self.call.survey.fingerprint(period))
+        return self.settings | {"definition": digest(self.entity, self.wikipedia), "source": source}
 
-    def forget_stale(self, run: runs.Run) -> list[str]:
-        """Delete the stale periods and their summaries. Returns the periods that had a summary."""
-        if self._stale_from == date.max:
+    def answered(self) -> list[Period]:
+        live = (period for period in self.named if period not in self.pruned)
+        return [period for period in live if analysed(self.store.tweets([period]))]
+
+    def stored_ids(self, period: Period, tweets: pa.Table) -> Ints:
+        """Each tweet's stored viewpoint in this period, or 0."""
+        query = template("viewpoints/stored_ids", within=store.within(period))
+        rows = tweets.select(["id", "created_at", "text"])
+        rows = rows.append_column("position", pa.array(np.arange(len(rows))))
+        found = self.call.sql.table(query, present=rows, **store.key(self.entity.name, period))
+        ids: Ints = found["viewpoint_id"].to_numpy()
+        return ids
+
+    @cached_property
+    def _states(self) -> tuple[list[date], int]:
+        query = Sql(f"""
+            SELECT list(period_start ORDER BY period_start), max(next_id) FROM {STATES}
+            WHERE entity = $entity AND grain = $grain AND (grain <> 'range' OR period = $period)
+        """)
+        ((days, next_id),) = self.call.sql.rows(query, **store.key(self.entity.name, self.period))
+        return days or [], next_id or 1
+
+    @property
+    def next_id(self) -> int:
+        """No stored period has used this id or a higher one."""
+        return self._states[1]
+
+    def around(self, period: Period) -> tuple[date | None, date | None]:
+        """The first days of the last period before this one that had viewpoints when the call
+        began, and of the first from this one on.
+        """
+        days = self._states[0]
+        if period.grain == "range":
+            return None, period.first_day if days else None
+        place = bisect_left(days, period.first_day)
+        return days[place - 1] if place else None, days[place] if days[place:] else None
+
+    def state(self, first_day: date) -> tuple[State, bool]:
+        """What a period left, and whether it was sampled with the chain's present settings."""
+        key = store.key(
+            self.entity.name, replace(self.period, first_day=first_day, last_day=first_day)
+        )
+        query = template("viewpoints/state", within=store.within(self.period))
+        ((state, inputs),) = self.call.sql.rows(query, **key)
+        return State.from_bytes(state), self.settings.items() <= json.loads(inputs).items()
+
+    def _require_whole(self, stored: Extent, before: Mapping[str, Any]) -> None:
+        """Only a call that names all of a chain may change its settings."""
+        asked = self.period
+        covers = asked.first_day <= stored.first_day and stored.last_day <= asked.last_day
+        if covers or asked.text == "all" or asked.grain == "range":
+            return
+        old = Period("", asked.grain, stored.first_day, stored.last_day, before["timezone"])
+        ends = (old.start, old.end - periods.MOMENT)
+        days = [periods.local_day(moment, asked.timezone) for moment in ends]
+        days += [old.first_day, old.last_day, asked.first_day, asked.last_day]
+        changed = [name for name in DEFAULTS if self.settings[name] != before[name]]
+
+        def spelled(settings: Mapping[str, Any]) -> str:
+            return ", ".join(f"{name} := {settings[name]!r}" for name in changed)
+
+        raise HubbubError(
+            f"The {asked.grain}s from {old.first_day} to {old.last_day} of {self.entity.name!r} "
+            f"are stored with {spelled(before)}, and all of a chain has the same settings. Leave "
+            "them out, or redo it all, with its summaries: CALL discover_viewpoints("
+            f"{literal(self.entity.name)}, '{min(days)}..{max(days)}', grain := '{asked.grain}', "
+            f"{spelled(self.settings)})."
+        )
+
+    def _moved(self, stored: Extent, timezone: str) -> list[Period]:
+        if not self.has_new_timezone or self.period.grain == "range":
             return []
-        self._call.sql.require_writable()
-        run.has_changed_results = True
-        periods = self._periods(self._last_day)
-        stale = [period.text for period in periods if period.first_day >= self._stale_from]
-        summarised = runs.stored_signatures(self._call, SUMMARY_TABLES, self.entity)
-        runs.clear(self._call, (*RESULTS, LINKS), self.entity, stale)
-        runs.clear(self._call, SUMMARY_TABLES, self.entity, stale)
-        for text in stale:
-            self.counts.pop(text, None)
-        return [text for text in stale if text in summarised]
+        old = Period("", self.period.grain, stored.first_day, stored.last_day, timezone)
+        named = {period.text for period in self.named}
+        return [period for period in self.call.survey.units(old) if period.text not in named]
 
-    def has_tweets(self, period: Period) -> bool:
-        return any(self.counts.get(period.text, [])[:2])
 
-    def state_after(self, periods: list[Period]) -> State:
-        for period in filter(self.has_tweets, reversed(periods)):
-            key = {"entity": self.entity.name, "period": period.text}
-            return State.from_bytes(self._call.sql.value("viewpoints/state", **key))
-        return State()
-
-    def _periods(self, last_day: date) -> list[Period]:
-        """The chain's periods, from its first to the one that holds `last_day`."""
-        if self.grain == "range":
-            return self.requested
-        return replace(self.period, first_day=self.first_day, last_day=last_day).split(self.grain)
-
-    def _sign(self, last_day: date) -> dict[Period, str]:
-        periods, method = self._periods(last_day), self.options.method.strip().lower()
-        settings = self.entity, method, self.options.seed, self.viewpoints, self.period.timezone
-        self._call.survey.fingerprint(span(periods))  # One scan serves them all.
-        signatures, before = {}, runs.signature(settings, self.wikipedia)
-        for period in periods:
-            found = self._call.survey.fingerprint(period)
-            if found.tweets:
-                signatures[period] = before = runs.signature(before, period, found)
-        return signatures
-
-    def _first_stale_day(self, horizon: date) -> date:
-        sealed = runs.stored_signatures(self._call, RESULTS, self.entity)
-        changed = [
-            period.first_day
-            for period, signature in self.signatures.items()
-            if sealed.get(period.text) != signature or period.text not in self._stored
-        ]
-        current = {period.text for period in self.signatures}
-        emptied = [
-            link.first_day
-            for text, link in self._stored.items()
-            if text not in current and link.first_day <= horizon
-        ]
-        return min(changed + emptied, default=date.max)
+def _normalised(given: Mapping[str, Any]) -> dict[str, Any]:
+    settings = {name: value for name, value in given.items() if value is not None}
+    if "method" in settings:
+        settings["method"] = arguments.choose("method", settings["method"], {n: n for n in PRESETS})
+    if "timezone" in settings:
+        settings["timezone"] = str(periods.zone(settings["timezone"]))
+    return settings

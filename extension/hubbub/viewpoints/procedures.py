@@ -2,52 +2,14 @@
 
 import pyarrow as pa
 
-from hubbub import arguments
 from hubbub.arguments import within
 from hubbub.results.call import Call
-from hubbub.results.runs import Run
+from hubbub.summaries.series import Series
 from hubbub.viewpoints import notes, sampling
-from hubbub.viewpoints.chain import Chain, Options
-from hubbub.viewpoints.summaries import Summaries
-from hubbub_udfs.summaries.presets import PRESETS
-from hubbub_udfs.summaries.selection import summarize
+from hubbub.viewpoints.chain import Chain
 from hubbub_udfs.viewpoints.fit import MOST_VIEWPOINTS
 
 MAX_WORDS = 5_000
-
-
-def summarize_viewpoints(
-    call: Call,
-    entity: str,
-    period: str,
-    grain: str | None,
-    words: int,
-    method: str,
-    seed: int,
-    timezone: str,
-) -> pa.Table:
-    arguments.within("words", words, 1, MAX_WORDS)
-    preset = arguments.choose("method", method, PRESETS)
-    chain = Chain(call, entity, period, timezone, Options(grain, None, method, seed))
-    given = {**vars(chain.options), "words": words}
-    record = Run(call, "summarize_viewpoints", chain.entity, chain.period, given)
-
-    summarised = chain.forget_stale(record)
-    summaries = Summaries(record, chain, words, preset.memory)
-    for link in sampling.walk(record, chain):
-        if not summaries.keep_stored(link):
-            day, history = link.load(), summaries.history()
-            summaries.begin(link)
-            summary = summarize(
-                preset, day, link.period.first_day, history, words, call.progress.check_cancelled
-            )
-            summaries.add(link, day, summary)
-    renewed = summaries.store()
-
-    notes.explain(call, chain, lost_summaries=[p for p in summarised if p not in renewed])
-    rows = summaries.read()
-    record.finish()
-    return rows
 
 
 def discover_viewpoints(
@@ -55,18 +17,57 @@ def discover_viewpoints(
     entity: str,
     period: str,
     grain: str | None,
-    viewpoints: int,
-    method: str,
-    seed: int,
-    timezone: str,
+    viewpoints: int | None,
+    method: str | None,
+    seed: int | None,
+    timezone: str | None,
 ) -> pa.Table:
     within("viewpoints", viewpoints, 1, MOST_VIEWPOINTS)
-    chain = Chain(call, entity, period, timezone, Options(grain, viewpoints, method, seed))
-    record = Run(call, "discover_viewpoints", chain.entity, chain.period, vars(chain.options))
+    given = {"viewpoints": viewpoints, "method": method, "seed": seed, "timezone": timezone}
+    chain = Chain(call, "discover_viewpoints", entity, period, grain, given)
 
-    summarised = chain.forget_stale(record)
-    periods = [link.period.text for link in sampling.walk(record, chain) if link.requested]
+    if chain.stale:
+        _renew(chain, Series(chain.run))
 
-    notes.explain(call, chain, lost_summaries=summarised)
-    record.finish()
-    return call.sql.table("viewpoints/stored", entity=chain.entity.name, periods=periods)
+    notes.explain(chain)
+    chain.run.finish()
+    return chain.store.read(chain.answered())
+
+
+def summarize_viewpoints(
+    call: Call,
+    entity: str,
+    period: str,
+    grain: str | None,
+    words: int | None,
+    method: str | None,
+    seed: int | None,
+    timezone: str | None,
+) -> pa.Table:
+    within("words", words, 1, MAX_WORDS)
+    given = {"method": method, "seed": seed, "timezone": timezone}
+    chain = Chain(call, "summarize_viewpoints", entity, period, grain, given)
+    summaries = Series(chain.run)
+    summaries.request(chain.named, words)
+
+    _renew(chain, summaries)
+
+    notes.explain(chain)
+    rows = summaries.read(chain.answered())
+    chain.run.finish()
+    return rows
+
+
+def _renew(chain: Chain, summaries: Series) -> None:
+    """Sample the stale periods. Each that had a summary gets a new one, as do those requested."""
+    for period in chain.moved:
+        summaries.remove(period)
+    if chain.has_new_timezone:
+        summaries.request_if_any(chain.named)
+    for period, day, is_resampled in sampling.walk(chain, recalled=summaries.due):
+        is_outdated = is_resampled and summaries.has(period)
+        if day and (is_outdated or period in summaries.due):
+            summaries.summarize(period, day)
+        elif is_outdated:
+            summaries.remove(period)
+    summaries.flush()

@@ -1,122 +1,157 @@
-"""Walking along a chain: recalling the periods that stand, and sampling the stale ones."""
+"""Walking along a chain: sampling its stale periods, and recalling others for their summaries."""
 
-import itertools
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import NamedTuple
 
-from hubbub.results import explanations, runs
-from hubbub.results.runs import Run
-from hubbub.tweets import analysis
+import numpy as np
+import pyarrow as pa
+
+from hubbub.results import explanations
+from hubbub.results.store import Seal
+from hubbub.tweets import analysis, fetching
+from hubbub.tweets.analysis import Tweets, analysed
 from hubbub.tweets.periods import Period, span
+from hubbub.viewpoints import rows
 from hubbub.viewpoints.chain import Chain
-from hubbub.viewpoints.tables import RESULTS, Writer
+from hubbub_udfs.compiled import Ints
 from hubbub_udfs.viewpoints.day import Day, Reading, read
-from hubbub_udfs.viewpoints.discovery import Discovery, discover
+from hubbub_udfs.viewpoints.discovery import Record, discover
+from hubbub_udfs.viewpoints.state import State
 
 SAMPLING = "Sampling viewpoints"
 # Periods are analysed and stored in blocks of about this size, which bounds memory.
 BLOCK_TWEETS = 100_000
 BLOCK_PERIODS = 100
 
-Loaders = Iterator[tuple[Period, Callable[[], Day]]]
+
+class Link(NamedTuple):
+    period: Period
+    day: Day | None
+    """None if the period no longer has viewpoints."""
+    is_resampled: bool
 
 
 @dataclass(frozen=True)
-class Link:
-    """A period of the chain that has tweets about the entity."""
+class _Task:
+    """All that sampling a period takes from the database, which only the call's thread can read."""
 
     period: Period
-    fingerprint: str
-    """Changes whenever this period or an earlier one does."""
-    requested: bool
-    load: Callable[[], Day]
-    """Never samples, and analyses the tweets only if this call has not done so already."""
+    seal: Seal
+    reading: Reading
+    before: State | None
+    """None to carry on from the period that was sampled last."""
+    record: Record | None
 
 
-def walk(run: Run, chain: Chain) -> Iterator[Link]:
-    """Yield the links up to the last requested, and store every stale period. Forget them first."""
-    first, last = chain.period.first_day, chain.period.last_day
-    if not any(first <= period.first_day <= last for period in chain.signatures):
-        raise explanations.no_tweets_error(run.call, chain.entity, chain.period)
-    for period, load in itertools.chain(_recall(run, chain), _sample(run, chain)):
-        if period.first_day <= last:
-            yield Link(period, chain.signatures[period], period.first_day >= first, load)
-
-
-def _recall(run: Run, chain: Chain) -> Loaders:
-    """A block's tweets are analysed only from the first of its periods that is loaded."""
-    readers: dict[Period, Callable[[], Reading]] = {}
-
-    def load(period: Period, rest: Sequence[Period]) -> Day:
-        nonlocal readers
-        if period not in readers:
-            run.call.sql.require_writable()
-            readers = _readers(run, chain, rest)
-        return Day.of(readers[period](), chain.state_after([period]))
-
-    for block in _blocks(run, list(filter(chain.has_tweets, chain.standing))):
-        for place, period in enumerate(block):
-            yield period, partial(load, period, block[place:])
-
-
-def _sample(run: Run, chain: Chain) -> Loaders:
-    if not chain.stale:
+def walk(chain: Chain, recalled: Collection[Period] = ()) -> Iterator[Link]:
+    """Store the stale periods. Yield those, and the `recalled` ones that have viewpoints."""
+    call, stale = chain.call, set(chain.stale)
+    due = sorted(
+        stale | {period for period in recalled if chain.around(period)[1] == period.first_day},
+        key=lambda period: period.first_day,
+    )
+    if not due:
         return
-    call, writer, done = run.call, Writer(run, chain.viewpoints), 0
-    state = chain.state_after(chain.standing)
-
-    def step(item: tuple[Period, Reading]) -> tuple[Period, Reading, Discovery | None]:
-        nonlocal state
-        period, reading = item
-        if not len(reading.corpus):
-            return period, reading, None
-        seed, check = (
-            (chain.options.seed, period.first_day.toordinal()),
-            call.progress.check_cancelled,
-        )
-        found = discover(reading, state, chain.preset, chain.viewpoints, seed, check)
-        state = found.day.state
-        return period, reading, found
-
+    call.sql.require_writable()
+    walker, done = _Walker(chain), 0
     # One period is sampled while the next is read and the last summarised. But Wikipedia's
     # similarities run SQL, which only the call's own thread may do.
     each = call.scanner.workers.run_ahead if chain.wikipedia is None else map
-    for block in _blocks(run, chain.stale):
-        readings = ((period, reader()) for period, reader in _readers(run, chain, block).items())
-        call.progress.stage(SAMPLING, len(chain.stale))
-        for period, reading, found in each(step, readings):
-            writer.add(period, reading, found)
-            chain.counts[period.text] = reading.counts
-            if found:
-                yield period, partial(getattr, found, "day")
-            call.progress.stage(SAMPLING, len(chain.stale))
+    for block in call.survey.blocks(due, BLOCK_TWEETS, BLOCK_PERIODS):
+        for step, day, tables in each(walker.sample, walker.prepare(block, stale, recalled)):
+            call.progress.stage(SAMPLING, len(due))
             call.progress.advance(done := done + 1)
+            if isinstance(step, _Task):
+                chain.store.replace(step.period, step.seal, tables)
+            yield Link(step.period, day, isinstance(step, _Task))
         call.progress.stage("Storing viewpoints")
-        writer.flush()
-    runs.seal(run, RESULTS, {period: chain.signatures[period] for period in chain.stale})
+        chain.store.flush()
 
 
-def _blocks(run: Run, periods: Sequence[Period]) -> Iterator[list[Period]]:
-    return run.call.survey.blocks(periods, BLOCK_TWEETS, BLOCK_PERIODS)
+class _Walker:
+    def __init__(self, chain: Chain) -> None:
+        self._chain = chain
+        self._prepared_to = date.min
+        self._state = State(next_id=chain.next_id)
 
+    def prepare(
+        self, block: Sequence[Period], stale: Collection[Period], recalled: Collection[Period]
+    ) -> Iterator[_Task | Link]:
+        """Analyse the periods' tweets together, and settle what is to be done with each."""
+        chain = self._chain
+        needs = analysis.Needs(block[0].start)
+        (tweets,) = analysis.load(chain.call.survey, [chain.entity], span(block), needs)
+        explanations.note_repeats(chain.call, chain.entity, tweets)
+        for period in block:
+            table, counts = tweets.table_in(period), tweets.census(period)
+            is_stored = chain.around(period)[1] == period.first_day
+            ids = chain.stored_ids(period, table) if is_stored else None
+            chain.run.tweets += counts
+            if period in stale:
+                seal = Seal({**chain.inputs(period), "tweets": fetching.digest(table)}, counts)
+                if self._stands(period, seal, ids):
+                    chain.store.confirm(period, seal.inputs)
+                elif not analysed(counts) and chain.store.is_pruned(period, seal):
+                    chain.pruned.add(period)
+                else:
+                    yield self._task(period, seal, tweets, ids)
+                    continue
+            if period in recalled and ids is not None:
+                yield from self._recall(period, tweets, ids)
 
-def _readers(
-    run: Run, chain: Chain, periods: Sequence[Period]
-) -> dict[Period, Callable[[], Reading]]:
-    """Analyse the periods' tweets together, and tell how to read each period out of them."""
-    (loaded,) = analysis.load(
-        run.call.survey, [chain.entity], span(periods), analysis.Needs(periods[0].start)
-    )
-    explanations.note_repeats(run.call, chain.entity, loaded)
+    def sample(self, step: _Task | Link) -> tuple[_Task | Link, Day | None, dict[str, pa.Table]]:
+        if isinstance(step, Link):
+            return step, step.day, {}
+        if step.before:
+            self._state = replace(step.before, next_id=self._state.next_id)
+        if not len(step.reading.corpus):
+            return step, None, {}
+        chain = self._chain
+        size, check = chain.settings["viewpoints"], chain.call.progress.check_cancelled
+        seed = chain.settings["seed"], step.period.first_day.toordinal()
+        found = discover(step.reading, self._state, chain.preset, size, seed, check, step.record)
+        self._state = found.day.state
+        return step, found.day, rows.of(found)
 
-    def read_period(period: Period) -> Reading:
-        analysed = loaded.table, loaded.corpus, loaded.signatures, loaded.chances
-        reading = read(*analysed, loaded.rows_in(period), chain.preset.entities)
-        english, chinese, others = reading.counts
-        run.tweets_en += english
-        run.tweets_zh += chinese
-        run.tweets_left_out += others
-        return reading
+    def _stands(self, period: Period, now: Seal, ids: Ints | None) -> bool:
+        """Whether only other entities' tweets have changed."""
+        store = self._chain.store
+        changes = store.changes(period, now.inputs)
+        if (seal := store.seals.get(period.text)) is None or "tweets" in seal.inputs:
+            return changes <= {"source"}
+        # Format 1 kept no digest of them, so the tweets are compared with the stored rows.
+        found = 0 if ids is None else int((ids > 0).sum())
+        is_same = now.tweets.total() == seal.tweets.total() and found == analysed(seal.tweets)
+        return is_same and changes <= {"source", "tweets", "definition"}
 
-    return {period: partial(read_period, period) for period in periods}
+    def _task(self, period: Period, seal: Seal, tweets: Tweets, ids: Ints | None) -> _Task:
+        chain, rows = self._chain, tweets.rows_in(period)
+        earlier, later = chain.around(period)
+        before = record = None
+        if earlier and earlier > self._prepared_to:
+            state, has_same_settings = chain.state(earlier)
+            before = state if has_same_settings else None
+        self._prepared_to = period.first_day
+        reading = self._read(tweets, rows)
+        if later:
+            state, has_same_settings = chain.state(later)
+            record = Record(state)
+            if ids is not None and has_same_settings:
+                record = Record(state, ids[np.searchsorted(rows, reading.rows)])
+        return _Task(period, seal, reading, before, record)
+
+    def _recall(self, period: Period, tweets: Tweets, ids: Ints) -> Iterator[Link]:
+        """The period as it is stored, with those of its tweets that the source still has."""
+        rows = tweets.rows_in(period)
+        reading = self._read(tweets, rows[ids > 0])
+        if len(reading.corpus):
+            state, _ = self._chain.state(period.first_day)
+            yield Link(
+                period, Day.of(reading, ids[np.searchsorted(rows, reading.rows)], state), False
+            )
+
+    def _read(self, tweets: Tweets, rows: Ints) -> Reading:
+        arrays = tweets.table, tweets.corpus, tweets.signatures, tweets.chances
+        return read(*arrays, rows, self._chain.preset.entities)

@@ -4,6 +4,7 @@ WITH drawn AS (
     FROM report_evidence AS e
     JOIN entity_tweets($entity, $period, timezone := $timezone) AS t
         ON e.tweet_id = CAST(t.id AS VARCHAR) AND e.created_at = t.created_at
+        AND e.text_digest = hubbub_internal.digest(t.text)
     QUALIFY row_number() OVER (PARTITION BY e.aspect ORDER BY is_retweet, draw, e.local_time) <= 20 * $examples
 ),
 

@@ -20,7 +20,7 @@ GROUP BY v.lang, t.created_at;
 -- `position` is a tweet's place in its language's stream. Tied tweets are spread evenly.
 CREATE OR REPLACE TEMP TABLE report_evidence AS
 SELECT
-    aspect, lang, e.tweet_id, e.sentiment, created_at, m.local_time, m.bin,
+    aspect, lang, e.tweet_id, e.text_digest, e.sentiment, created_at, m.local_time, m.bin,
     m.tweets_before + m.tweets * (row_number() OVER tied - 0.5) / count(*) OVER tied AS position
 FROM aspect_tweets AS e
 JOIN aspects USING (entity, period, aspect)

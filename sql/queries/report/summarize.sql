@@ -1,5 +1,3 @@
 SELECT period, lang, viewpoint_id, text, coverage
-FROM summarize_viewpoints(
-    $entity, $period, grain := $grain, words := $words, method := $method, seed := $seed, timezone := $timezone
-)
+FROM summarize_viewpoints($entity, $period, grain := $grain, timezone := $timezone)
 ORDER BY period_start, position

@@ -1,26 +1,31 @@
--- The latest of these periods' summaries, as many as it takes to hold $tweets tweets.
-WITH picks AS (
+-- The latest summaries in some days, as many as it takes to hold $tweets tweets.
+WITH
+latest AS (
+    SELECT period, period_start, entities
+    FROM hubbub_internal.summary_links
+    WHERE {within}
+    QUALIFY sum(len(entities)) OVER (ORDER BY period_start DESC) - len(entities) < $tweets
+),
+picks AS (
     SELECT
         period,
         list(text ORDER BY position) AS texts,
         list(lang ORDER BY position) AS langs,
         list(viewpoint_id ORDER BY position) AS viewpoints
     FROM main.summaries
-    WHERE entity = $entity AND period IN $periods
+    SEMI JOIN latest USING (period_start)
+    WHERE {within}
     GROUP BY period
 ),
-
 shares AS (
     SELECT period, map(list(viewpoint_id), list(share)) AS shares
     FROM main.viewpoints
-    WHERE entity = $entity AND period IN $periods
+    SEMI JOIN latest USING (period_start)
+    WHERE {within}
     GROUP BY period
 )
-
-SELECT period_start, texts, langs, viewpoints, entities, shares
-FROM hubbub_internal.summary_links
+SELECT period_start, texts, langs, viewpoints, list_resize(entities, len(texts), 0) AS entities, shares
+FROM latest
 JOIN picks USING (period)
 JOIN shares USING (period)
-WHERE entity = $entity
-QUALIFY sum(len(texts)) OVER (ORDER BY period_start DESC) - len(texts) < $tweets
 ORDER BY period_start

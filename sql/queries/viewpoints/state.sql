@@ -1,1 +1,3 @@
-SELECT state FROM hubbub_internal.viewpoint_links WHERE entity = $entity AND period = $period
+SELECT state, (SELECT inputs FROM hubbub_internal.seals WHERE kind = 'viewpoints' AND {within})
+FROM hubbub_internal.viewpoint_states
+WHERE {within}

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from enum import Enum
+from enum import Enum, auto
 
 import numpy as np
 
@@ -29,10 +29,10 @@ DEPTH = 100
 class Shortfall(Enum):
     """Why a language has no proper place in a summary."""
 
-    ONLY_FRAGMENTS = "no tweet reads well on its own, so short or cut-off ones are shown"
-    ONLY_SPAM = "nothing is shown, since every tweet says nothing or looks like spam"
-    ONLY_REPEATS = "nothing is shown, since the tweets repeat what summaries have already said"
-    NO_ROOM = "nothing is shown, since no tweet fits in the words left; pass a larger `words`"
+    ONLY_FRAGMENTS = auto()
+    ONLY_SPAM = auto()
+    ONLY_REPEATS = auto()
+    NO_ROOM = auto()
 
 
 @dataclass(frozen=True)

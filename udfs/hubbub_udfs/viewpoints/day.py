@@ -10,9 +10,10 @@ import pyarrow as pa
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.meaning.algebra import weighted_sums
 from hubbub_udfs.text import sentiment
-from hubbub_udfs.text.corpus import Corpus, Lang
+from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.text.duplicates import group_signatures
 from hubbub_udfs.text.hashing import hash_words, intern
+from hubbub_udfs.text.languages import OTHER
 from hubbub_udfs.text.signatures import Signatures
 from hubbub_udfs.viewpoints.paper import word_distributions
 from hubbub_udfs.viewpoints.posts import is_content, owners_of
@@ -21,19 +22,14 @@ from hubbub_udfs.viewpoints.state import State
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """A period's English and Chinese tweets, analysed. The arrays are parallel, in time order."""
+    """A period's tweets in Hubbub's languages. The arrays are parallel, in time order."""
 
     tweets: pa.Table
     corpus: Corpus
     leaders: Ints  # the row of the first tweet that each repeats, or its own
     sentiments: Floats  # float32[n, 3]
     entity_names: list[str]
-    left_out: int  # tweets in other languages
-
-    @property
-    def counts(self) -> list[int]:
-        """The tweets in each `Lang`."""
-        return [*np.bincount(self.corpus.lang, minlength=2).tolist(), self.left_out]
+    rows: Ints  # among the tweets that it was read from
 
 
 def read(
@@ -45,8 +41,7 @@ def read(
     find_entities: Callable[[Corpus], list[str]],
 ) -> Reading:
     """One period, which is these `rows` of some analysed tweets. No other row affects it."""
-    kept = rows[corpus.lang[rows] != Lang.OTHER]
-    left_out = len(rows) - len(kept)
+    kept = rows[corpus.lang[rows] != OTHER]
     tweets, corpus, rows = tweets.take(kept), corpus.take(kept).renumbered(), np.arange(len(kept))
     leaders = group_signatures(signed, kept)
     leaders = np.where(corpus.lang[leaders] == corpus.lang, leaders, rows)
@@ -58,7 +53,7 @@ def read(
         leaders,
         sentiment.adjust_to_corpus(chances[kept], corpus.lang),
         [entities[row] for row in np.searchsorted(distinct, leaders).tolist()],
-        left_out,
+        kept,
     )
 
 
@@ -66,21 +61,17 @@ def read(
 class Day(Reading):
     """A reading with its viewpoints."""
 
+    viewpoints: Ints  # each tweet's id
     state: State
 
     @staticmethod
-    def of(reading: Reading, state: State) -> "Day":
-        return Day(**vars(reading), state=state)
-
-    @property
-    def viewpoints(self) -> Ints:
-        """Each tweet's viewpoint id."""
-        return self.state.viewpoints
+    def of(reading: Reading, viewpoints: Ints, state: State) -> "Day":
+        return Day(**vars(reading), viewpoints=viewpoints, state=state)
 
     @property
     def pairs(self) -> list[tuple[int, int, float]]:
-        """Aligned viewpoints: the English id, the Chinese id and their similarity."""
-        return self.state.pairs
+        """The aligned viewpoints that both have tweets: their ids, and their similarity."""
+        return [pair for pair in self.state.pairs if self.shares.keys() >= set(pair[:2])]
 
     @cached_property
     def entities(self) -> Ints:

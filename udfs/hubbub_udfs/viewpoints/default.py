@@ -37,14 +37,17 @@ def fit(
     """Give each tweet one of at most `viewpoints` viewpoints. `check` may raise, to cancel."""
     decay = max(DECAY, 1 - len(posts) / TWEETS_TO_FORGET)
     words, tweets = decay * posts.carried[:, :, 0], decay * memory.tweets
-    embedding = embed(posts, words, tweets)
-    stories = find_stories(posts, words.sum(axis=1), tweets.sum()) if len(tweets) else []
+    # A period that is sampled again starts from what it had, which is not carried on twice.
+    stored_words, stored_tweets = posts.as_stored()
+    known, known_tweets = words + stored_words, tweets + stored_tweets
+    embedding = embed(posts, known, known_tweets)
+    stories = find_stories(posts, known.sum(axis=1), known_tweets.sum()) if len(tweets) else []
     stories = find_floods(posts, *embedding) + stories
     size = max(capacity(len(posts) + tweets.sum(), viewpoints), len(tweets))
     size = min(viewpoints, size + len(stories))
     check()
     start = choose_start(embedding, stories, size, random)
-    slots = _sample(posts, embedding.points, start, _inherit(words, start.origins), random, check)
+    slots = _sample(posts, embedding.points, start, _inherit(known, start.origins), random, check)
 
     origins = np.where(_strayed(embedding.points, slots, start.anchors), -1, start.origins)
     present = np.bincount(slots, minlength=len(origins))

@@ -30,6 +30,11 @@ class Memory:
         ids, stems, nothing = np.zeros(0, np.int64), np.zeros(0, np.uint64), np.zeros(0, np.float32)
         return Memory(ids, nothing, stems, [], nothing, 1, ids.astype(np.int32), nothing)
 
+    def slots_of(self, ids: Ints) -> Ints:
+        """-1 for an id that is not remembered."""
+        slot_of = {viewpoint: slot for slot, viewpoint in enumerate(self.ids.tolist())}
+        return np.array([slot_of.get(viewpoint, -1) for viewpoint in ids.tolist()], np.int64)
+
     def word_counts(self) -> Floats:
         """float32[terms, k, width]."""
         dense = np.zeros((len(self.stems), len(self.ids), self.width), np.float32)

@@ -22,6 +22,7 @@ PROJECTION = 256  # random axes, which stand in for the terms when clustering fo
 ROUNDS = 10
 KNOWN = 0.5  # a cluster this close to an old viewpoint would only take its tweets from it
 FLOOR = 0.05  # without it, a word unused in the last period could never be drawn
+STORED_WEIGHT = 10.0  # a draw from the posterior alone would move half the tweets
 LEXICON_DOUBT = 0.01  # times the floor, for a sentiment other than the word's own in the lexicon
 
 
@@ -39,6 +40,8 @@ def fit(
     before[:, :old] = posts.carried
     floor = _floor(posts)
     prior = floor + BETA * word_distributions(before)
+    # A period that is sampled again leans on the words that each viewpoint had in it.
+    prior[:, :old] += STORED_WEIGHT * _in_cells(posts.as_stored()[0], floor)
     weights = np.append(memory.tweets, np.zeros(size - old)) + ALPHA / size**2
     tweet_prior = ALPHA / size * weights / weights.sum()
     tweets = vttm.WordSequences(
@@ -51,10 +54,7 @@ def fit(
 
     # The prior weighs half a word, too little to keep an id on its subject or to part two subjects
     # that start together. So the first draw is made beside a scaffold, which is then taken away.
-    scaffold = (
-        before
-        + _first_clusters(posts, size, random)[:, :, None] * floor / floor.sum(axis=2)[:, None]
-    )
+    scaffold = before + _in_cells(_first_clusters(posts, size, random), floor)
     counts = vttm.empty_counts(prior + scaffold, tweet_prior + len(posts), len(posts.entity_names))
     vttm.sweep(tweets, slots, cells, counts, random)
     counts.words[:] -= scaffold
@@ -102,6 +102,11 @@ def _first_clusters(posts: Posts, size: int, random: np.random.Generator) -> Flo
     is_new = cosines(centres, seeds[:old]).max(axis=1, initial=0) < KNOWN
     is_new[:old] = False
     return np.where(is_new, tally(terms, slots[owners], (len(before), size)), 0)
+
+
+def _in_cells(counts: Floats, floor: Floats) -> Floats:
+    """Word counts [terms, k], spread over the topics and sentiments that each word may have."""
+    return np.asarray(counts[:, :, None] * floor / floor.sum(axis=2)[:, None])
 
 
 def _floor(posts: Posts) -> Floats:

@@ -40,6 +40,7 @@ class Posts:
     words: list[str]  # each term's commonest spelling
     frequency: Floats  # each term's, in general text
     carried: Floats  # float32[terms, k, width]: the memory's counts
+    stored_slots: Ints | None = None  # where each was, or -1, if the period is sampled again
 
     def __len__(self) -> int:
         return len(self.corpus)
@@ -49,6 +50,19 @@ class Posts:
         """The distinct (tweet, term) pairs, in order."""
         owners, terms = np.divmod(distinct(self.owners * self.size + self.terms), self.size)
         return owners.astype(np.int32), terms.astype(np.int32)
+
+    def as_stored(self) -> tuple[Floats, Floats]:
+        """The word counts [terms, k] and tweets [k] of the viewpoints that these tweets had."""
+        words, tweets = (
+            np.zeros(self.carried.shape[:2], np.float32),
+            np.zeros(self.carried.shape[1], np.float32),
+        )
+        if (slots := self.stored_slots) is not None:
+            owners, terms = self.bags
+            known = slots[owners] >= 0
+            np.add.at(words, (terms[known], slots[owners[known]]), 1)
+            np.add.at(tweets, slots[slots >= 0], 1)
+        return words, tweets
 
     @property
     def size(self) -> int:

@@ -25,19 +25,10 @@ class Preset:
     """Of each viewpoint in one language to each in another, given that of the period before."""
     pair: Callable[[Floats], list[tuple[int, int]]]
     """The aligned rows and columns of that matrix."""
-    caveat: str | None = None
-    """What users should be told about the stages."""
 
 
 DEFAULT = Preset(most_specific_names, default.fit, dictionary_similarity, mutual_best)
-PAPER = Preset(
-    most_specific_names,
-    paper.fit,
-    dictionary_similarity,
-    mutual_best,
-    caveat="Without Wikipedia, a tweet's entity is its most specific name or hashtag, and "
-    "viewpoints are aligned through the CC-CEDICT dictionary instead of the paper's eqs. 3-6.",
-)
+PAPER = replace(DEFAULT, fit=paper.fit)
 PRESETS = {"default": DEFAULT, "paper": PAPER}
 
 

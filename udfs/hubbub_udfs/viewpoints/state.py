@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.compiled import Floats
+from hubbub_udfs.text.languages import LANGUAGES
 from hubbub_udfs.viewpoints.memory import Memory
 
 
@@ -14,15 +15,14 @@ from hubbub_udfs.viewpoints.memory import Memory
 class State:
     """As constructed with no arguments, the state before a chain's first period."""
 
-    memories: tuple[Memory, ...] = (Memory.empty(), Memory.empty())  # English, then Chinese
+    memories: tuple[Memory, ...] = (Memory.empty(),) * len(LANGUAGES)
     next_id: int = 1
-    viewpoints: Ints = field(default_factory=lambda: np.zeros(0, np.int64))  # of each tweet
     pairs: list[tuple[int, int, float]] = field(default_factory=list)
     similarity: Floats = field(default_factory=lambda: np.zeros((0, 0)))  # between the memories
 
     def to_bytes(self) -> bytes:
         """A compressed Arrow stream of one row."""
-        values: dict[str, Any] = {"next_id": self.next_id, "viewpoints": self.viewpoints}
+        values: dict[str, Any] = {"next_id": self.next_id}
         values["pairs"] = np.array(self.pairs, np.float64).ravel()
         values["similarity"] = self.similarity.ravel()
         for lang, memory in enumerate(self.memories):
@@ -39,13 +39,12 @@ class State:
         row = pa.ipc.open_stream(stored).read_next_batch()
         values = {name: _unpack(row[name][0]) for name in row.schema.names}
         memories = tuple(
-            Memory(*(values[f"{part.name}_{lang}"] for part in fields(Memory))) for lang in (0, 1)
+            Memory(*(values[f"{part.name}_{lang}"] for part in fields(Memory)))
+            for lang in range(len(LANGUAGES))
         )
-        pairs = [
-            (int(en), int(zh), alike) for en, zh, alike in values["pairs"].reshape(-1, 3).tolist()
-        ]
+        pairs = [(int(a), int(b), alike) for a, b, alike in values["pairs"].reshape(-1, 3).tolist()]
         similarity = values["similarity"].reshape([len(memory.ids) for memory in memories])
-        return State(memories, values["next_id"], values["viewpoints"], pairs, similarity)
+        return State(memories, values["next_id"], pairs, similarity)
 
 
 def _pack(value: Any) -> pa.Array:

@@ -1,0 +1,195 @@
+"""The one store of results: which periods still stand, and replacing those that do not.
+
+Each stored period has a seal, which names the inputs that it was computed from and holds a checksum
+of its rows. No seal depends on another, so no change to one period can make another stale.
+"""
+
+import hashlib
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+from hubbub.db.executor import Executor, Sql, template
+from hubbub.results.runs import Run
+from hubbub.tweets.periods import DAY, Period, span
+
+Inputs = Mapping[str, Any]
+"""What a period's result depends on, as JSON values. None is an input that has been pruned, and
+is no reason to compute again."""
+
+SEALS = "hubbub_internal.seals"
+# The inputs that say which of the source's tweets a result is about.
+SELECTION = ("definition", "timezone")
+# What `changes` reports besides the names of inputs.
+ABSENT, EDITED = "absent", "edited"
+
+
+@dataclass(frozen=True)
+class Kind:
+    """The tables that hold one kind of result. The first gives a call its rows."""
+
+    name: str
+    tables: Sequence[str]
+    order: str
+    """Of a period's rows in the first table."""
+    unsealed: Sequence[str] = ()
+    """More tables, which are replaced with those but not checked for edits."""
+    only: Mapping[str, str] = field(default_factory=dict)
+    """For a table that holds other rows too, the condition that picks this kind's."""
+
+
+class Seal(NamedTuple):
+    inputs: Inputs
+    tweets: Counter[str]
+    """The entity's, by language or by the reason that they were left out."""
+    is_intact: bool = True
+    has_rows: bool = True
+
+
+def digest(*values: object) -> str:
+    """For an input that is too large to keep. Each value's `repr` must tell all about it."""
+    return hashlib.sha256(repr(values).encode()).hexdigest()[:32]
+
+
+class Store:
+    """An entity's results of one kind, at the grain of the run's period and within its days."""
+
+    def __init__(self, run: Run, kind: Kind) -> None:
+        self.run, self._kind, self._sql = run, kind, run.call.sql
+        self._key = {"kind": kind.name, **key(run.entity.name, run.period)}
+        self._replaced: dict[Period, Seal | None] = {}
+        self._rows: defaultdict[str, list[pa.Table]] = defaultdict(list)
+        query = template("results/seals", contents=self._contents(), within=within(run.period))
+        self.seals = {
+            text: Seal(json.loads(inputs), Counter(json.loads(tweets)), *flags)
+            for text, inputs, tweets, *flags in self._sql.rows(query, **self._key)
+        }
+
+    def changes(self, period: Period, inputs: Inputs) -> set[str]:
+        """Why the period's stored result does not stand; nothing if it does."""
+        if (seal := self.seals.get(period.text)) is None:
+            return {ABSENT}
+        changed = {n for n, now in inputs.items() if now is not None and seal.inputs.get(n) != now}
+        return changed if seal.is_intact else changed | {EDITED}
+
+    def is_pruned(self, period: Period, now: Seal) -> bool:
+        """Whether a period that gives no result now has one, and has only lost tweets since."""
+        seal = self.seals.get(period.text)
+        if seal is None or not seal.has_rows:
+            return False
+        is_same = all(seal.inputs.get(n, now.inputs[n]) == now.inputs[n] for n in SELECTION)
+        return is_same and (now.tweets.total() < seal.tweets.total() or not seal.tweets)
+
+    def with_gaps(self, named: Sequence[Period]) -> list[Period]:
+        """The named periods, and those with tweets between new ones and the nearest stored."""
+        ends = [period.text not in self.seals for period in (*named[:1], *named[-1:])]
+        whole = self.run.period
+        if not any(ends) or whole.grain == "range":
+            return list(named)
+        ((before, after),) = self._sql.rows("results/neighbours", **self._key)
+        first = before + DAY if before and ends[0] else whole.first_day
+        last = after - DAY if after and ends[1] else whole.last_day
+        return self.run.call.survey.units(replace(whole, first_day=first, last_day=last))
+
+    def replace(self, period: Period, seal: Seal | None, rows: Mapping[str, pa.Table]) -> None:
+        """Set a period's new rows aside for `flush`. Without a seal, it is no longer stored."""
+        self.run.has_changed_results = True
+        self._replaced[period] = seal
+        self.seals.pop(period.text, None)
+        if seal:
+            self.seals[period.text] = seal._replace(has_rows=bool(rows))
+        for table, own in rows.items():
+            self._rows[table] += [self.run.labelled(period, own)] if len(own) else []
+
+    def confirm(self, period: Period, inputs: Inputs) -> None:
+        """Record that these inputs give the rows that are stored."""
+        self.seals[period.text] = self.seals[period.text]._replace(inputs=inputs)
+        self._sql.execute(
+            Sql(f"UPDATE {SEALS} SET inputs = $inputs WHERE kind = $kind AND {within(period)}"),
+            inputs=json.dumps(inputs),
+            **self._key | key(self.run.entity.name, period),
+        )
+
+    def flush(self) -> None:
+        """Write all that was set aside, since one insert costs as much as a small period."""
+        if not self._replaced:
+            return
+        kind, periods = self._kind, sorted(self._replaced, key=lambda period: period.first_day)
+        values = self._key | _dates(periods)
+        only = {**kind.only, SEALS: "kind = $kind"}
+        for table in (*kind.tables, *kind.unsealed, SEALS):
+            where = f"{within(self.run.period)} AND period IN $periods AND {only.get(table, True)}"
+            self._sql.execute(Sql(f"DELETE FROM {table} WHERE {where}"), **values)
+            if rows := self._rows.pop(table, None):
+                joined = pa.concat_tables(rows, promote_options="permissive")
+                self.run.insert(table, joined.combine_chunks())
+        if sealed := [
+            period.columns | {"inputs": json.dumps(seal.inputs), "tweets": json.dumps(seal.tweets)}
+            for period, seal in self._replaced.items()
+            if seal
+        ]:
+            query = template("results/seal", contents=self._contents())
+            new = pa.Table.from_pylist(sealed)
+            self._sql.execute(query, sealed=new, run_id=self.run.id, **values)
+        self._replaced.clear()
+
+    def read(self, periods: Sequence[Period], condition: str = "true") -> pa.Table:
+        """The first table's rows for these periods."""
+        where = f"{within(self.run.period)} AND period IN $periods AND {condition}"
+        order = f"period_start, {self._kind.order}"
+        query = Sql(f"FROM {self._kind.tables[0]} WHERE {where} ORDER BY {order}")
+        return self._sql.table(query, **self._key, periods=[period.text for period in periods])
+
+    def tweets(self, periods: Iterable[Period]) -> Counter[str]:
+        """The entity's tweets in those of the periods that are stored."""
+        total: Counter[str] = Counter()
+        for period in periods:
+            total.update(self.seals[period.text].tweets if period.text in self.seals else {})
+        return total
+
+    def _contents(self) -> str:
+        return " UNION ALL ".join(
+            f"SELECT period, hash(t) AS row_hash FROM {table} AS t "
+            f"WHERE {within(self.run.period)} AND {self._kind.only.get(table, True)}"
+            for table in self._kind.tables
+        )
+
+
+def within(period: Period) -> str:
+    """The condition on a result table that takes `key`. Its dates let a scan skip other years."""
+    same = "entity = $entity AND grain = $grain"
+    if period.grain == "range":  # Each range stands alone, and the days of 'all' can change.
+        return f"{same} AND period = $period"
+    return f"{same} AND period_start BETWEEN $first_day AND $last_day"
+
+
+def key(entity: str, period: Period) -> dict[str, Any]:
+    days = {"first_day": period.first_day, "last_day": period.last_day}
+    return {"entity": entity, "grain": period.grain, "period": period.text, **days}
+
+
+class Extent(NamedTuple):
+    """Of all that is stored of a kind, for an entity at one grain."""
+
+    first_day: date
+    last_day: date
+    first_inputs: Inputs
+    """Those of the earliest period."""
+    latest_inputs: Inputs
+    """Those of the period that was computed last."""
+
+
+def extent(sql: Executor, kind: Kind, entity: str, period: Period) -> Extent | None:
+    ((first, last, *inputs),) = sql.rows("results/extent", kind=kind.name, **key(entity, period))
+    return Extent(first, last, *map(json.loads, inputs)) if first else None
+
+
+def _dates(periods: Sequence[Period]) -> dict[str, Any]:
+    whole = span(periods)
+    days = {"first_day": whole.first_day, "last_day": whole.last_day}
+    return {"periods": [period.text for period in periods], **days}

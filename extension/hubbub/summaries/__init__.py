@@ -1,0 +1,1 @@
+"""The stored summaries along a chain of viewpoints."""

@@ -1,0 +1,95 @@
+"""The rows of the viewpoint tables, for one sampled period."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from hubbub.results.store import Kind
+from hubbub_udfs.text.dictionary import in_english
+from hubbub_udfs.text.sentiment import LABELS, labels
+from hubbub_udfs.viewpoints.day import Day
+from hubbub_udfs.viewpoints.discovery import Discovery, Sample
+from hubbub_udfs.viewpoints.fit import TOPICS
+from hubbub_udfs.viewpoints.pooled import tally
+from hubbub_udfs.viewpoints.wording import listed, topic_keywords, word_viewpoints
+
+Row = dict[str, Any]
+
+STATES = "hubbub_internal.viewpoint_states"
+VIEWPOINTS = Kind(
+    "viewpoints",
+    (
+        "main.viewpoints",
+        "main.viewpoint_topics",
+        "main.tweet_viewpoints",
+        "main.viewpoint_alignments",
+    ),
+    order="lang, tweets DESC, viewpoint_id",
+    unsealed=(STATES,),
+)
+
+
+def of(found: Discovery) -> dict[str, pa.Table]:
+    day, samples = found
+    pair = ("viewpoint_en", "viewpoint_zh", "similarity")
+    tables = (
+        pa.Table.from_pylist([row for each in samples for row in _viewpoints(day, each)]),
+        pa.Table.from_pylist([row for each in samples for row in _topics(each)]),
+        pa.table(
+            {
+                "tweet_id": day.tweets["id"],
+                "viewpoint_id": day.viewpoints,
+                "created_at": day.tweets["created_at"],
+                "sentiment": pa.array(LABELS).take(labels(day.sentiments)),
+                "tweet_text": day.tweets["text"],
+            }
+        ),
+        pa.Table.from_pylist([dict(zip(pair, each, strict=True)) for each in day.pairs]),
+    )
+    state = pa.table({"state": [day.state.to_bytes()], "next_id": [day.state.next_id]})
+    return dict(zip(VIEWPOINTS.tables, tables, strict=True)) | {STATES: state}
+
+
+def _viewpoints(day: Day, sample: Sample) -> Iterator[Row]:
+    """Here retweets count, as do their sentiments."""
+    tweets, shape = np.bincount(sample.slots).tolist(), (len(sample.ids), len(LABELS))
+    moods = tally(sample.slots, labels(day.sentiments[sample.rows]), shape)
+    for slot, wording in word_viewpoints(sample.posts, sample.fit).items():
+        yield {
+            "viewpoint_id": int(sample.ids[slot]),
+            "lang": sample.language.code,
+            "label": listed(wording.label),
+            "keywords": listed(wording.keywords),
+            "focus": wording.focus and listed([wording.focus]),
+            "tweets": tweets[slot],
+            "share": tweets[slot] / len(sample.rows),
+            **_sentiment_shares(moods[slot].tolist()),
+            "is_new": bool(sample.is_new[slot]),
+            "label_en": listed(in_english(wording.label)),
+            "keywords_en": listed(in_english(wording.keywords)),
+        }
+
+
+def _topics(sample: Sample) -> Iterator[Row]:
+    ids, topics = sample.ids, sample.fit.topics
+    cells = topics.counts.reshape(len(topics.slots), TOPICS * len(LABELS)).T
+    moods = np.column_stack([np.bincount(topics.slots, column, len(ids)) for column in cells])
+    keywords = topic_keywords(sample.posts, topics)
+    for slot, own in enumerate(moods.reshape(len(ids), TOPICS, len(LABELS)).tolist()):
+        found = [topic for topic in range(TOPICS) if (slot, topic) in keywords]
+        total = sum(sum(own[topic]) for topic in found)
+        for number, topic in enumerate(sorted(found, key=lambda topic: -sum(own[topic])), 1):
+            yield {
+                "viewpoint_id": int(ids[slot]),
+                "topic": number,
+                "keywords": listed(keywords[slot, topic]),
+                "weight": sum(own[topic]) / total,
+                **_sentiment_shares(own[topic]),
+                "keywords_en": listed(in_english(keywords[slot, topic])),
+            }
+
+
+def _sentiment_shares(amounts: Sequence[float]) -> dict[str, float]:
+    return {label: amount / sum(amounts) for label, amount in zip(LABELS, amounts, strict=True)}

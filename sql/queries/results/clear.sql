@@ -1,1 +1,0 @@
-DELETE FROM {table} WHERE entity = $entity AND period IN $periods

@@ -1,1 +1,0 @@
-SELECT period, sum(hash(t)) AS contents FROM {table} AS t WHERE entity = $entity GROUP BY period

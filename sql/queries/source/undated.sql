@@ -1,1 +1,0 @@
-SELECT count(*) FROM hubbub_internal.source() WHERE hubbub_stamp IS NULL
