@@ -1,7 +1,7 @@
 """`CALL use_tweets` and `CALL define_entity`: which tweets there are, and what they are about."""
 
 from hubbub.arguments import within
-from hubbub.db.executor import identifier, template
+from hubbub.db.executor import Sql, identifier, template
 from hubbub.errors import HubbubError
 from hubbub.results.call import Call
 from hubbub.tweets import entities
@@ -21,7 +21,7 @@ def use_tweets(
 ) -> list[dict[str, str | None]]:
     given = {"id": id, "created_at": created_at, "text": text}
     given |= {"author": author, "lang": lang, "retweet_of": retweet_of}
-    call.sql.execute("source/forget_choice")
+    call.sql.execute(Sql("DROP VIEW IF EXISTS hubbub_internal.chosen_tweets"))
     if source == "tweets" and not any(given.values()) and not tweet_source.identify(call.sql):
         return [{"source": source, **given}]  # An import will create it.
     relation, columns = find_table(call.sql, source)

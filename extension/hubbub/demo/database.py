@@ -4,7 +4,7 @@ from pathlib import Path
 
 import duckdb
 
-from hubbub.db.executor import Executor, literal, template
+from hubbub.db.executor import Executor, Sql, literal, template
 from hubbub.demo.stories import ENTITIES
 from hubbub.demo.stream import generate
 
@@ -16,10 +16,16 @@ def fill(connection: duckdb.DuckDBPyConnection) -> None:
     executor = Executor(connection)
     if executor.value("demo/label") != LABEL:
         executor.execute(template("demo/fill", label=literal(LABEL)), generated_posts=generate())
-    defined = {name for (name,) in executor.rows("demo/defined")}
+    defined = {
+        name for (name,) in executor.rows(Sql("SELECT DISTINCT entity FROM entity_keywords"))
+    }
     for name, spellings in ENTITIES.items():
         if name not in defined:
-            executor.execute("demo/define", name=name, keywords=list(spellings.values()))
+            executor.execute(
+                Sql("CALL define_entity($name, $keywords)"),
+                name=name,
+                keywords=list(spellings.values()),
+            )
 
 
 def holds_demo(path: Path) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from hubbub.db.executor import Sql
 from hubbub.knowledge.wikitext import plain_text
 from hubbub.results.call import Call
 from hubbub_udfs.text.corpus import analyse
@@ -39,7 +40,9 @@ def store_topics(call: Call, spool: Path) -> None:
     model = TopicModel.fit(analyse(sample["text"]), call.progress.advance)
     call.progress.stage("Finding each article's topics")
     with pq.ParquetWriter(spool, TOPIC_COLUMNS) as writer:
-        for batch in call.sql.batches("wikipedia/english_articles", BATCH_ARTICLES):
+        for batch in call.sql.batches(
+            Sql("SELECT title, text FROM main.wikipedia_articles WHERE lang = 'en'"), BATCH_ARTICLES
+        ):
             vectors = model.vectors(analyse(batch["text"])).astype(np.float32)
             topics = pa.FixedSizeListArray.from_arrays(vectors.ravel(), TOPICS)
             writer.write_table(pa.table([batch["title"], topics], TOPIC_COLUMNS))

@@ -5,6 +5,7 @@ import tempfile
 from itertools import islice
 from pathlib import Path
 
+from hubbub.db.executor import Sql
 from hubbub.db.files import check_access
 from hubbub.errors import HubbubError
 from hubbub.knowledge.dumps import Dump
@@ -30,7 +31,7 @@ def find_dumps(call: Call, patterns: list[str]) -> list[Dump]:
                 f"'{dump.path}' refers to pages by number. "
                 f"Name {dump.lang}wiki's pages-articles dump in the same call."
             )
-    for (lang,) in call.sql.rows("wikipedia/languages"):
+    for (lang,) in call.sql.rows(Sql("SELECT DISTINCT lang FROM main.wikipedia_articles")):
         if lang not in with_pages:
             raise HubbubError(
                 f"An import replaces the one before, which holds {lang}wiki. Name both languages' "

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 import pyarrow as pa
 
-from hubbub.db.executor import literal, template
+from hubbub.db.executor import Sql, literal, template
 from hubbub.errors import HubbubError
 from hubbub.knowledge import spool
 from hubbub.knowledge.files import find_dumps
@@ -32,7 +32,11 @@ def import_wikipedia(call: Call, path: str | list[str], only_mentioned: bool) ->
         call.progress.stage("Finding what the tweets mention")
         if only_mentioned:
             source.select(call.sql)
-        tweets = call.sql.batches("wikipedia/texts", BATCH_TWEETS) if only_mentioned else []
+        tweets = (
+            call.sql.batches(Sql("SELECT text FROM hubbub_internal.source()"), BATCH_TWEETS)
+            if only_mentioned
+            else []
+        )
         if not spool.spool_mentions(call, tweets, files["mentions"]) and only_mentioned:
             raise HubbubError(
                 "No tweet mentions anything yet, so nothing would be kept. "

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from hubbub.db.executor import Executor
+from hubbub.db.executor import Executor, Sql
 from hubbub_udfs.compiled import Floats
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.wikipedia.mentions import mentions
@@ -48,7 +48,7 @@ def similarities(executor: Executor, left: Sequence[str], right: Sequence[str]) 
 
 def other_names(executor: Executor, names: Sequence[str], lang: str) -> list[str]:
     """The likeliest other names, in one language, of what has these names."""
-    if not executor.value("wikipedia/is_imported"):
+    if not executor.value(Sql("SELECT EXISTS (FROM main.wikipedia_anchors)")):
         return []
     values = {"names": list(names), "lang": lang, "most": MAX_SUGGESTIONS}
     return [name for (name,) in executor.rows("wikipedia/other_names", **values)]
@@ -56,7 +56,7 @@ def other_names(executor: Executor, names: Sequence[str], lang: str) -> list[str
 
 def synonyms(executor: Executor, phrases: Sequence[str]) -> list[list[str]]:
     """The groups of phrases that name one article each, such as EWR and Newark Airport."""
-    if not phrases or not executor.value("wikipedia/is_imported"):
+    if not phrases or not executor.value(Sql("SELECT EXISTS (FROM main.wikipedia_anchors)")):
         return []
     table = pa.table({"phrase": phrases, "key": list(map(name_key, phrases))})
     rows = executor.rows("wikipedia/synonyms", phrases=table, least_commonness=LEAST_COMMONNESS)

@@ -123,7 +123,7 @@ def _lock_down(executor: Executor, source_files: Sequence[str], settings: Settin
     """The second fence, behind the guard: DuckDB itself refuses files and settings."""
     if settings.memory_gb:
         megabytes = round(1000 * settings.memory_gb * DUCKDB_MEMORY_SHARE)
-        executor.execute("server/limit_memory", limit=f"{megabytes} MB")
+        executor.execute(Sql("SET memory_limit = $limit"), limit=f"{megabytes} MB")
     paths, folders = [], []
     for pattern in source_files:
         fixed, *wildcard = re.split(r"[*?\[]", pattern, maxsplit=1)

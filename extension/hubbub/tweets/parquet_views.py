@@ -13,7 +13,7 @@ from typing import Any
 
 import duckdb
 
-from hubbub.db.executor import Executor, identifier, literal
+from hubbub.db.executor import Executor, Sql, identifier, literal
 from hubbub.errors import HubbubError
 from hubbub.tweets import source
 
@@ -138,14 +138,22 @@ class _Inliner:
         return {**self._parse(f"FROM {text}")["from_table"], **names}
 
     def _parse(self, query: str) -> Node:
-        parsed = json.loads(self._executor.value("files/parse", query=query))
+        parsed = json.loads(
+            self._executor.value(
+                Sql("SELECT json_serialize_sql(CAST($query AS VARCHAR))"), query=query
+            )
+        )
         if parsed["error"]:
             raise NotFilesError(f"cannot be taken apart ({parsed['error_message']})")
         return dict(parsed["statements"][0]["node"])
 
     def _spell(self, select: Node) -> str:
         parsed = {"error": False, "statements": [{"node": select}]}
-        return str(self._executor.value("files/spell", parsed=json.dumps(parsed)))
+        return str(
+            self._executor.value(
+                Sql("SELECT json_deserialize_sql(CAST($parsed AS JSON))"), parsed=json.dumps(parsed)
+            )
+        )
 
 
 def _check_row_by_row(select: Node) -> None:

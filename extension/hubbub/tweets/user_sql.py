@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import duckdb
 
-from hubbub.db.executor import Executor, identifier, template
+from hubbub.db.executor import Executor, Sql, identifier
 from hubbub.errors import HubbubError, first_line
 from hubbub.tweets import source
 
@@ -35,7 +35,7 @@ def column_expression(
         if not isinstance(parsed, exp.Condition) or parsed.find(exp.Query, exp.Star, exp.AggFunc):
             raise ValueError("it is not one value for each row")
         expression = parsed.sql(dialect="duckdb", comments=False)
-        executor.rows(template("source/try_expression", expression=expression, relation=relation))
+        executor.rows(Sql(f"DESCRIBE SELECT {expression} FROM {relation}"))
     except (sqlglot.errors.SqlglotError, ValueError, duckdb.Error) as error:
         raise HubbubError(
             f"{text!r} is neither one of the columns ({', '.join(columns)}) nor an expression "

@@ -1,1 +1,0 @@
-CALL define_entity($name, $keywords)

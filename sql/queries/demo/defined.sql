@@ -1,1 +1,0 @@
-SELECT DISTINCT entity FROM entity_keywords

@@ -1,1 +1,0 @@
-SELECT json_serialize_sql(CAST($query AS VARCHAR))

@@ -1,1 +1,0 @@
-SELECT json_deserialize_sql(CAST($parsed AS JSON))

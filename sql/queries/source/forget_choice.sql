@@ -1,1 +1,0 @@
-DROP VIEW IF EXISTS hubbub_internal.chosen_tweets

@@ -1,1 +1,0 @@
-DESCRIBE SELECT {expression} FROM {relation}

@@ -1,1 +1,0 @@
-SELECT title, text FROM main.wikipedia_articles WHERE lang = 'en'

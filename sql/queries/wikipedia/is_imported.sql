@@ -1,1 +1,0 @@
-SELECT EXISTS (FROM main.wikipedia_anchors)

@@ -1,1 +1,0 @@
-SELECT DISTINCT lang FROM main.wikipedia_articles

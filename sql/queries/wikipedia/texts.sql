@@ -1,1 +1,0 @@
-SELECT text FROM hubbub_internal.source()
