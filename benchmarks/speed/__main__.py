@@ -5,5 +5,14 @@ from benchmarks.common import run_parts
 run_parts(
     "benchmarks.speed",
     usual=["peers", "startup", "calls"],
-    others=["text", "viewpoints", "summaries", "importing", "cli", "server", "wikipedia"],
+    others=[
+        "text",
+        "viewpoints",
+        "summaries",
+        "history",
+        "importing",
+        "cli",
+        "server",
+        "wikipedia",
+    ],
 )

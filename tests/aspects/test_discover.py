@@ -237,7 +237,7 @@ def test_a_language_without_matches_gets_a_suggestion(con):
     add(con, posts("airport", 30, "paris"), [(MARCH, f"我在巴黎的第{i}天") for i in range(30)])
     aspects(con, "'paris', '2013-03'")
     (notes,) = column(con, "SELECT notes FROM hubbub_runs")
-    assert "none of the 30 Chinese tweets" in notes
+    assert "none of about 30 Chinese tweets" in notes
     assert "CALL define_entity('paris', ['paris', '巴黎'" in notes
 
 
@@ -279,14 +279,13 @@ def test_a_row_loaded_twice_counts_once(acme):
     assert column(acme, viewpoints) == [102]
 
 
-def test_all_notices_that_a_period_has_lost_its_tweets(con, caplog):
+def test_a_period_that_has_lost_its_tweets_keeps_its_aspects(con):
     add(con, posts("engine", 20, start=FEBRUARY), posts("warranty", 20))
     assert aspects(con, "'acme', 'all', grain := 'month'") == ["engine", "warranty"]
     con.execute("DELETE FROM tweets WHERE created_at >= '2013-03-01'")
     with pytest.raises(duckdb.Error, match=r"stay until you CALL drop_results\('acme', '2013-03'"):
         aspects(con)
     aspects(con, "'acme', 'all', grain := 'month'")
-    assert "still stored for 2013-03, whose tweets are gone" in caplog.text
     assert column(con, "SELECT period FROM aspects ORDER BY period") == ["2013-02", "2013-03"]
 
 

@@ -100,3 +100,11 @@ def test_a_run_records_its_source(acme):
     acme.execute("CALL use_tweets('recent', text := 'body')").fetchall()
     discover(acme)
     assert column(acme, "SELECT source FROM hubbub_runs ORDER BY run_id") == ["tweets", "recent"]
+
+
+def test_too_many_periods_with_tweets_are_refused(con):
+    con.execute("""CREATE TABLE tweets AS
+        SELECT range AS id, DATE '2000-01-01' + range::INT AS created_at, 'acme' AS text
+        FROM range(5001)""")
+    with pytest.raises(duckdb.Error, match="more than 5,000 days with tweets"):
+        discover(con, "'acme', 'all', grain := 'day'")
