@@ -1,62 +1,95 @@
-"""The entities that aspects are judged on, and what each system is given of them."""
+"""The entities that aspects are judged on, by source, and what each system is given of them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
 import hubbub
-from benchmarks.common import cleaned, posts
+from benchmarks.common import cleaned
 from hubbub_udfs.text.corpus import Lang, analyse
 from hubbub_udfs.text.matching import match
 
-# The ranking was tuned on United and on the mostly English crises that are not listed here.
 AIRLINES = {
     "American": ["american", "@americanair"],
     "JetBlue": ["jetblue"],
     "Southwest": ["southwest", "@southwestair"],
+    "United": ["united"],
     "US Airways": ["us airways", "@usairways"],
     "Virgin America": ["virgin america", "@virginamerica"],
 }
-# The keywords are each event's place or name. They were fixed before any system was run.
-UNSEEN_CRISES = {
+# The mostly English crises. The keywords are each one's place or name, fixed before any run.
+CRISES = {
     "2012_Philipinnes_floods": ["philippines", "manila", "#rescueph", "#reliefph", "#floodph"],
     "2012_Typhoon_Pablo": ["pablo", "bopha", "#pabloph"],
+    "2013_Alberta_floods": ["alberta", "calgary", "#yyc", "#yycflood", "#abflood"],
+    "2013_Australia_bushfire": ["australia", "nsw", "sydney", "#nswfires"],
     "2013_Bohol_earthquake": ["bohol", "cebu", "visayas", "philippines", "#earthquakeph"],
+    "2013_Boston_bombings": ["boston", "#bostonmarathon", "#prayforboston"],
+    "2013_Colorado_floods": ["colorado", "#coflood", "#boulderflood"],
     "2013_Lac_Megantic_train_crash": ["megantic", "lac megantic", "quebec"],
     "2013_Manila_floods": ["maring", "manila", "#maringph", "#rescueph", "#floodph"],
+    "2013_Queensland_floods": ["queensland", "qld", "australia", "#bigwet", "#qldfloods"],
+    "2013_Russia_meteor": ["meteor", "#russianmeteor"],
+    "2013_Typhoon_Yolanda": ["yolanda", "haiyan", "philippines", "#yolandaph"],
+    "2013_West_Texas_explosion": ["texas", "#westtx", "#westexplosion"],
 }
+# Larger collections are sampled, since some peers embed every text.
+MOST_TEXTS = 4_000
+# Undated texts get an hour each, in an order that says nothing.
+_UNDATED = f"""
+    SELECT row_number() OVER (ORDER BY md5(text)) AS n, n::VARCHAR AS id,
+        TIMESTAMP '2020-01-01' + to_hours(n) AS created_at, text, min({{label}}) AS label
+    FROM read_parquet($file) WHERE {{condition}} GROUP BY text QUALIFY n <= {MOST_TEXTS}"""
 
 
 @dataclass(frozen=True, eq=False)
 class Case:
+    source: str
+    """Cases of one source are left out of fitting together."""
     name: str
-    keywords: list[str]
+    keywords: Sequence[str]
+    """Without any, every tweet is about the entity."""
     tweets: pa.Table
     """Those collected for the entity. People's `label` is null where it says nothing."""
-    background: pa.Table | None = None
+    lang: str = "en"
+
+    @property
+    def entity(self) -> str:
+        return self.keywords[0] if self.keywords else "*"
 
     @contextmanager
     def connect(self) -> Iterator[DuckDBPyConnection]:
-        """A database in which the entity is defined, under its first keyword."""
-        table = pa.concat_tables([self.tweets, *filter(None, [self.background])])
+        """A database in which the entity is defined, and alone."""
         with hubbub.connect() as con:
-            con.from_arrow(table).create("tweets")
-            con.execute("CALL define_entity(?, ?)", [self.keywords[0], self.keywords]).fetchall()
+            con.from_arrow(self.own).create("tweets")
+            if self.keywords:
+                con.execute("CALL define_entity(?, ?)", [self.entity, self.keywords]).fetchall()
             yield con
 
     @cached_property
-    def texts(self) -> list[str]:
-        """For the peers: the English tweets that match a keyword, cleaned."""
+    def own(self) -> pa.Table:
+        """The tweets in the case's language that match a keyword."""
         texts = self.tweets["text"]
-        wanted = match(texts, self.keywords) & (analyse(texts).lang == Lang.EN)
-        return [text for text in map(cleaned, texts.filter(wanted).to_pylist()) if text]
+        wanted = analyse(texts).lang == Lang[self.lang.upper()]
+        return self.tweets.filter(wanted & match(texts, self.keywords) if self.keywords else wanted)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """Cleaned for the peers, with spaces between Chinese words."""
+        texts = [text for text in map(cleaned, self.own["text"].to_pylist()) if text]
+        if self.lang == "zh":
+            import rjieba
+
+            return [" ".join(rjieba.cut(text)) for text in texts]
+        return texts
 
     @cached_property
     def name_words(self) -> set[str]:
@@ -64,40 +97,65 @@ class Case:
         names = [re.findall(r"\w+", keyword) for keyword in self.keywords]
         return {word for words in names for word in [*words, "".join(words)]}
 
-    @property
-    def labelled(self) -> tuple[list[str], list[str]]:
-        """The texts that have a label, and their labels."""
-        rows = self.tweets.filter(pc.field("label").is_valid())
-        return rows["text"].to_pylist(), rows["label"].to_pylist()
+    @cached_property
+    def labelled(self) -> pa.Table:
+        return self.own.filter(pc.field("label").is_valid())
 
 
-def airlines(folder: Path, with_background: bool) -> list[Case]:
-    table = posts(folder, "airlines")
-    table = _with_label(table, "reason", pc.equal(table["reason"], "Can't Tell"))
-    return [
-        Case(
-            name,
-            keywords,
-            table.filter(pc.field("airline") == name),
-            table.filter(pc.field("airline") != name) if with_background else None,
-        )
-        for name, keywords in AIRLINES.items()
-    ]
-
-
-def unseen_crises(folder: Path) -> list[Case]:
-    table = posts(folder, "crises_typed")
-    table = _with_label(table, "info_type", pc.starts_with(table["info_type"], "Not "))
-    return [
-        Case(name, keywords, table.filter(pc.field("event") == name))
-        for name, keywords in UNSEEN_CRISES.items()
-    ]
+def labelled_cases(folder: Path) -> list[Case]:
+    return [*_airlines(folder), *_crises(folder), *_reviews(folder), *_opinions(folder)]
 
 
 def whaling(folder: Path) -> Case:
-    table = posts(folder, "whaling")
-    return Case("whaling", ["whaling"], table.filter(pc.equal(pc.year(table["created_at"]), 2015)))
+    query = "SELECT *, NULL AS label FROM read_parquet($file) WHERE year(created_at) = 2015"
+    return Case("whaling", "whaling", ["whaling"], _read(folder / "posts/whaling.parquet", query))
 
 
-def _with_label(table: pa.Table, column: str, says_nothing: pa.ChunkedArray) -> pa.Table:
-    return table.append_column("label", pc.if_else(says_nothing, None, table[column]))
+def _airlines(folder: Path) -> Iterator[Case]:
+    query = """SELECT id, created_at, text, author, nullif(reason, 'Can''t Tell') AS label
+        FROM read_parquet($file) WHERE airline = $name"""
+    for name, keywords in AIRLINES.items():
+        tweets = _read(folder / "posts/airlines.parquet", query, name=name)
+        yield Case("airlines", name, keywords, tweets)
+
+
+def _crises(folder: Path) -> Iterator[Case]:
+    query = """SELECT id, created_at, text, if(info_type LIKE 'Not %', NULL, info_type) AS label
+        FROM read_parquet($file) WHERE event = $name"""
+    for name, keywords in CRISES.items():
+        tweets = _read(folder / "posts/crises_typed.parquet", query, name=name)
+        yield Case("crises", name, keywords, tweets)
+
+
+def _reviews(folder: Path) -> Iterator[Case]:
+    """The label is the part of the product that is judged, or the customer's request."""
+    for name, source, lang in (
+        ("restaurants", "semeval2016_reviews", "en"),
+        ("phones", "semeval2016_reviews", "zh"),
+        ("cars", "bdci2018_cars", "zh"),
+    ):
+        query = _UNDATED.format(
+            label="split_part(category, '#', 1)", condition="source = $source AND lang = $lang"
+        )
+        tweets = _read(folder / "labels/target_sentiment.parquet", query, source=source, lang=lang)
+        yield Case("reviews", name, [], tweets, lang)
+    query = _UNDATED.format(label="subject", condition="source = 'banking77'")
+    yield Case("support", "banking77", [], _read(folder / "labels/subjects.parquet", query))
+
+
+def _opinions(folder: Path) -> Iterator[Case]:
+    """The label is a side in a debate, or a reviewer's stars."""
+    file = folder / "labels/stance.parquet"
+    targets = _read(file, "SELECT DISTINCT target, lang FROM read_parquet($file) ORDER BY ALL")
+    for target, lang in zip(*targets.to_pydict().values(), strict=True):
+        query = _UNDATED.format(label="stance", condition="target = $target")
+        yield Case("opinions", target, [], _read(file, query, target=target), lang)
+    for brand, lang in ("midea", "zh"), ("talabat", "en"):
+        query = _UNDATED.format(label="(stars >= 4)::VARCHAR", condition="brand = $brand")
+        tweets = _read(folder / "posts/brands.parquet", query, brand=brand)
+        yield Case("opinions", brand, [], tweets, lang)
+
+
+def _read(file: Path, query: str, **values: str) -> pa.Table:
+    with duckdb.connect() as con:
+        return con.sql(query, params={"file": str(file), **values}).to_arrow_table()

@@ -17,11 +17,13 @@ from hubbub_udfs.compiled import Bools
 K = 20
 FOLDS = 5
 
+_WORD = re.compile(r"[a-z0-9]+(?:'[a-z]+)?|[\u3400-\u9fff]")
 _stemmer = Stemmer.Stemmer("english")
 
 
 def stems(text: str) -> str:
-    words = re.findall(r"[a-z0-9]+(?:'[a-z]+)?", re.sub(r"https?://\S+", " ", text.lower()))
+    """Chinese is matched character by character."""
+    words = _WORD.findall(re.sub(r"https?://\S+", " ", text.lower()))
     return f" {' '.join(_stemmer.stemWords(words))} "
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -47,7 +48,7 @@ def by_preset(preset: Preset, case: Case) -> list[str]:
     k = K if preset is DEFAULT else 2 * K
     query = "SELECT aspect FROM discover_aspects(?, 'all', k := ?, method := ?) ORDER BY rank"
     with case.connect() as con:
-        rows = con.execute(query, [case.keywords[0], k, preset.name]).fetchall()
+        rows = con.execute(query, [case.entity, k, preset.name]).fetchall()
     return [aspect for (aspect,) in rows]
 
 
@@ -57,7 +58,7 @@ def by_formula(formula: str, case: Case) -> list[str]:
         SELECT phrase FROM aspect_candidates(?, 'all', method := 'paper')
         ORDER BY {formula} DESC, phrase LIMIT {2 * K}"""
     with case.connect() as con:
-        return [phrase for (phrase,) in con.execute(query, case.keywords[:1]).fetchall()]
+        return [phrase for (phrase,) in con.execute(query, [case.entity]).fetchall()]
 
 
 def never_bursts(phrases: Phrases, _: object) -> Ints:
@@ -86,29 +87,46 @@ def one_from_each(topics: Sequence[Sequence[str]]) -> Iterator[str]:
 
 
 def lda(case: Case) -> Iterator[str]:
-    model = peers.lda(case.texts, LDA_TOPICS, 0, case.name_words)
+    model = peers.lda(case.texts, LDA_TOPICS, 0, not_wanted(case))
     largest = np.argsort(-model.get_count_by_topics().astype(np.int64), kind="stable")
     return one_from_each([[word for word, _ in model.get_topic_words(int(k))] for k in largest])
 
 
 def yake(words: int, case: Case) -> Iterator[str]:
     """YAKE allows a stop word inside a phrase, so names are taken out once more."""
-    phrases = peers.yake_phrases(case.texts, words, 5 * K, case.name_words)
+    phrases = peers.yake_phrases(case.texts, words, 5 * K, not_wanted(case))
     return (p for p in phrases if case.name_words.isdisjoint(re.findall(r"\w+", p.lower())))
 
 
 @cache
 def embeddings(case: Case) -> Floats:
-    return np.asarray(peers.minilm().encode(case.texts))
+    return np.asarray(encoder(case).encode(case.texts))
+
+
+def encoder(case: Case) -> Any:
+    return peers.minilm(peers.MINILM if case.lang == "en" else peers.MULTILINGUAL_MINILM)
+
+
+def counter(case: Case, **options: object) -> Any:
+    return peers.word_counter(not_wanted(case), **options)
+
+
+def not_wanted(case: Case) -> set[str]:
+    """The entity's names and, since the peers come with none for Chinese, YAKE's stop words."""
+    if case.lang == "en":
+        return case.name_words
+    import yake
+
+    return case.name_words | yake.KeywordExtractor(lan=case.lang).stopword_set
 
 
 def keybert(case: Case) -> list[str]:
     """KeyBERT describes one short text at a time, so its keywords are counted over the tweets."""
     from keybert import KeyBERT
 
-    found = KeyBERT(peers.minilm()).extract_keywords(
+    found = KeyBERT(encoder(case)).extract_keywords(
         case.texts,
-        vectorizer=peers.word_counter(case.name_words, ngram_range=(1, 2), min_df=3),
+        vectorizer=counter(case, ngram_range=(1, 2), min_df=3),
         top_n=KEYWORDS_A_TWEET,
         doc_embeddings=embeddings(case),
     )
@@ -117,23 +135,23 @@ def keybert(case: Case) -> list[str]:
 
 
 def bertopic(case: Case) -> Iterator[str]:
-    counter = peers.word_counter(case.name_words, ngram_range=(1, 2))
-    topics = peers.bertopic(case.texts, embeddings(case), 0, counter).get_topics()
+    terms = counter(case, ngram_range=(1, 2))
+    topics = peers.bertopic(case.texts, embeddings(case), 0, terms).get_topics()
     # Topics are numbered by size, and -1 holds the outliers.
     numbers = sorted(topics, key=lambda number: (number < 0, number))
     return one_from_each([[term for term, _ in topics[number] if term] for number in numbers])
 
 
 def commonest_words(case: Case) -> list[str]:
-    counter = peers.word_counter(case.name_words, binary=True)
-    counts = np.asarray(counter.fit_transform(case.texts).sum(axis=0)).ravel()
-    return list(counter.get_feature_names_out()[np.argsort(-counts, kind="stable")[: 2 * K]])
+    words = counter(case, binary=True)
+    counts = np.asarray(words.fit_transform(case.texts).sum(axis=0)).ravel()
+    return list(words.get_feature_names_out()[np.argsort(-counts, kind="stable")[: 2 * K]])
 
 
 def at_random(case: Case) -> list[str]:
     with case.connect() as con:
         query = "SELECT phrase FROM aspect_candidates(?, 'all')"
-        rows = con.execute(query, case.keywords[:1]).fetchall()
+        rows = con.execute(query, [case.entity]).fetchall()
     return random.Random(0).sample([phrase for (phrase,) in rows], min(len(rows), 2 * K))
 
 
