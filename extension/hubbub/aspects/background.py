@@ -11,7 +11,7 @@ from hubbub.results.call import Call
 from hubbub.tweets import counting
 from hubbub.tweets.periods import Period
 from hubbub.tweets.scanner import SCAN_TWEETS
-from hubbub_udfs.aspects import spellings
+from hubbub_udfs.aspects import background
 from hubbub_udfs.aspects.phrases import Phrases
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text.corpus import Lang
@@ -34,14 +34,14 @@ def count_among_others(
     spelled = list(
         call.scanner.workers.map(Phrases.all_spellings, (phrases for _, _, phrases in wanted))
     )
-    index = spellings.index(
+    index = background.index(
         pa.chunked_array([texts for texts, _ in spelled]),
         np.concatenate(
             [numbers + base for (_, numbers), base in zip(spelled, bases, strict=False)]
         ),
         bases[-1],
     )
-    counter = partial(spellings.count_tweets, index)
+    counter = partial(background.count_tweets, index)
     total = counting.count(call.survey, "Counting phrases in all tweets", counter, period)
     call.progress.stage("Counting phrases in the entity's tweets", sum(map(len, own.values())))
     others = {
@@ -54,10 +54,10 @@ def count_among_others(
     ]
 
 
-def _count(call: Call, index: spellings.Index, batches: Iterable[pa.RecordBatch]) -> Ints:
+def _count(call: Call, index: background.Index, batches: Iterable[pa.RecordBatch]) -> Ints:
     total = np.zeros((2, index.size + 1), np.int64)
     texts = (batch["text"] for batch in batches)
-    for counts in call.scanner.workers.map(partial(spellings.count_tweets, index), texts):
+    for counts in call.scanner.workers.map(partial(background.count_tweets, index), texts):
         total += counts
         call.progress.advance(counts[:, -1].sum())
     return total

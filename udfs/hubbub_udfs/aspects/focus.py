@@ -1,4 +1,4 @@
-"""How much a phrase keeps company of its own.
+"""How far the words beside a phrase differ from those of the whole stream.
 
 A refund comes with one set of words and a lost parcel with another, while the word for the entity's
 whole trade comes with them all. That tells a talking point from a word that is merely common.

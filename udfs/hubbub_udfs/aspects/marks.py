@@ -7,6 +7,7 @@ import numpy as np
 
 from hubbub_udfs.compiled import Bools, Ints
 from hubbub_udfs.text.corpus import Corpus, Flag, Tag, Vocabulary
+from hubbub_udfs.text.languages import LANGUAGES
 from hubbub_udfs.text.noun_phrases import NOT_PROSE, joins_previous
 
 (
@@ -43,8 +44,6 @@ _OF_FLAG = {
     Flag.NAME: NAME,
 }
 _OF_TAG = {Tag.NOUN: NOUN, Tag.PROPN: NOUN | PROPER, Tag.ADJ: ADJECTIVE}
-# The only function word that phrases hold: state of emergency.
-_LINKING_WORD = "of"
 
 
 def word_marks(vocabulary: Vocabulary, names: Sequence[str]) -> Ints:
@@ -53,7 +52,11 @@ def word_marks(vocabulary: Vocabulary, names: Sequence[str]) -> Ints:
     def having(chosen: Bools, mark: int) -> Ints:
         return np.asarray(chosen, np.uint16) * np.uint16(mark)
 
-    is_linking = vocabulary.is_among([_LINKING_WORD])
+    is_linking = vocabulary.is_among(word for each in LANGUAGES for word in each.linking_words)
+    is_participle = np.zeros(len(vocabulary), np.bool_)
+    for language in LANGUAGES:
+        for ending in language.participle_endings:
+            is_participle |= vocabulary.ends_with(ending) & (vocabulary.lang == language.number)
     name_words = _name_words(names)
     name_parts = name_words | _name_words([part for name in names for part in name.split()])
     # A coinage around the name (prayforacme, acmeinc) is one more way to name the entity.
@@ -68,7 +71,7 @@ def word_marks(vocabulary: Vocabulary, names: Sequence[str]) -> Ints:
         | having(vocabulary.is_stop & ~is_linking, DIVIDER)
         | having(vocabulary.is_generic, GENERIC)
         | having(np.abs(vocabulary.valence) >= MIN_VALENCE, OPINION)
-        | having(vocabulary.ends_with("ed") | vocabulary.ends_with("ing"), PARTICIPLE)
+        | having(is_participle, PARTICIPLE)
         | having(vocabulary.is_among(name_words), NAME)
         | having(vocabulary.is_among(name_parts), NAME_PART)
     )
@@ -82,8 +85,9 @@ def token_marks(corpus: Corpus, of_word: Ints) -> Ints:
         of_flags[all_flags & flags.value != 0] |= mark
     of_tag = np.array([_OF_TAG.get(tag, 0) for tag in Tag], np.uint16)
     marks: Ints = of_word[corpus.words] | of_flags[corpus.flags] | of_tag[corpus.tags]
-    # Chinese has no ending that makes a noun of a verb: 隔离 is both isolate and isolation.
-    marks[(corpus.tags == Tag.VERB) & (marks & HAN != 0)] |= PARTICIPLE
+    for language, words in corpus.vocabulary.by_language():
+        if language.verbs_are_nouns:
+            marks[(corpus.tags == Tag.VERB) & np.isin(corpus.words, words)] |= PARTICIPLE
     marks |= joins_previous(corpus) * np.uint16(JOINED)
     return marks
 

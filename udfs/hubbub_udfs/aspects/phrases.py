@@ -16,6 +16,7 @@ from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.lazy import lazy
 from hubbub_udfs.mapping import Mapper
 from hubbub_udfs.text.corpus import Corpus
+from hubbub_udfs.text.languages import LANGUAGES
 from hubbub_udfs.text.ragged import offsets_of
 
 Spelling = tuple[int, ...]
@@ -24,8 +25,6 @@ Spelling = tuple[int, ...]
 PRODUCT_SHARE = 0.25
 # A spelling is plainly a noun if it is one this many times as often as not.
 PLAIN_NOUN_ODDS = 4
-# Chinese has no spaces, not even next to a Latin word.
-_SPACE_BY_HAN = " ?([\u3400-\u9fff]+) ?"
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,10 +134,16 @@ class Phrases:
 
     def _spell(self, words: Ints) -> pa.Array:
         is_word = words >= 0
-        spelled = self.stream.corpus.vocabulary.array.take(words[is_word])
-        lists = pa.LargeListArray.from_arrays(offsets_of(is_word.sum(axis=1)), spelled)
-        texts = pc.binary_join(lists, pa.scalar(" ", spelled.type))
-        return pc.replace_substring_regex(texts, _SPACE_BY_HAN, r"\1")
+        vocabulary = self.stream.corpus.vocabulary
+        is_spaced = np.array([each.is_spaced for each in LANGUAGES])[vocabulary.lang[words]]
+        follows_space = np.zeros_like(is_word)
+        follows_space[:, 1:] = is_spaced[:, :-1] & is_spaced[:, 1:]
+        spelled = vocabulary.array.take(words[is_word])
+        nothing, space = (pa.scalar(text, spelled.type) for text in ("", " "))
+        gaps = pc.if_else(follows_space[is_word], space, nothing)
+        spaced = pc.binary_join_element_wise(gaps, spelled, nothing)
+        lists = pa.LargeListArray.from_arrays(offsets_of(is_word.sum(axis=1)), spaced)
+        return pc.binary_join(lists, nothing)
 
 
 def find_phrases(

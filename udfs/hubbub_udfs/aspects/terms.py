@@ -1,8 +1,8 @@
 """Terms: the words that count as one when phrases are compared."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter, call
 
 import numpy as np
 import pyarrow as pa
@@ -10,29 +10,12 @@ import pyarrow as pa
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text.corpus import Flag, Vocabulary, analyse
 from hubbub_udfs.text.hashing import hash_words, intern
+from hubbub_udfs.text.languages import LANGUAGES, Language
 
-Pooling = Callable[[str, str], str]
-"""From a word and its Snowball stem to its term."""
-
-# What Snowball strips from an inflection, or from the noun for a verb's action. Its other endings
-# join strangers: customs and customers, organs and organic.
-_ENDINGS = re.compile(r"(.?(ed|ing)|e|y|ie|ies|d|l?(at)?ion|ate|ated|ating|ment)?s?")
-_PLURAL = re.compile(r"(?<=..)ies$|(?<=[sxz])es$|(?<=[cs]h)es$|(?<=..[^sui])s$")
-
-
-def singular(word: str, stem: str) -> str:
-    """The paper's pooling: a plural goes with its singular."""
-    if word.endswith("s") and word != stem:
-        word = _PLURAL.sub("y" if word.endswith("ies") else "", word)
-    return word.removesuffix("e") if word.endswith(("se", "xe", "ze", "he")) else word
-
-
-def inflected(word: str, stem: str) -> str:
-    """Delay, delays and delayed are one term, and so are cancelled and cancellation."""
-    if word == stem:
-        return word
-    shared = len(stem) if word.startswith(stem) else len(stem) - 1
-    return stem if _ENDINGS.fullmatch(word, shared) else word.removesuffix("s")
+Pooling = Callable[[Language], Callable[[str, str], str]]
+"""Which of a language's ways to get from a word and its stem to a term."""
+singular: Pooling = attrgetter("singular")
+inflected: Pooling = attrgetter("uninflected")
 
 
 @dataclass(frozen=True)
@@ -82,6 +65,7 @@ def _pool(vocabulary: Vocabulary, pooling: Pooling, names: Sequence[str]) -> Int
     """
     indices, words, stems = vocabulary.inflectable
     hashes = vocabulary.hashes.copy()
-    hashes[indices] = hash_words(list(map(pooling, words, stems)))
+    rules = np.array([pooling(language) for language in LANGUAGES])[vocabulary.lang[indices]]
+    hashes[indices] = hash_words(list(map(call, rules, words, stems)))
     is_name = np.isin(vocabulary.hashes, hash_words([name.strip("@$#*") for name in names]))
     return np.where(vocabulary.is_stop | is_name, ~vocabulary.hashes, hashes)

@@ -22,7 +22,7 @@ Keys = TypeVar("Keys", int, Ints)
 _HAN = int(Flag.HAN)
 _MIXER = 0x5851F42D4C957F2D
 # A Bloom filter with this many bits for each key, two of them set, lets 2% of others through.
-_SIEVE_BITS = 16
+_BLOOM_BITS = 16
 WHOLE, BEGINNING = range(2)
 KEY, PHRASE = range(2)
 # The columns of a phrase's record: the last tweet that held it, then a count for each script.
@@ -30,9 +30,9 @@ LAST_TWEET, COUNTS = range(2)
 
 
 class Index(NamedTuple):
-    """Spellings by the hash of their words, behind filters that turn most other runs away."""
+    """Spellings by the hash of their words, behind Bloom filters that most other runs fail."""
 
-    sieves: Ints  # int64[words, 2], for WHOLE spellings and for each BEGINNING of one
+    blooms: Ints  # int64[words, 2], for WHOLE spellings and for each BEGINNING of one
     buckets: Ints  # int32[buckets + 1], the first of each bucket's entries
     entries: Ints  # int64[spellings, 2], KEY and PHRASE
     longest: int
@@ -48,12 +48,12 @@ def index(spellings: Texts, phrases: Ints, count: int) -> Index:
     offsets, hashes, _ = tokenize(spellings)
     lengths = np.diff(offsets)
     keys, longest = np.zeros(len(lengths), np.int64), int(lengths.max(initial=1))
-    sieves = np.zeros((1 << (len(keys) * _SIEVE_BITS // 64).bit_length(), 2), np.int64)
+    blooms = np.zeros((1 << (len(keys) * _BLOOM_BITS // 64).bit_length(), 2), np.int64)
     for length in range(1, longest + 1):
         rows = np.flatnonzero(lengths >= length)
         keys[rows] = own = _extend(keys[rows], hashes[offsets[rows] + length - 1].view(np.int64))
         kinds = np.where(lengths[rows] == length, WHOLE, BEGINNING)
-        np.bitwise_or.at(sieves.ravel(), 2 * _place(own, len(sieves)) + kinds, _bits(own))
+        np.bitwise_or.at(blooms.ravel(), 2 * _place(own, len(blooms)) + kinds, _bits(own))
 
     # Several entities have most of their common phrases in common.
     sets = np.zeros(count, np.uint64)
@@ -65,11 +65,11 @@ def index(spellings: Texts, phrases: Ints, count: int) -> Index:
     buckets = offsets_of(np.bincount(places, minlength=slots)).astype(np.int32)
     # A last, spare entry can be read ahead for an empty bucket.
     entries = np.append(entries[np.argsort(places)], [[0, 0]], axis=0)
-    return Index(sieves, buckets, entries, longest, counted_as)
+    return Index(blooms, buckets, entries, longest, counted_as)
 
 
 def count_tweets(built: Index, texts: Texts) -> Ints:
-    """int32[2, phrases + 1]: among texts without Chinese characters and among those with, how many
+    """int32[2, phrases + 1]: among texts without Han characters and among those with, how many
     hold each phrase. The last column counts the texts themselves.
     """
     records = np.zeros((built.counted_as.max(initial=0) + 2, COUNTS + 2), np.int32)
@@ -102,7 +102,7 @@ def _count(
     offsets: Ints,
     words: Ints,
     flags: Ints,
-    sieves: Ints,
+    blooms: Ints,
     buckets: Ints,
     entries: Ints,
     longest: int,
@@ -128,11 +128,11 @@ def _count(
             for run in range(growing):
                 first = firsts[np.uint64(run)]
                 key = _extend(keys[np.uint64(run)], words[np.uint64(first + ahead)])
-                place, bits = np.uint64(_place(key, len(sieves))), _bits(key)
+                place, bits = np.uint64(_place(key, len(blooms))), _bits(key)
                 wholes[np.uint64(passed)] = keys[np.uint64(kept)] = key
                 firsts[np.uint64(kept)] = first
-                passed += sieves[place, WHOLE] & bits == bits
-                kept += (sieves[place, BEGINNING] & bits == bits) & (first + ahead + 1 < end)
+                passed += blooms[place, WHOLE] & bits == bits
+                kept += (blooms[place, BEGINNING] & bits == bits) & (first + ahead + 1 < end)
             growing = kept
             if not growing:
                 break
