@@ -52,7 +52,7 @@ class Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def mock(acme, monkeypatch):
-    monkeypatch.setattr(searxng, "RETRY_SECONDS", (0, 0))
+    monkeypatch.setattr(searxng, "BACKOFF_SECONDS", 0)
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.handle_error = lambda *_: None  # A client that has timed out has hung up.
     url = f"http://127.0.0.1:{server.server_port}"
@@ -148,7 +148,7 @@ def test_429_is_retried_after_the_wait_it_asks_for(acme, mock, clock):
     [
         (lambda *_: (429, {}, ""), "HTTP 429"),
         (lambda *_: (500, {}, ""), "HTTP 500"),
-        (lambda *_: (200, {"Content-Length": "99"}, '{"res'), "cut short"),
+        (lambda *_: (200, {"Content-Length": "99"}, '{"res'), "IncompleteRead"),
         (lambda q, n: time.sleep(0.6) or usual(q, n), "timed out"),
         (lambda q, n: page(q, n, size=0, unresponsive_engines=[["a", "CAPTCHA"]]), "CAPTCHA"),
         (lambda q, n: page(q, 1, size=3, unresponsive_engines=[["a", "timeout"]]), "timeout"),

@@ -1,21 +1,22 @@
 """A client for SearXNG's JSON API, which contacts only the server that it is given."""
 
-import base64
-import http.client
 import json
 import time
-import urllib.error
-import urllib.request
 from collections.abc import Callable
 from typing import Any, NamedTuple
-from urllib.parse import unquote, urlencode, urlsplit
+from urllib.parse import unquote, urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+import urllib3
+from urllib3 import BaseHTTPResponse
 
 from hubbub.errors import HubbubError
 from hubbub.version import __version__
 
 TIMEOUT_SECONDS = 20.0
-# The waits before each retry, unless the server's Retry-After asks for longer.
-RETRY_SECONDS = (1.0, 4.0)
+RETRIES = 2
+BACKOFF_SECONDS = 2.0
+PASSING_STATUSES = frozenset([400, 408, 429, *range(500, 600)])
 MAX_RETRY_AFTER = 60
 # The API has no page size. Engines give about ten results a page, and pages overlap.
 MAX_PAGES = 10
@@ -35,11 +36,6 @@ class _PassingError(Exception):
     """A request failed in a way that a later one may not."""
 
 
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    def redirect_request(self, *_: Any, **__: Any) -> None:
-        return None
-
-
 class Searxng:
     def __init__(self, url: str, rate: float, check_cancelled: Callable[[], None]) -> None:
         """`rate` is in requests a second."""
@@ -55,13 +51,33 @@ class Searxng:
         login, _, host = parts.netloc.rpartition("@")
         self.url = f"{parts.scheme}://{host}{parts.path.rstrip('/').removesuffix('/search')}"
         """The address without a password, fit to store and to show."""
-        self._headers = {"User-Agent": f"hubbub/{__version__}", "Accept": "application/json"}
-        if login:
-            token = base64.b64encode(unquote(login).encode()).decode()
-            self._headers["Authorization"] = f"Basic {token}"
-        self._opener = urllib.request.build_opener(_NoRedirects)
+        headers = {"Accept": "application/json"} | urllib3.make_headers(
+            user_agent=f"hubbub/{__version__}",
+            basic_auth=unquote(login) or None,
+            basic_auth_encoding="utf-8",
+        )
+        proxy = None if proxy_bypass(host) else getproxies().get(parts.scheme)
+        self._http = (
+            urllib3.ProxyManager(proxy, headers=headers)
+            if proxy
+            else urllib3.PoolManager(headers=headers)
+        )
         self._interval, self._next_at = 1 / rate, 0.0
         self._check_cancelled = check_cancelled
+        wait = self._wait
+
+        class Retry(urllib3.Retry):
+            def sleep(self, response: BaseHTTPResponse | None = None) -> None:
+                """urllib3's own wait could not be cancelled, and would ignore the rate."""
+                asked = response and self.get_retry_after(response)
+                wait(asked or self.get_backoff_time())
+
+        self._retry = Retry(
+            RETRIES,
+            status_forcelist=PASSING_STATUSES,
+            backoff_factor=BACKOFF_SECONDS,
+            raise_on_status=False,
+        )
 
     def search(self, query: str, lang: str, wanted: int) -> Result:
         """The titles of the top results. Paging ends at a page that brings nothing new."""
@@ -69,7 +85,7 @@ class Searxng:
         failure = None
         for page in range(1, MAX_PAGES + 1):
             try:
-                reply = self._page(q=query, language=lang, pageno=page, format="json")
+                reply = self._page(q=query, language=lang, pageno=str(page), format="json")
             except _PassingError as error:
                 return Result(list(titles.values()), str(error))
             if silent := reply.get("unresponsive_engines"):
@@ -86,31 +102,23 @@ class Searxng:
                 break
         return Result(list(titles.values()), failure)
 
-    def _page(self, **parameters: str | int) -> dict[str, Any]:
-        url = f"{self.url}/search?{urlencode(parameters)}"
-        for wait in RETRY_SECONDS:
-            try:
-                return self._request(url)
-            except _PassingError:
-                self._hold_off(wait)
-        return self._request(url)
-
-    def _request(self, url: str) -> dict[str, Any]:
-        self._check_cancelled()
-        while (left := self._next_at - time.monotonic()) > 0:
-            time.sleep(min(left, _CANCEL_POLL_SECONDS))
-            self._check_cancelled()
-        self._hold_off(self._interval)
-        request = urllib.request.Request(url, headers=self._headers)
+    def _page(self, **parameters: str) -> dict[str, Any]:
+        self._wait(0)
         try:
-            with self._opener.open(request, timeout=TIMEOUT_SECONDS) as response:
+            with self._http.request(
+                "GET",
+                f"{self.url}/search",
+                fields=parameters,
+                retries=self._retry,
+                redirect=False,
+                timeout=TIMEOUT_SECONDS,
+                preload_content=False,
+            ) as response:
+                if response.status != 200:
+                    raise self._explain(response)
                 body = response.read(MAX_REPLY_BYTES)
-                if response.length and len(body) < MAX_REPLY_BYTES:
-                    raise _PassingError("the reply was cut short")
-        except urllib.error.HTTPError as error:
-            with error:
-                raise self._explain(error) from None
-        except (OSError, http.client.HTTPException, UnicodeError) as error:
+                response.read(1)  # This notices a reply that was cut short.
+        except urllib3.exceptions.HTTPError as error:
             raise _PassingError(str(getattr(error, "reason", error))) from None
         try:
             reply = json.loads(body)
@@ -120,26 +128,30 @@ class Searxng:
             raise HubbubError(f"{self.url} did not answer in SearXNG's JSON. Check search_url.")
         return reply
 
-    def _hold_off(self, seconds: float) -> None:
-        self._next_at = max(self._next_at, time.monotonic() + seconds)
+    def _wait(self, seconds: float) -> None:
+        """So long, and until the rate allows another request."""
+        if seconds > MAX_RETRY_AFTER:
+            raise HubbubError(
+                f"{self.url} asks for a pause of {seconds:.0f} seconds. "
+                "Call again after that; finished searches are kept."
+            )
+        until = max(self._next_at, time.monotonic() + seconds)
+        self._check_cancelled()
+        while (left := until - time.monotonic()) > 0:
+            time.sleep(min(left, _CANCEL_POLL_SECONDS))
+            self._check_cancelled()
+        self._next_at = time.monotonic() + self._interval
 
-    def _explain(self, error: urllib.error.HTTPError) -> Exception:
-        status = f"HTTP {error.code} {error.reason}"
-        if (after := error.headers.get("Retry-After", "")).isdecimal():
-            if int(after) > MAX_RETRY_AFTER:
-                return HubbubError(
-                    f"{self.url} answered {status}, and asks for a pause of {after} seconds. "
-                    "Call again after that; finished searches are kept."
-                )
-            self._hold_off(int(after))
-        if error.code == 429:
+    def _explain(self, response: BaseHTTPResponse) -> Exception:
+        status = f"HTTP {response.status} {response.reason}"
+        if response.status == 429:
             return _PassingError(f"{status}; lower search_rate, or switch off the server's limiter")
-        if error.code in (400, 408) or error.code >= 500:
+        if response.status in PASSING_STATUSES:
             return _PassingError(status)
         advice = {
             401: "Put the login in search_url, as in 'https://name:password@host'.",
             403: "SearXNG does so until json is listed under search: formats: in its settings.yml.",
-        }.get(error.code, f"Check the address, {_EXAMPLE}.")
-        if location := error.headers.get("Location"):
+        }.get(response.status, f"Check the address, {_EXAMPLE}.")
+        if location := response.headers.get("Location"):
             advice = f"It points to {location.partition('?')[0]}; pass that if you trust it."
         return HubbubError(f"{self.url} answered {status}. {advice}")
