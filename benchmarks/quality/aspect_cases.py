@@ -14,7 +14,8 @@ from duckdb import DuckDBPyConnection
 
 import hubbub
 from benchmarks.common import cleaned
-from hubbub_udfs.text.corpus import Lang, analyse
+from hubbub_udfs.text.corpus import analyse
+from hubbub_udfs.text.languages import BY_CODE
 from hubbub_udfs.text.matching import match
 
 AIRLINES = {
@@ -78,7 +79,7 @@ class Case:
     def own(self) -> pa.Table:
         """The tweets in the case's language that match a keyword."""
         texts = self.tweets["text"]
-        wanted = analyse(texts).lang == Lang[self.lang.upper()]
+        wanted = analyse(texts).lang == BY_CODE[self.lang].number
         return self.tweets.filter(wanted & match(texts, self.keywords) if self.keywords else wanted)
 
     @cached_property

@@ -73,7 +73,7 @@ def relevance_and_interest(phrases: Phrases, columns: Columns) -> Floats:
     tweets = columns["tweets"]
     own = tweets + RELEVANCE_SMOOTHING
     relevance = own / (own + columns["other_tweets"])
-    return np.asarray(relevance * (tweets - columns["groups"] + 1) / (tweets + tweets.mean()))
+    return np.asarray(relevance * (tweets - columns["wordings"] + 1) / (tweets + tweets.mean()))
 
 
 def one_from_each(topics: Sequence[Sequence[str]]) -> Iterator[str]:
@@ -117,7 +117,7 @@ def not_wanted(case: Case) -> set[str]:
         return case.name_words
     import yake
 
-    return case.name_words | yake.KeywordExtractor(lan=case.lang).stopword_set
+    return case.name_words | set(yake.KeywordExtractor(lan=case.lang).stopword_set)
 
 
 def keybert(case: Case) -> list[str]:

@@ -49,7 +49,7 @@ def rank(cases: Sequence[Case], keep: Path | None) -> dict[str, Lists | None]:
 def info_and_hit(lists: Lists, cases: Sequence[Case]) -> list[float]:
     scores = []
     for case in cases:
-        texts, labels = case.labelled
+        texts, labels = (case.labelled[name].to_pylist() for name in ("text", "label"))
         holds = aspect_metrics.indicators(lists[case], texts)
         scores.append((aspect_metrics.info(holds, labels), aspect_metrics.hit(holds, labels)))
     return list(np.mean(scores, axis=0))
@@ -61,11 +61,9 @@ def highlights(case: Case) -> Iterator[tuple[str, str]]:
 
 
 def compare(folder: Path, keep: Path | None) -> None:
-    groups = {
-        "airlines": aspect_cases.airlines(folder, with_background=False),
-        "with background": aspect_cases.airlines(folder, with_background=True),
-        "unseen crises": aspect_cases.unseen_crises(folder),
-    }
+    groups = defaultdict(list)
+    for case in aspect_cases.labelled_cases(folder):
+        groups[case.source].append(case)
     whaling = aspect_cases.whaling(folder)
     gains = aspect_metrics.gains(highlights(whaling), whaling.name)
     ranked = rank([whaling, *(case for cases in groups.values() for case in cases)], keep)
@@ -92,11 +90,7 @@ def standing(scores: Mapping[str, Sequence[float]]) -> Iterator[list[object]]:
 
 
 def rated_lists(folder: Path, keep: Path | None) -> dict[str, Lists | None]:
-    cases = [
-        *aspect_cases.airlines(folder, with_background=False),
-        *aspect_cases.unseen_crises(folder),
-        aspect_cases.whaling(folder),
-    ]
+    cases = [*aspect_cases.labelled_cases(folder), aspect_cases.whaling(folder)]
     return rank([case for case in cases if case.name in RATED], keep)
 
 

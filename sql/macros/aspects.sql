@@ -1,8 +1,3 @@
--- Das and Kannan, eq. 1.
-CREATE OR REPLACE MACRO uniqueness(entity_tweets, all_tweets, theta := 10) AS
-CAST(entity_tweets AS DOUBLE) / (all_tweets + theta);
-COMMENT ON MACRO uniqueness IS 'How particular a phrase is to an entity, from the number of the entity''s tweets that hold it and the number of all tweets that do. theta is the support it needs.';
-
 CREATE OR REPLACE MACRO aspect_score(entity, diversity, uniqueness, burstiness, period := NULL) AS
 list_transform(
     [hubbub_aspect_score({
@@ -13,16 +8,38 @@ list_transform(
 )[1];
 COMMENT ON MACRO aspect_score IS 'The probability that a phrase with these indicators is an aspect, under the entity''s latest model, or under the one that ranked a given period.';
 
-CREATE OR REPLACE MACRO aspect_candidates(entity, period, method := 'default', timezone := 'UTC') AS TABLE
+CREATE OR REPLACE MACRO phrase_counts(entity, period, method := 'default', timezone := 'UTC', rejected := true) AS TABLE
 FROM hubbub_internal.call(
-    'aspect_candidates',
-    {'entity': entity, 'period': period, 'method': method, 'timezone': timezone},
+    'phrase_counts',
+    {'entity': entity, 'period': period, 'method': method, 'timezone': timezone, 'rejected': rejected},
     NULL::STRUCT(
-        phrase VARCHAR, lang VARCHAR, diversity BIGINT, uniqueness DOUBLE, burstiness BIGINT,
-        tweets BIGINT, other_tweets BIGINT, expected DOUBLE, label BOOLEAN
+        phrase VARCHAR, lang VARCHAR, method VARCHAR, tweets BIGINT, wordings BIGINT,
+        -- Measured only for candidates.
+        diversity BIGINT, burstiness BIGINT, other_tweets BIGINT, all_other_tweets BIGINT,
+        -- Its words. `rarest` is a share of general text.
+        words BIGINT, letters BIGINT, plain_words BIGINT, name_words BIGINT, rarest DOUBLE,
+        ends_in_number BOOLEAN, ends_in_generic BOOLEAN,
+        -- How many of its wordings use it so: see COUNTS in hubbub_udfs/aspects/tally.py.
+        voices BIGINT, as_noun BIGINT, as_plain_noun BIGINT, as_participle BIGINT,
+        as_proper_noun BIGINT, as_hashtag BIGINT, with_name BIGINT, after_name BIGINT,
+        before_name BIGINT, well_opened BIGINT, noun_opened BIGINT, complete BIGINT,
+        with_link BIGINT, near_adjective BIGINT, near_opinion BIGINT,
+        -- Whether the analyst named it, and said that it is an aspect.
+        is_requested BOOLEAN, correction BOOLEAN,
+        -- Of the entity's tweets in the language.
+        all_wordings BIGINT, all_words BIGINT, verbs_are_nouns BOOLEAN
     ),
     seen := hubbub_internal.seen(period, NULL, timezone)
 );
+COMMENT ON MACRO TABLE phrase_counts IS 'Every phrase that recurs in the entity''s tweets, with the counts that is_candidate, expected_uses and candidate_uniqueness read. rejected := false leaves out those that are no candidates. Stores nothing.';
+
+CREATE OR REPLACE MACRO aspect_candidates(entity, period, method := 'default', timezone := 'UTC') AS TABLE
+SELECT
+    p.phrase, p.lang, p.diversity, main.candidate_uniqueness(p) AS uniqueness, p.burstiness, p.tweets,
+    p.other_tweets, main.expected_uses(p) AS expected, hubbub_internal.offline_label(p) AS label
+FROM main.phrase_counts(entity, period, method := method, timezone := timezone, rejected := false) AS p
+WHERE main.is_candidate(p)
+ORDER BY p.diversity DESC, p.phrase, p.lang;
 COMMENT ON MACRO TABLE aspect_candidates IS 'Every candidate phrase, with the indicators that discover_aspects uses: phrase, lang, diversity, uniqueness, burstiness, tweets, other_tweets, expected (the uses elsewhere that uniqueness allows for) and its offline label. Stores nothing.';
 
 CREATE OR REPLACE MACRO phrase_uniqueness(entity, period, method := 'default', timezone := 'UTC') AS TABLE

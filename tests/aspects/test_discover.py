@@ -307,3 +307,18 @@ def test_a_period_that_never_had_aspects_is_not_called_an_orphan(acme, caplog):
     aspects(acme, "'acme', '2013-Q1', grain := 'month'")
     aspects(acme, "'acme', 'all', grain := 'month'")
     assert "still stored" not in caplog.text
+
+
+@pytest.mark.parametrize("method", ["default", "paper"])
+def test_the_rules_run_over_a_table_of_phrase_counts(acme, method):
+    arguments = f"('acme', '2013-03', method := '{method}')"
+    acme.execute(f"CREATE TABLE counts AS FROM phrase_counts{arguments}")
+    own = "SELECT phrase, candidate_uniqueness(p) FROM counts AS p WHERE is_candidate(p) ORDER BY 1"
+    shipped = f"SELECT phrase, uniqueness FROM aspect_candidates{arguments} ORDER BY 1"
+    assert acme.execute(own).fetchall() == acme.execute(shipped).fetchall()
+    assert "acme" in column(acme, "SELECT phrase FROM counts AS p WHERE NOT is_candidate(p)")
+
+
+def test_the_procedure_runs_those_same_rules(acme):
+    acme.execute("CREATE OR REPLACE MACRO is_candidate(p) AS p.tweets = 20")
+    assert aspects(acme) == ["engine"]

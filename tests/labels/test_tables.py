@@ -69,7 +69,7 @@ def test_titles_need_five_in_fifty_with_the_name_and_every_word(acme):
     found = {phrase for phrase, label in acme.labels("titles").items() if label}
     assert found - {"great camera"} == {"battery", "camera"}
     assert "电池" in acme.labels("vote")
-    assert "in the language 'zh'" in acme.notes
+    assert "in Chinese" in acme.notes
 
 
 def test_the_paper_searches_for_the_phrase_alone(acme):

@@ -6,7 +6,7 @@ import duckdb
 import pyarrow.parquet as pq
 import pytest
 
-from hubbub.aspects import procedures
+from hubbub.aspects import subjects
 from hubbub.tweets import analysis, fetching
 
 MARCH = "discover_aspects('hyundai', '2013-03')"
@@ -70,7 +70,7 @@ def test_periods_taken_a_few_at_a_time_give_the_same_rows(archive, over, results
         spans.append((period.last_day - period.first_day).days + 1)
         return find(entities, period, scanner)
 
-    monkeypatch.setattr(procedures, "BLOCK_TWEETS", 1)
+    monkeypatch.setattr(subjects, "BLOCK_TWEETS", 1)
     monkeypatch.setattr(fetching, "find", spy)
     assert results(over(archive), call) == together
     assert set(spans) == {14}

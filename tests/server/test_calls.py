@@ -148,6 +148,7 @@ def test_analyses_give_the_rows_that_they_give_locally(serve, tmp_path, demo_twe
             "SELECT count(*) FROM train_aspect_model('hyundai', '2013-03', labels := 'labels')",
             "SELECT aspect, score, peak_at FROM discover_aspects('hyundai', '2013-03', k := 3)",
             "SELECT count(*) FROM aspect_candidates('hyundai', '2013-03')",
+            "SELECT count(*) FROM phrase_counts('hyundai', '2013-03') AS p WHERE is_candidate(p)",
             "SELECT count(*) FROM phrase_uniqueness('hyundai', '2013-03')",
             "SELECT label, share FROM discover_viewpoints('hyundai', '2013-03-05')",
             "SELECT text, lang FROM summarize_viewpoints('hyundai', '2013-03-05', words := 50)",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -9,30 +10,31 @@ import pyarrow as pa
 from hubbub.aspects.subjects import Subject
 from hubbub.results.call import Call
 from hubbub.tweets import counting
-from hubbub.tweets.periods import Period
-from hubbub.tweets.scanner import SCAN_TWEETS
+from hubbub.tweets.scanner import SCAN_TWEETS, release_memory
 from hubbub_udfs.aspects import background
 from hubbub_udfs.aspects.phrases import Phrases
 from hubbub_udfs.compiled import Ints
-from hubbub_udfs.text.corpus import Lang
 
 
 def count_among_others(
-    call: Call, period: Period, wanted: Sequence[tuple[Subject, Lang, Phrases]]
+    call: Call, wanted: Sequence[tuple[Subject, Phrases]]
 ) -> list[tuple[Ints, int]]:
     """For each set of phrases: the other tweets that hold each, and their number in its script.
 
     The scan counts among all tweets, so that it needs no entity's keywords, and each entity's own
     are then subtracted.
     """
-    everything = call.survey.fingerprint(period).tweets
-    own = {each: each.tweets.table_in(period) for each, _, _ in wanted}
-    if all(len(rows) == everything for rows in own.values()):
-        return [(np.zeros(len(phrases), np.int64), 0) for _, _, phrases in wanted]
+    if not wanted:
+        return []
+    own = {subject: subject.table for subject, _ in wanted}
+    release_memory(sum(map(len, own.values())))
+    period = wanted[0][0].period
+    if all(len(rows) == call.survey.fingerprint(period).tweets for rows in own.values()):
+        return [(np.zeros(len(phrases), np.int64), 0) for _, phrases in wanted]
 
-    bases = np.cumsum([0, *(len(phrases) for _, _, phrases in wanted)]).tolist()
+    bases = np.cumsum([0, *(len(phrases) for _, phrases in wanted)]).tolist()
     spelled = list(
-        call.scanner.workers.map(Phrases.all_spellings, (phrases for _, _, phrases in wanted))
+        call.scanner.workers.map(Phrases.all_spellings, (phrases for _, phrases in wanted))
     )
     index = background.index(
         pa.chunked_array([texts for texts, _ in spelled]),
@@ -48,9 +50,10 @@ def count_among_others(
         subject: total - _count(call, index, rows.to_batches(SCAN_TWEETS))
         for subject, rows in own.items()
     }
+    counts = [others[each][background.script_of(own.stream.language)] for each, own in wanted]
     return [
-        (others[subject][lang, base : base + len(phrases)], int(others[subject][lang, -1]))
-        for (subject, lang, phrases), base in zip(wanted, bases, strict=False)
+        (row[start:stop], int(row[-1]))
+        for row, (start, stop) in zip(counts, pairwise(bases), strict=True)
     ]
 
 

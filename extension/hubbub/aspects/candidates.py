@@ -2,56 +2,63 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
 
 import numpy as np
 import pyarrow as pa
 
-from hubbub.aspects import background
+from hubbub.aspects import background, subjects
 from hubbub.aspects.corrections import Correction, Request, as_requests
 from hubbub.aspects.presets import Preset
-from hubbub.aspects.subjects import LANG_CODES, Subject
-from hubbub.db.executor import rule
+from hubbub.aspects.subjects import MIN_TWEETS, LanguageTweets, Subject
+from hubbub.db.executor import Sql
 from hubbub.errors import HubbubError
-from hubbub.knowledge import wikipedia
+from hubbub.knowledge import suggestions, wikipedia
+from hubbub.results import explanations
 from hubbub.results.call import Call
-from hubbub.results.explanations import no_tweets_error
-from hubbub.tweets.analysis import analysed
 from hubbub.tweets.entities import Entity
 from hubbub.tweets.periods import Period
-from hubbub.tweets.scanner import release_memory
 from hubbub_udfs.aspects.phrases import Phrases, Spelling, find_phrases
-from hubbub_udfs.aspects.scoring import Columns
-from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.aspects.scoring import INDICATORS
+from hubbub_udfs.compiled import Bools, Floats
 from hubbub_udfs.lazy import lazy
 from hubbub_udfs.mapping import Mapper
-from hubbub_udfs.text.corpus import Lang
+from hubbub_udfs.text.languages import Language
 
-MIN_TWEETS = 10
 # A candidate is in one of this many groups at least. Rarer ones never rank, but are most phrases.
 RAREST_CANDIDATE = 10_000
 # Wikipedia is asked for synonyms among this many of the commonest candidates.
 SYNONYM_CANDIDATES = 200
 
+# The rules are the macros of sql/macros/aspect_rules.sql.
+_IS_CANDIDATE = Sql("SELECT main.is_candidate(p) AS passes FROM counts AS p ORDER BY p.place")
+_INDICATORS = Sql("""
+    SELECT main.candidate_uniqueness(p) AS uniqueness, hubbub_internal.offline_label(p) AS label
+    FROM counts AS p ORDER BY p.place
+""")
+
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """The candidates in one language. The first few are the analyst's `requests`."""
+    """The phrases in one language. The first few are the analyst's `requests`."""
 
-    lang: Lang
-    rows: Ints
-    """The subject's tweets that make up the stream."""
+    tweets: LanguageTweets
     phrases: Phrases
     requests: list[Request]
+    table: pa.Table = None
+    """Once they are measured, a row for each."""
 
     @property
-    def code(self) -> str:
-        return LANG_CODES[self.lang]
+    def language(self) -> Language:
+        return self.phrases.stream.language
 
     @lazy
     def names(self) -> list[str]:
-        given = [request.correction.name(self.code) for request in self.requests]
+        given = [request.correction.name(self.language) for request in self.requests]
         return given + self.phrases.texts[len(given) :]
+
+    @lazy
+    def features(self) -> Floats:
+        return np.column_stack([self.table[name].to_numpy() for name in INDICATORS]).astype(float)
 
     def spellings(self, phrase: int) -> Sequence[Spelling]:
         is_requested = phrase < len(self.requests)
@@ -60,83 +67,79 @@ class Part:
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
+    """Its table, columns and features are those of its parts, end to end."""
+
     subject: Subject
-    period: Period
     parts: list[Part]
-    table: pa.Table
-    """A row for each candidate of each part, by `lang` and `phrase`, from the rules."""
 
     def __len__(self) -> int:
-        return len(self.table)
-
-    @cached_property
-    def columns(self) -> Columns:
-        return {name: self.table[name].to_numpy() for name in self.table.column_names}
-
-    def rows_of(self, part: Part) -> Ints:
-        """The table's row for each of the part's phrases."""
-        rows = np.flatnonzero(self.columns["lang"] == part.code)
-        return np.asarray(rows[np.argsort(self.columns["phrase_id"][rows])])
+        return sum(len(part.phrases) for part in self.parts)
 
     @lazy
-    def merits(self) -> Floats:
-        """All that each row's score owes to something other than the model."""
-        merits = np.empty(len(self))
-        for part in self.parts:
-            rows = self.rows_of(part)
-            columns = {name: column[rows] for name, column in self.columns.items()}
-            merits[rows] = self.subject.preset.merit(part.phrases, columns)
-        return merits
+    def table(self) -> pa.Table:
+        return pa.concat_tables(part.table for part in self.parts)
+
+    @lazy
+    def columns(self) -> dict[str, np.ndarray]:
+        return {name: self.table[name].to_numpy() for name in self.table.column_names}
+
+    @lazy
+    def features(self) -> Floats:
+        return np.concatenate([part.features for part in self.parts])
 
 
-def measure(
-    call: Call, subjects: Sequence[Subject], period: Period, for_results: bool = False
-) -> list[Candidates]:
-    """Each subject's candidates; none if it has too few tweets in the period.
-
-    `for_results` also groups the period before, for trends, while threads are to spare.
-    """
-    call.progress.stage("Finding phrases")
-    parts = _find_parts(call, subjects, period, for_results)
-    release_memory(sum(len(part.rows) for own in parts.values() for part in own))
-    wanted = [(subject, part) for subject in subjects for part in parts[subject]]
-    counted = background.count_among_others(
-        call, period, [(subject, part.lang, part.phrases) for subject, part in wanted]
-    )
-    call.progress.stage("Measuring phrases")
-    tables: dict[Subject, list[pa.Table]] = {subject: [] for subject in subjects}
-    each_stream, each_piece = _share_threads(call, subjects)
-
-    def indicators(key: tuple[Subject, Part]) -> dict[str, Ints]:
-        preset, phrases = key[0].preset, key[1].phrases
-        burstiness = preset.burstiness(phrases, each_piece)
-        return {"diversity": preset.diversity(phrases), "burstiness": burstiness}
-
-    found = each_stream(indicators, wanted)
-    for (subject, part), own, (others, total) in zip(wanted, found, counted, strict=True):
-        measured = own | {"other_tweets": others}
-        tables[subject].append(_indicators(call, subject, part, measured, total))
-    release_memory(sum(len(part.rows) for _, part in wanted))
-    return [
-        Candidates(subject, period, parts[subject], pa.concat_tables(own or [pa.table({})]))
-        for subject, own in tables.items()
+def measure(call: Call, fetched: Sequence[Subject]) -> list[Candidates]:
+    """The candidates of some subjects in one period."""
+    each_stream, each_piece = call.scanner.workers.nested(len(fetched))
+    streams = [(subject, tweets) for subject in fetched for tweets in subject.languages]
+    found = each_stream(lambda pair: _find(*pair, each_piece), streams)
+    passed = [
+        (subject, _candidates(call, subject, part, each_piece))
+        for (subject, _), part in zip(streams, found, strict=True)
     ]
+    passed = [(subject, part) for subject, part in passed if len(part.phrases)]
+    elsewhere = background.count_among_others(call, [(s, p.phrases) for s, p in passed])
+
+    call.progress.stage("Measuring phrases")
+    parts: dict[Subject, list[Part]] = {subject: [] for subject in fetched}
+    tables = each_stream(lambda pair: _measured(*pair, each_piece), passed)
+    for (subject, part), table, (others, total) in zip(passed, tables, elsewhere, strict=True):
+        table = _with(table, other_tweets=others, all_other_tweets=total)
+        table = _with(
+            table,
+            **dict(
+                zip(("uniqueness", "label"), _run(call, _INDICATORS, table).columns, strict=True)
+            ),
+        )
+        parts[subject].append(replace(part, table=table))
+    return [Candidates(subject, own) for subject, own in parts.items()]
 
 
-def or_error(call: Call, found: Candidates, period: Period) -> Candidates | HubbubError:
-    """The candidates, or why there are none."""
-    if len(found):
-        return found
-    subject = found.subject
-    tweets = len(subject.tweets.rows_in(period))
-    return too_few_error(call, subject.entity, subject.preset, period, tweets)
+def of_period(
+    call: Call, entities: Sequence[Entity], preset: Preset, period: Period
+) -> list[Candidates]:
+    """For a call that stores no aspects. An entity without candidates is skipped, or refused."""
+    (fetched,) = subjects.fetch(call, {period: entities}, preset, with_before=False)
+    answers: dict[Entity, Candidates | HubbubError] = {}
+    for found in measure(call, fetched):
+        entity, census = found.subject.entity, found.subject.census
+        explanations.note_left_out(call, entity, period, census)
+        suggestions.note_missing_language(call, entity, period, census)
+        answers[entity] = found or too_few_error(call, entity, preset, period, census.total())
+    return list(explanations.skip_failures(call, answers).values())
+
+
+def rejected(call: Call, subject: Subject, tweets: LanguageTweets) -> pa.Table:
+    """The counts of the phrases that are no candidates."""
+    part = _find(subject, tweets, call.scanner.workers.map)
+    return _named_counts(subject, part).filter(~_passes(call, subject, part))
 
 
 def too_few_error(
     call: Call, entity: Entity, preset: Preset, period: Period, tweets: int
 ) -> HubbubError:
     if not tweets:
-        return no_tweets_error(call, entity, period)
+        return explanations.no_tweets_error(call, entity, period)
     left_out = "".join(f" {note}" for note in call.notes.about(entity.name))
     return HubbubError(
         f"Too few tweets about {entity.name!r} in {period.text}: {tweets:,}. "
@@ -146,83 +149,70 @@ def too_few_error(
     )
 
 
-def _find_parts(
-    call: Call, subjects: Sequence[Subject], period: Period, for_results: bool
-) -> dict[Subject, list[Part]]:
-    """Entities and languages go side by side, and the rule that picks candidates runs here."""
-    rows = {
-        (subject, lang): own
-        for subject in subjects
-        if analysed(subject.census(period)) >= MIN_TWEETS
-        for lang in LANG_CODES
-        if len(own := subject.rows(period, lang))
-    }
-    periods = [period, period.previous()] if for_results else [period]
-    call.scanner.workers.side_by_side(
-        [partial(_look_up_words, subject) for subject in dict.fromkeys(key[0] for key in rows)]
-        + [partial(subject.leaders, each, lang) for each in periods for subject, lang in rows]
-    )
-    made = call.scanner.workers.map(lambda key: key[0].stream(period, key[1]), rows)
-    streams = dict(zip(rows, made, strict=True))
-    for subject in subjects:
-        subject.let_go(period)
-    release_memory(sum(map(len, rows.values())))
-
-    each_stream, each_piece = _share_threads(call, subjects)
-
-    def find(subject: Subject, lang: Lang, merges: Sequence[Correction] = ()) -> Part:
-        requests = as_requests([*subject.corrections, *merges], subject.terms)
-        spellings = [request.spellings for request in requests]
-        stream = streams[subject, lang]
-        least = max(subject.preset.least_groups, int(stream.is_leader.sum()) // RAREST_CANDIDATE)
-        phrases, present = find_phrases(stream, spellings, least, each_piece)
-        return Part(lang, rows[subject, lang], phrases, [requests[i] for i in present.tolist()])
-
-    parts: dict[Subject, list[Part]] = {subject: [] for subject in subjects}
-    for (subject, lang), found in zip(rows, each_stream(lambda key: find(*key), rows), strict=True):
-        part = _passing(call, subject, found)
-        if merges := _synonyms(call, part):
-            part = _passing(call, subject, find(subject, lang, merges))
-        parts[subject] += [part] * bool(len(part.phrases))
-    return parts
+def _find(
+    subject: Subject, tweets: LanguageTweets, each: Mapper, merges: Sequence[Correction] = ()
+) -> Part:
+    requests = as_requests([*subject.corrections, *merges], subject.terms)
+    least = max(subject.preset.least_groups, int(tweets.stream.is_leader.sum()) // RAREST_CANDIDATE)
+    phrases, present = find_phrases(tweets.stream, [own.spellings for own in requests], least, each)
+    return Part(tweets, phrases, [requests[i] for i in present.tolist()])
 
 
-def _share_threads(call: Call, subjects: Sequence[Subject]) -> tuple[Mapper, Mapper]:
-    """How to go through streams, and through a stream's pieces. Only one of the two has threads."""
-    return (call.scanner.workers.map, map) if subjects[1:] else (map, call.scanner.workers.map)
+def _candidates(call: Call, subject: Subject, part: Part, each: Mapper) -> Part:
+    """The phrases that pass the rule. Wikipedia's synonyms among them are found again, as one."""
 
+    def passing(part: Part) -> Part:
+        return replace(
+            part, phrases=part.phrases.take(np.flatnonzero(_passes(call, subject, part)))
+        )
 
-def _look_up_words(subject: Subject) -> object:
-    """Python's share of the work, which runs well beside compiled stages but not beside itself."""
-    return subject.terms, subject.word_marks, subject.tweets.corpus.vocabulary.frequency
-
-
-def _passing(call: Call, subject: Subject, part: Part) -> Part:
-    facts = pa.table(part.phrases.columns())
-    passed = call.sql.table(rule(subject.preset.candidate_rule), phrases=facts, lang=part.code)
-    return replace(part, phrases=part.phrases.take(np.sort(passed["phrase_id"].to_numpy())))
-
-
-def _synonyms(call: Call, part: Part) -> list[Correction]:
+    part = passing(part)
     commonest = np.argsort(-part.phrases.group_counts, kind="stable")[:SYNONYM_CANDIDATES]
     names = [part.names[i] for i in commonest.tolist() if i >= len(part.requests)]
-    return [Correction(tuple(group)) for group in wikipedia.synonyms(call.sql, names)]
+    merges = [Correction(tuple(group)) for group in wikipedia.synonyms(call.sql, names)]
+    return passing(_find(subject, part.tweets, each, merges)) if merges else part
 
 
-def _indicators(
-    call: Call, subject: Subject, part: Part, measured: dict[str, Ints], total: int
-) -> pa.Table:
+def _passes(call: Call, subject: Subject, part: Part) -> Bools:
+    return np.asarray(_run(call, _IS_CANDIDATE, _counts(subject, part))["passes"].to_numpy(), bool)
+
+
+def _measured(subject: Subject, part: Part, each: Mapper) -> pa.Table:
     preset, phrases = subject.preset, part.phrases
-    labels = [request.correction.is_aspect for request in part.requests]
-    given = {
-        "phrase": part.names,
-        "correction": pa.array(labels + [None] * (len(phrases) - len(labels)), pa.bool_()),
-    }
-    return call.sql.table(
-        rule("indicators", with_uniqueness=rule(preset.uniqueness_rule).text),
-        phrases=pa.table(phrases.columns() | given | measured),
-        lang=part.code,
-        all_groups=int(phrases.stream.is_leader.sum()),
-        all_words=phrases.stream.leader_words,
-        all_other_tweets=total,
+    diversity, burstiness = preset.diversity(phrases), preset.burstiness(phrases, each)
+    return _with(_named_counts(subject, part), diversity=diversity, burstiness=burstiness)
+
+
+def _counts(subject: Subject, part: Part) -> pa.Table:
+    return _with(
+        pa.table(part.phrases.columns()),
+        method=subject.preset.rules,
+        verbs_are_nouns=part.language.verbs_are_nouns,
     )
+
+
+def _named_counts(subject: Subject, part: Part) -> pa.Table:
+    labels, stream = (
+        [request.correction.is_aspect for request in part.requests],
+        part.phrases.stream,
+    )
+    return _with(
+        _counts(subject, part),
+        phrase=pa.array(part.names, pa.string()),
+        correction=pa.array(labels + [None] * (len(part.phrases) - len(labels)), pa.bool_()),
+        lang=part.language.code,
+        all_wordings=int(stream.is_leader.sum()),
+        all_words=stream.leader_words,
+    )
+
+
+def _run(call: Call, rule: Sql, counts: pa.Table) -> pa.Table:
+    return call.sql.table(rule, counts=_with(counts, place=np.arange(len(counts))))
+
+
+def _with(table: pa.Table, **columns: object) -> pa.Table:
+    """With more columns. A single value fills its column."""
+    filled = {
+        n: pa.repeat(v, len(table)) if isinstance(v, str | int) else v for n, v in columns.items()
+    }
+    return pa.table(dict(zip(table.column_names, table.columns, strict=True)) | filled)

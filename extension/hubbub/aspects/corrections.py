@@ -12,6 +12,7 @@ from hubbub.tweets import entities
 from hubbub.tweets.entities import MAX_KEYWORDS, Entity, fold
 from hubbub_udfs.aspects.phrases import Spelling
 from hubbub_udfs.aspects.terms import Terms, inflections_of
+from hubbub_udfs.text.languages import Language, by_script
 
 
 @dataclass(frozen=True)
@@ -21,9 +22,9 @@ class Correction:
     phrases: tuple[str, ...]
     is_aspect: bool | None = None
 
-    def name(self, lang: str) -> str:
+    def name(self, language: Language) -> str:
         """The first phrase that is written in the language's script, or else the first."""
-        fitting = (phrase for phrase in self.phrases if phrase.isascii() == (lang == "en"))
+        fitting = (phrase for phrase in self.phrases if by_script(phrase).script == language.script)
         return next(fitting, self.phrases[0])
 
 

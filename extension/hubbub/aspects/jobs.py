@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import pyarrow as pa
 
-from hubbub.aspects import candidates, corrections
+from hubbub.aspects import candidates, corrections, models
 from hubbub.aspects.presets import Preset
 from hubbub.aspects.results import ASPECTS
 from hubbub.errors import HubbubError
@@ -24,7 +24,7 @@ class Job:
         self.run, self._preset, self._parts = run, preset, list(parts)
         self._store = store = Store(run, ASPECTS)
         sql, survey, entity = run.call.sql, run.call.survey, run.entity
-        trained = sql.rows("aspects/trained_model", entity=entity.name, method=preset.name)
+        trained = models.trained_rows(sql, entity, preset).to_pylist()
         teaching = corrections.stored(sql, entity), trained, wikipedia.fingerprint(sql)
         shared = {
             "method": preset.name,

@@ -4,28 +4,31 @@ import numpy as np
 import pyarrow as pa
 
 from hubbub.aspects.candidates import Candidates
-from hubbub.aspects.labels.sheet import Sheet
+from hubbub.aspects.labels.examples import Examples
 from hubbub.aspects.presets import Preset
-from hubbub.db.executor import Executor
+from hubbub.db.executor import Executor, Sql
 from hubbub.results.runs import Run
 from hubbub.tweets.entities import Entity
 from hubbub_udfs.aspects.mixture import Mixture, fit_mixture
-from hubbub_udfs.aspects.scoring import INDICATORS, Model, Scale, stack
+from hubbub_udfs.aspects.scoring import INDICATORS, Model, Scale
 from hubbub_udfs.compiled import Floats
 
 _PAIRS = list(zip(*np.triu_indices(len(INDICATORS)), strict=True))
 _COVARIANCES = [f"covariance_{INDICATORS[i][0]}{INDICATORS[j][0]}" for i, j in _PAIRS]
 
 
-def fit(run: Run, sheet: Sheet, seed: int) -> Model:
+_TRAINED = "main.aspect_models WHERE entity = $entity AND method = $method AND is_trained"
+
+
+def fit(run: Run, examples: Examples) -> Model:
     """EM on the candidates' indicators. An unknown label has the weight 0."""
-    preset, indicators = sheet.found.subject.preset, stack(sheet.found.columns)
+    preset, indicators = examples.found.subject.preset, examples.found.features
     scale = Scale.of(indicators)
     mixture = fit_mixture(
         scale.apply(indicators),
-        sheet.is_aspect,
-        seed,
-        weights=sheet.weights(),
+        examples.is_aspect,
+        run.arguments["seed"],
+        weights=examples.weights(),
         max_components=preset.max_components,
         floor=preset.covariance_floor,
         l2=preset.l2,
@@ -35,19 +38,28 @@ def fit(run: Run, sheet: Sheet, seed: int) -> Model:
     return Model(mixture, scale)
 
 
-def for_period(run: Run, found: Candidates, trained: Mixture | None, seed: int) -> Model:
-    """The trained mixture on this period's scale; without one, a fit to this period alone."""
-    if trained:
-        return Model(trained, Scale.of(stack(found.columns)))
-    return fit(run, Sheet(found), seed)
+def for_period(run: Run, found: Candidates) -> tuple[Model, str]:
+    """The entity's trained mixture on this period's scale, or else a fit to this period alone; and
+    the period that it was fitted to.
+    """
+    if len(trained := trained_rows(run.call.sql, run.entity, found.subject.preset)):
+        model = Model(from_rows(trained).mixture, Scale.of(found.features))
+        return model, trained["period"][0].as_py()
+    return fit(run, Examples(found)), found.subject.period.text
 
 
-def trained(
-    executor: Executor, entity: Entity, preset: Preset
-) -> tuple[Mixture | None, str | None]:
-    """The entity's trained model for the method, and the period that it was trained on."""
-    found = executor.table("aspects/trained_model", entity=entity.name, method=preset.name)
-    return (from_rows(found).mixture, found["period"][0].as_py()) if len(found) else (None, None)
+def trained_rows(sql: Executor, entity: Entity, preset: Preset) -> pa.Table:
+    query = Sql(f"FROM {_TRAINED} ORDER BY component")
+    return sql.table(query, entity=entity.name, method=preset.name)
+
+
+def store_trained(run: Run, examples: Examples, model: Model) -> None:
+    method, period = examples.found.subject.preset.name, run.period
+    for table in _TRAINED, "main.aspect_model_labels WHERE entity = $entity AND method = $method":
+        run.call.sql.execute(Sql(f"DELETE FROM {table}"), entity=run.entity.name, method=method)
+    components = rows(model, method=method, is_trained=True, trained_on=period.text)
+    run.insert("main.aspect_models", run.labelled(period, components))
+    run.insert("main.aspect_model_labels", run.labelled(period, examples.as_table()))
 
 
 def rows(model: Model, **labels: str | bool) -> pa.Table:

@@ -17,8 +17,8 @@ class Preset:
     """Tweets with more are lists of tickers, and about none of them."""
     pooling: terms.Pooling
     least_groups: int
-    candidate_rule: str
-    uniqueness_rule: str
+    rules: str
+    """The method whose rules the macros in sql/macros/aspect_rules.sql follow."""
     diversity: Callable[[Phrases], Ints]
     burstiness: Callable[[Phrases, Mapper], Ints]
     searches_by_name: bool
@@ -37,8 +37,7 @@ DEFAULT = Preset(
     max_cashtags=3,
     pooling=terms.inflected,
     least_groups=3,
-    candidate_rule="default_candidates",
-    uniqueness_rule="default_uniqueness",
+    rules="default",
     diversity=indicators.voices,
     burstiness=indicators.bursts_in_rank,
     searches_by_name=True,
@@ -55,8 +54,7 @@ PAPER = Preset(
     max_cashtags=float("inf"),
     pooling=terms.singular,
     least_groups=2,
-    candidate_rule="paper_candidates",
-    uniqueness_rule="paper_uniqueness",
+    rules="paper",
     diversity=indicators.farthest_points,
     burstiness=indicators.bursts_on_clock,
     searches_by_name=False,

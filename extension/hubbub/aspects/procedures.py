@@ -1,25 +1,18 @@
 """`CALL discover_aspects` and its candidates (Das and Kannan, section 2)."""
 
-from functools import partial
-
 import pyarrow as pa
 
 from hubbub.arguments import within
 from hubbub.aspects import candidates, models, ranking, results, subjects
-from hubbub.aspects.candidates import Candidates
 from hubbub.aspects.jobs import Job
-from hubbub.aspects.presets import Preset, preset_named
+from hubbub.aspects.presets import preset_named
 from hubbub.results import explanations
 from hubbub.results.call import Call, own_transaction
 from hubbub.results.runs import Run
 from hubbub.tweets import entities
-from hubbub.tweets.periods import Period, span
+from hubbub.tweets.periods import span
 
 MAX_K = 1_000
-# With a grain, as many periods are held at once as have this many tweets in the source, or
-# fewer if memory_limit does not have this many bytes for each.
-BLOCK_TWEETS = 500_000
-TWEET_BYTES = 5_000
 
 
 def discover_aspects(
@@ -43,11 +36,19 @@ def discover_aspects(
         Job(Run(call, "discover_aspects", each, whole, arguments), preset, parts) for each in wanted
     ]
 
-    if stale := [part for part in parts if any(part in job.stale for job in jobs)]:
-        call.sql.require_writable()
-        most = min(BLOCK_TWEETS, call.scanner.memory_limit // TWEET_BYTES)
-        for block in call.survey.blocks(stale, most):
-            _discover(call, [job for job in jobs if job.stale.keys() & block], block, preset)
+    job_of = {job.run.entity: job for job in jobs}
+    stale = {part: [job.run.entity for job in jobs if part in job.stale] for part in parts}
+    for block in subjects.blocks(call, stale):
+        for fetched in subjects.fetch(call, block, preset, with_before=True):
+            for found in candidates.measure(call, fetched):
+                subject, job = found.subject, job_of[found.subject.entity]
+                k = job.stale[subject.period]["k"]
+                job.store(
+                    subject.period, subject.census, _rank(job.run, found, k) if len(found) else {}
+                )
+        call.progress.stage("Storing aspects")
+        for job in jobs:
+            job.flush()
 
     answers = explanations.skip_failures(call, {job.run.entity: job.answer() for job in jobs})
     for job in jobs:
@@ -55,41 +56,25 @@ def discover_aspects(
     return pa.concat_tables(answers.values())
 
 
-def _discover(call: Call, jobs: list[Job], block: list[Period], preset: Preset) -> None:
-    """One scan reads all the entities' tweets in all the block's periods."""
-    wanted = [job.run.entity for job in jobs]
-    loaded = subjects.load(call, wanted, preset, span(block), before=block[0].previous())
-    job_of = dict(zip(loaded, jobs, strict=True))
-    for part in block:
-        due = {each: each.census(part) for each, job in job_of.items() if part in job.stale}
-        for found in candidates.measure(call, list(due), part, for_results=True):
-            job = job_of[found.subject]
-            rows = _rank(job.run, found, job.stale[part]["k"]) if len(found) else {}
-            job.store(part, due[found.subject], rows)
-    call.progress.stage("Storing aspects")
-    for job in jobs:
-        job.flush()
-
-
-def _rank(run: Run, found: Candidates, k: int) -> dict[str, pa.Table]:
-    call, preset = run.call, found.subject.preset
-    call.progress.stage("Fitting the model")
-    trained, trained_on = models.trained(call.sql, run.entity, preset)
-    fit = partial(models.for_period, run, found, trained, run.arguments["seed"])
-    model = call.scanner.workers.beside(fit, lambda: found.merits)
-    call.progress.stage("Choosing aspects")
-    origin = trained_on or found.period.text
-    components = models.rows(model, method=preset.name, is_trained=False, trained_on=origin)
+def _rank(run: Run, found: candidates.Candidates, k: int) -> dict[str, pa.Table]:
+    run.call.progress.stage("Choosing aspects")
+    model, trained_on = models.for_period(run, found)
+    method = found.subject.preset.name
+    components = models.rows(model, method=method, is_trained=False, trained_on=trained_on)
     return results.rows(found, ranking.rank(found, model, k), components)
 
 
 @own_transaction
-def aspect_candidates(call: Call, entity: str, period: str, method: str, timezone: str) -> pa.Table:
+def phrase_counts(
+    call: Call, entity: str, period: str, method: str, timezone: str, rejected: bool
+) -> pa.Table:
     call.begin()
-    preset = preset_named(method)
-    whole = call.survey.resolve(period, timezone)
-    (subject,) = subjects.load(call, [entities.look_up(call.sql, entity)], preset, whole)
-    subject.explain(call, whole)
-    (found,) = candidates.measure(call, [subject], whole)
-    explanations.skip_failures(call, {subject.entity: candidates.or_error(call, found, whole)})
-    return call.sql.table("aspects/listed_candidates", candidates=found.table)
+    preset, whole = preset_named(method), call.survey.resolve(period, timezone)
+    (found,) = candidates.of_period(call, [entities.look_up(call.sql, entity)], preset, whole)
+    tables = [found.table.drop_columns(["uniqueness", "label"])]
+    tables += [
+        candidates.rejected(call, found.subject, each)
+        for each in found.subject.languages
+        if rejected
+    ]
+    return pa.concat_tables(tables, promote_options="permissive")

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from hubbub.aspects.candidates import Candidates, Part
-from hubbub_udfs.aspects.scoring import Model, probability, stack
-from hubbub_udfs.compiled import Floats
+from hubbub.aspects.presets import Preset
+from hubbub_udfs.aspects.scoring import Model, probability
 
 # A language with fewer groups than this gets a place only on its scores.
 MIN_GROUPS_FOR_QUOTA = 100
@@ -17,8 +17,6 @@ MIN_GROUPS_FOR_QUOTA = 100
 class Aspect(NamedTuple):
     part: Part
     phrase: int
-    row: int
-    """In the candidates' table."""
     score: float
     probability: float
     is_confirmed: bool
@@ -32,12 +30,11 @@ def rank(found: Candidates, model: Model, k: int) -> list[Aspect]:
     """Places go first to what the analyst confirmed, then to each language by the square root of
     its size, so that a smaller one is heard, and then by score. The order is by score.
     """
-    log_odds = model.log_odds(stack(found.columns))
     groups = np.array([part.phrases.stream.is_leader.sum() for part in found.parts])
     sizes = np.sqrt(groups) * (groups >= MIN_GROUPS_FOR_QUOTA)
     claims = []
     for part, quota in zip(found.parts, k * sizes // max(sizes.sum(), 1), strict=True):
-        best = islice(_best(found, part, log_odds), 2 * k)
+        best = islice(_best(found.subject.preset, part, model), 2 * k)
         claims += [(not a.is_confirmed, i >= quota, -a.score, a) for i, a in enumerate(best)]
     named: dict[str, Aspect] = {}
     for *_, aspect in sorted(claims, key=lambda claim: claim[:3]):
@@ -45,17 +42,17 @@ def rank(found: Candidates, model: Model, k: int) -> list[Aspect]:
     return sorted(islice(named.values(), k), key=lambda aspect: (-aspect.score, aspect.name))
 
 
-def _best(found: Candidates, part: Part, log_odds: Floats) -> Iterator[Aspect]:
-    row_of = found.rows_of(part)
-    preset, chances = found.subject.preset, probability(log_odds)
-    scores = preset.score(found.merits[row_of], log_odds[row_of])
-    ranked = np.lexsort((row_of, -scores))  # Ties go by the alphabet.
+def _best(preset: Preset, part: Part, model: Model) -> Iterator[Aspect]:
+    log_odds = model.log_odds(part.features)
+    chances = probability(log_odds)
+    columns = {name: part.table[name].to_numpy() for name in part.table.column_names}
+    scores = preset.score(preset.merit(part.phrases, columns), log_odds)
+    ranked = np.lexsort((np.array(part.names), -scores))
     labels = {phrase: request.correction.is_aspect for phrase, request in enumerate(part.requests)}
     confirmed = [phrase for phrase in ranked[ranked < len(labels)].tolist() if labels[phrase]]
 
     def aspect(phrase: int, score: float) -> Aspect:
-        row = int(row_of[phrase])
-        return Aspect(part, phrase, row, float(score), chances[row], phrase in confirmed)
+        return Aspect(part, phrase, float(score), chances[phrase], phrase in confirmed)
 
     yield from (aspect(phrase, scores[phrase]) for phrase in confirmed)
     # A rejected phrase goes through selection, which keeps its fragments out as well.

@@ -12,6 +12,7 @@ from hubbub.aspects.ranking import Aspect
 from hubbub.results.store import Kind
 from hubbub.tweets import periods
 from hubbub_udfs.aspects import evidence
+from hubbub_udfs.aspects.phrases import count_holders
 from hubbub_udfs.aspects.scoring import INDICATORS
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text import sentiment
@@ -32,7 +33,7 @@ def rows(found: Candidates, ranked: Sequence[Aspect], model: pa.Table) -> dict[s
         own = {rank: aspect for rank, aspect in enumerate(ranked, start=1) if aspect.part is part}
         if not own:
             continue
-        moods, days = found.subject.moods(part.rows), _days(found, part)
+        moods, days = part.tweets.moods(), _days(found, part)
         examples: list[int] = []
         for rank, aspect in own.items():
             aspects.append({"rank": rank, **_describe(found, aspect, moods, days, examples)})
@@ -50,7 +51,7 @@ def _describe(
     found: Candidates, aspect: Aspect, moods: Ints, days: Ints, examples: list[int]
 ) -> dict[str, Any]:
     """Adds the aspect's example to those of the aspects before it."""
-    part, table = aspect.part, found.subject.tweets.table
+    part, table = aspect.part, found.subject.table
     stream, tweets = part.phrases.stream, part.phrases.tally.tweets.row(aspect.phrase)
     shares = np.bincount(moods[tweets], minlength=len(sentiment.LABELS)) / len(tweets)
     mood = shares.argmax()
@@ -58,16 +59,16 @@ def _describe(
     examples.append(example := evidence.example(stream, tweets, moods[tweets] == mood, examples))
     return {
         "aspect": aspect.name,
-        "lang": part.code,
+        "lang": part.language.code,
         "score": aspect.score,
         "probability": aspect.probability,
-        **{name: found.columns[name][aspect.row] for name in INDICATORS},
+        **{name: part.table[name][aspect.phrase].as_py() for name in INDICATORS},
         "tweets": len(tweets),
-        "share": len(tweets) / len(part.rows),
+        "share": len(tweets) / len(part.tweets.rows),
         "sentiment": sentiment.LABELS[mood],
         **dict(zip(sentiment.LABELS, shares, strict=True)),
-        "peak_at": table["created_at"][part.rows[peak]].as_py(),
-        "example": table["text"][part.rows[example]].as_py(),
+        "peak_at": table["created_at"][part.tweets.rows[peak]].as_py(),
+        "example": table["text"][part.tweets.rows[example]].as_py(),
     }
 
 
@@ -77,9 +78,9 @@ def _evidence(found: Candidates, aspect: Aspect, moods: Ints, days: Ints) -> pa.
     return pa.table(
         {
             "aspect": pa.repeat(aspect.name, len(tweets)),
-            "tweet_id": found.subject.tweets.table["id"].take(part.rows[tweets]),
-            "created_at": found.subject.tweets.times[part.rows[tweets]],
-            "tweet_text": found.subject.tweets.table["text"].take(part.rows[tweets]),
+            "tweet_id": found.subject.table["id"].take(part.tweets.rows[tweets]),
+            "created_at": part.phrases.stream.times[tweets].view("datetime64[us]"),
+            "tweet_text": found.subject.table["text"].take(part.tweets.rows[tweets]),
             "day": days[tweets].astype("datetime64[D]"),
             "sentiment": pa.array(sentiment.LABELS).take(moods[tweets]),
         }
@@ -87,25 +88,27 @@ def _evidence(found: Candidates, aspect: Aspect, moods: Ints, days: Ints) -> pa.
 
 
 def _trends(found: Candidates, part: Part, aspects: Sequence[Aspect]) -> list[dict[str, Any]]:
-    previous = found.period.previous()
-    rows = found.subject.rows(previous, part.lang)
+    previous, stream, earlier_tweets = (
+        found.subject.period.previous(),
+        part.phrases.stream,
+        part.tweets.before,
+    )
     spellings = [part.spellings(aspect.phrase) for aspect in aspects]
-    before = found.subject.count_holders(rows, spellings).tolist()
+    before = count_holders(earlier_tweets, stream.terms, stream.word_marks, spellings).tolist()
+    total, total_before = len(stream.corpus), len(earlier_tweets)
     # A flood of near-copies lowers every other share, so a trend must also show among groups.
-    groups = int(part.phrases.stream.is_leader.sum())
-    groups_before = int((found.subject.leaders(previous, part.lang) == np.arange(len(rows))).sum())
-    totals = [(len(part.rows), len(rows)), (groups, groups_before)]
+    totals = [(total, total_before), (int(stream.is_leader.sum()), part.tweets.wordings_before)]
     now = part.phrases.tally.tweets.sizes[[aspect.phrase for aspect in aspects]].tolist()
     return [
         {
             "aspect": aspect.name,
-            "lang": part.code,
+            "lang": part.language.code,
             "tweets": tweets,
-            "share": tweets / len(part.rows),
+            "share": tweets / total,
             "previous_period": previous.text,
             "previous_tweets": earlier,
-            "previous_share": earlier / len(rows) if len(rows) else None,
-            "trend": evidence.trend(tweets, earlier, totals) if len(rows) else None,
+            "previous_share": earlier / total_before if total_before else None,
+            "trend": evidence.trend(tweets, earlier, totals) if total_before else None,
         }
         for aspect, tweets, earlier in zip(aspects, now, before, strict=True)
     ]
@@ -113,7 +116,7 @@ def _trends(found: Candidates, part: Part, aspects: Sequence[Aspect]) -> list[di
 
 def _days(found: Candidates, part: Part) -> Ints:
     """Each tweet's day in the period's time zone, counted from 1970."""
-    times, zone = found.subject.tweets.times[part.rows], found.period.timezone
+    times, zone = part.phrases.stream.times.view("datetime64[us]"), found.subject.period.timezone
     first, last = (periods.local_day(moment.item(), zone) for moment in times[[0, -1]])
     days = (first + timedelta(days) for days in range((last - first).days + 1))
     starts = np.array([periods.unit(day, "day", zone).start for day in days], times.dtype)

@@ -1,137 +1,176 @@
-"""An entity's analysed tweets, divided into the streams that aspects are found in."""
+"""Fetching: an entity's tweets in one period, as a stream for each language."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from hubbub.aspects import corrections
 from hubbub.aspects.presets import Preset
-from hubbub.knowledge import suggestions
 from hubbub.results import explanations
 from hubbub.results.call import Call
 from hubbub.tweets import analysis
 from hubbub.tweets.analysis import Tweets
 from hubbub.tweets.entities import Entity
-from hubbub.tweets.periods import Period
+from hubbub.tweets.periods import Period, span
+from hubbub.tweets.scanner import release_memory
 from hubbub_udfs.aspects.marks import word_marks
-from hubbub_udfs.aspects.phrases import Spelling, Stream, count_holders
+from hubbub_udfs.aspects.phrases import Stream
 from hubbub_udfs.aspects.terms import Terms
-from hubbub_udfs.compiled import Bools, Ints
-from hubbub_udfs.lazy import lazy
+from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.text import sentiment
-from hubbub_udfs.text.corpus import Flag, Lang
+from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.text.duplicates import group_signatures
+from hubbub_udfs.text.languages import LANGUAGES, Language
+from hubbub_udfs.text.spam import is_ticker_list
 
-LANG_CODES = {Lang.EN: "en", Lang.ZH: "zh"}
+MIN_TWEETS = 10
 # Among fewer authors, such as in one account's archive, none stands out as prolific.
 MIN_AUTHORS = 20
+# With a grain, as many periods are held at once as have this many tweets in the source, or
+# fewer if memory_limit does not have this many bytes for each.
+BLOCK_TWEETS = 500_000
+TWEET_BYTES = 5_000
+
+Wanted = Mapping[Period, Sequence[Entity]]
 
 
-@dataclass(eq=False)
+class LanguageTweets(NamedTuple):
+    stream: Stream
+    rows: Ints
+    """Their places in the subject's table."""
+    chances: Floats
+    before: Corpus
+    """The tweets of the period before, untagged."""
+    wordings_before: int
+
+    def moods(self) -> Ints:
+        """Each tweet's index into `sentiment.LABELS`, given these tweets' own mix of them."""
+        return sentiment.labels(sentiment.adjust_to_corpus(self.chances))
+
+
+@dataclass(frozen=True, eq=False)
 class Subject:
-    """An entity, and its tweets over some of the periods that a call needs."""
+    """An entity in a period. With too few tweets, it has no `languages`."""
 
     entity: Entity
     preset: Preset
-    tweets: Tweets
+    period: Period
+    table: pa.Table
+    census: Counter[str]
+    """Its tweets, by language or by the reason that they are left out."""
+    terms: Terms
     corrections: list[corrections.Correction]
-    _leaders: dict[tuple[Period, Lang], Ints] = field(default_factory=dict)
+    languages: list[LanguageTweets]
 
-    @lazy
-    def terms(self) -> Terms:
-        return Terms.of(self.tweets.corpus.vocabulary, self.preset.pooling, self.entity.names)
 
-    def rows(self, period: Period, lang: Lang) -> Ints:
-        """The tweets that are analysed."""
-        rows = self.tweets.rows_in(period)
-        return rows.compress((self.tweets.corpus.lang[rows] == lang) & ~self._is_ticker_list[rows])
+def blocks(call: Call, wanted: Wanted) -> Iterator[Wanted]:
+    """The periods that some entity is wanted in, as many at a time as fit in memory."""
+    if periods := [period for period, entities in wanted.items() if entities]:
+        call.sql.require_writable()
+        most = min(BLOCK_TWEETS, call.scanner.memory_limit // TWEET_BYTES)
+        for block in call.survey.blocks(periods, most):
+            yield {period: wanted[period] for period in block}
 
-    def stream(self, period: Period, lang: Lang) -> Stream:
-        tweets, rows = self.tweets, self.rows(period, lang)
-        return Stream(
-            tweets.corpus.take(rows),
-            self.terms,
-            self.word_marks,
-            tweets.times[rows].view(np.int64),
-            self._authors(rows),
-            tweets.signatures.simhashes.take(rows, axis=0),
-            self.leaders(period, lang),
+
+def fetch(call: Call, wanted: Wanted, preset: Preset, with_before: bool) -> Iterator[list[Subject]]:
+    """Each period's subjects, from one scan. Results need the period before as well."""
+    periods, entities = list(wanted), list({each: 0 for own in wanted.values() for each in own})
+    whole = span(periods)
+    scanned = replace(whole, first_day=periods[0].previous().first_day) if with_before else whole
+    needs = analysis.Needs(since=whole.start, sentiment=with_before)
+    loaded = {
+        entity: _Loaded(call, entity, preset, tweets)
+        for entity, tweets in zip(
+            entities, analysis.load(call.survey, entities, scanned, needs), strict=True
         )
-
-    def leaders(self, period: Period, lang: Lang) -> Ints:
-        """For each of the `rows`, the place among them of the first of its near-copies."""
-        if (period, lang) not in self._leaders:
-            rows = self.rows(period, lang)
-            self._leaders[period, lang] = group_signatures(self.tweets.signatures, rows)
-        return self._leaders[period, lang]
-
-    def moods(self, rows: Ints) -> Ints:
-        """Each tweet's index into `sentiment.LABELS`, given these tweets' own mix of them."""
-        return sentiment.labels(sentiment.adjust_to_corpus(self.tweets.chances[rows]))
-
-    def let_go(self, period: Period) -> None:
-        """Free a last period's tokens, which its streams now hold, and all signatures."""
-        tweets, rows = self.tweets, self.tweets.rows_in(period)
-        if len(rows) and rows[-1] == len(tweets) - 1:
-            corpus = tweets.corpus.without_tokens_from(rows[0])
-            self.tweets = replace(
-                tweets, corpus=corpus, signatures=tweets.signatures.take(rows[:0])
-            )
-
-    def count_holders(self, rows: Ints, phrases: Sequence[Sequence[Spelling]]) -> Ints:
-        return count_holders(self.tweets.corpus.take(rows), self.terms, self.word_marks, phrases)
-
-    def census(self, period: Period) -> Counter[str]:
-        """The entity's tweets, by language or by the reason that they are left out."""
-        counts = self.tweets.census(period)
-        for lang, code in LANG_CODES.items():
-            used = len(self.rows(period, lang))
-            counts[f"with more than {self.preset.max_cashtags} cashtags"] += counts[code] - used
-            counts[code] = used
-        return +counts
-
-    def explain(self, call: Call, period: Period) -> Counter[str]:
-        """Note what is left out, and return the census."""
-        tweets = self.census(period)
-        explanations.note_left_out(call, self.entity, period, tweets)
-        suggestions.note_missing_language(call, self.entity, period, tweets)
-        return tweets
-
-    @lazy
-    def word_marks(self) -> Ints:
-        return word_marks(self.tweets.corpus.vocabulary, self.entity.names)
-
-    @lazy
-    def _is_ticker_list(self) -> Bools:
-        corpus = self.tweets.corpus
-        cashtags = np.flatnonzero(corpus.flags & Flag.CASHTAG.value)
-        return np.diff(np.searchsorted(cashtags, corpus.offsets)) > self.preset.max_cashtags
-
-    def _authors(self, rows: Ints) -> Ints:
-        names: pa.Array = self.tweets.table["author"].take(rows).combine_chunks()
-        encoded = names.dictionary_encode()
-        if len(encoded.dictionary) < MIN_AUTHORS:
-            return np.full(len(rows), -1, np.int32)
-        return np.asarray(encoded.indices.fill_null(-1).to_numpy())
+    }
+    for period in periods:
+        call.progress.stage("Finding phrases")
+        # Looking words up holds the GIL and grouping does not, so the two go side by side.
+        call.scanner.workers.side_by_side(
+            [loaded[entity].look_up_words for entity in wanted[period]]
+            + [
+                partial(loaded[entity].leaders, each, language)
+                for each in (period, period.previous())
+                for entity in wanted[period]
+                for language in loaded[entity].languages(period)
+            ]
+        )
+        subjects = [loaded[entity].subject(period) for entity in wanted[period]]
+        if period == periods[-1]:
+            loaded.clear()  # The streams now hold all the tokens that are still needed.
+            release_memory(sum(len(subject.table) for subject in subjects))
+        yield subjects
 
 
-def load(
-    call: Call,
-    entities: Sequence[Entity],
-    preset: Preset,
-    period: Period,
-    before: Period | None = None,
-) -> list[Subject]:
-    """In one scan. Results need the period `before`, whose tweets can only be counted."""
-    span = replace(period, first_day=before.first_day) if before else period
-    needs = analysis.Needs(since=period.start, sentiment=before is not None)
-    loaded = analysis.load(call.survey, entities, span, needs)
-    for entity, tweets in zip(entities, loaded, strict=True):
+class _Loaded:
+    """An entity's tweets over several periods, with what those periods share."""
+
+    def __init__(self, call: Call, entity: Entity, preset: Preset, tweets: Tweets) -> None:
         explanations.note_repeats(call, entity, tweets)
-    return [
-        Subject(entity, preset, tweets, corrections.stored(call.sql, entity))
-        for entity, tweets in zip(entities, loaded, strict=True)
-    ]
+        self._entity, self._preset, self._tweets = entity, preset, tweets
+        self._corrections = corrections.stored(call.sql, entity)
+        self._is_spam = is_ticker_list(tweets.corpus, preset.max_cashtags)
+        self._leaders: dict[tuple[Period, Language], Ints] = {}
+        self._words: tuple[Terms, Ints] | None = None
+
+    def look_up_words(self) -> tuple[Terms, Ints]:
+        if self._words is None:
+            vocabulary, names = self._tweets.corpus.vocabulary, self._entity.names
+            terms = Terms.of(vocabulary, self._preset.pooling, names)
+            self._words = terms, word_marks(vocabulary, names)
+        return self._words
+
+    def leaders(self, period: Period, language: Language) -> Ints:
+        """For each analysed tweet, the place among them of the first of its near-copies."""
+        if (period, language) not in self._leaders:
+            rows = self._rows(period, language)
+            self._leaders[period, language] = group_signatures(self._tweets.signatures, rows)
+        return self._leaders[period, language]
+
+    def languages(self, period: Period) -> list[Language]:
+        sizes = {language: len(self._rows(period, language)) for language in LANGUAGES}
+        return [each for each in sizes if sizes[each] and sum(sizes.values()) >= MIN_TWEETS]
+
+    def subject(self, period: Period) -> Subject:
+        census = self._tweets.census(period)
+        for language in LANGUAGES:
+            spam = census[language.code] - len(self._rows(period, language))
+            census[f"with more than {self._preset.max_cashtags} cashtags"] += spam
+            census[language.code] -= spam
+        table, terms = self._tweets.table_in(period), self.look_up_words()[0]
+        own = [self._in_language(period, language) for language in self.languages(period)]
+        given = self._entity, self._preset, period
+        return Subject(*given, table, +census, terms, self._corrections, own)
+
+    def _rows(self, period: Period, language: Language) -> Ints:
+        rows = self._tweets.rows_in(period)
+        is_own = self._tweets.corpus.lang[rows] == language.number
+        return rows.compress(is_own & ~self._is_spam[rows])
+
+    def _in_language(self, period: Period, language: Language) -> LanguageTweets:
+        tweets, rows = self._tweets, self._rows(period, language)
+        authors = tweets.table["author"].take(rows).combine_chunks().dictionary_encode()
+        numbers = authors.indices.fill_null(-1).to_numpy()
+        stream = Stream(
+            language,
+            tweets.corpus.take(rows),
+            *self.look_up_words(),
+            tweets.times[rows].view(np.int64),
+            numbers if len(authors.dictionary) >= MIN_AUTHORS else np.full_like(numbers, -1),
+            tweets.signatures.simhashes.take(rows, axis=0),
+            self.leaders(period, language),
+        )
+        leaders = self.leaders(period.previous(), language)
+        return LanguageTweets(
+            stream,
+            rows - tweets.rows_in(period)[0],
+            tweets.chances[rows],
+            tweets.corpus.take(self._rows(period.previous(), language)),
+            int((leaders == np.arange(len(leaders))).sum()),
+        )

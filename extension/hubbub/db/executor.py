@@ -34,13 +34,6 @@ def read_query(name: str) -> str:
     return files("hubbub_sql").joinpath("queries", f"{name}.sql").read_text(encoding="utf-8")
 
 
-@cache
-def rule(name: str, /, **fragments: str) -> Sql:
-    """One of the files in `sql/rules`, which say what an aspect is, with its `{slots}` filled."""
-    text = files("hubbub_sql").joinpath("rules", f"{name}.sql").read_text(encoding="utf-8")
-    return Sql(text.format(**fragments))
-
-
 def template(name: str, /, **fragments: str) -> Sql:
     """Fill a query's `{slots}` with quoted names or checked expressions. Values are parameters."""
     return Sql(read_query(name).format(**fragments))

@@ -20,7 +20,6 @@ from hubbub.results.call import Caller, open_call
 
 # Where each is. A module is imported when one of its procedures is first called.
 MODULES = {
-    "aspect_candidates": "aspects.procedures",
     "define_entity": "definitions",
     "discover_aspects": "aspects.procedures",
     "discover_viewpoints": "viewpoints.procedures",
@@ -31,6 +30,7 @@ MODULES = {
     "import_wikipedia": "knowledge.procedures",
     "label_aspect": "aspects.corrections",
     "merge_aspects": "aspects.corrections",
+    "phrase_counts": "aspects.procedures",
     "summarize_viewpoints": "viewpoints.procedures",
     "train_aspect_model": "aspects.training",
     "use_encoder": "meaning.choice",

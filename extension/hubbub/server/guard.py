@@ -34,10 +34,10 @@ PROCEDURES = frozenset(
     merge_aspects summarize_viewpoints train_aspect_model""".split()  # noqa: SIM905
 )
 # Table macros that store nothing, but run as procedures do.
-REPORTS = frozenset({"aspect_candidates", "phrase_uniqueness"})
+REPORTS = frozenset({"aspect_candidates", "phrase_counts", "phrase_uniqueness"})
 VALUE_ARGUMENTS = frozenset(
-    """entity exclude grain is_aspect k keywords method name period phrase phrases search_rate
-    searches seed timezone viewpoints words""".split()  # noqa: SIM905
+    """entity exclude grain is_aspect k keywords method name period phrase phrases rejected
+    search_rate searches seed timezone viewpoints words""".split()  # noqa: SIM905
 )
 TABLE_ARGUMENTS = frozenset({"labels", "titles"})
 PLAIN_TABLE_NAME = re.compile(r"\w+(\.\w+){0,2}")

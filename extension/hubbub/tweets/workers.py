@@ -4,7 +4,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar, cast
+from typing import TypeVar
+
+from hubbub_udfs.mapping import Mapper
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -36,9 +38,9 @@ class Workers:
 
         return list(self._map(run, tasks, self.threads, ahead=len(tasks)))
 
-    def beside(self, task: Callable[[], Result], other: Callable[[], object]) -> Result:
-        """A task's result, once another that is only wanted for its effect has finished too."""
-        return cast(Result, self.side_by_side([task, other])[0])
+    def nested(self, count: int) -> tuple[Mapper, Mapper]:
+        """How to go through so many items, and through each one's pieces. One has the threads."""
+        return (self.map, map) if count > 1 else (map, self.map)
 
     def _map(
         self, function: Callable[[Item], Result], items: Iterable[Item], threads: int, ahead: int

@@ -10,9 +10,11 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from hubbub_udfs.compiled import Ints, kernel, step
+from hubbub_udfs.text.characters import HAN
 from hubbub_udfs.text.corpus import Flag
 from hubbub_udfs.text.folding import Texts, fold_slices
 from hubbub_udfs.text.hashing import intern
+from hubbub_udfs.text.languages import Language
 from hubbub_udfs.text.ragged import offsets_of
 from hubbub_udfs.text.signatures import scramble
 from hubbub_udfs.text.tokenizer import find_spans, hash_tokens, tokenize
@@ -66,6 +68,11 @@ def index(spellings: Texts, phrases: Ints, count: int) -> Index:
     # A last, spare entry can be read ahead for an empty bucket.
     entries = np.append(entries[np.argsort(places)], [[0, 0]], axis=0)
     return Index(blooms, buckets, entries, longest, counted_as)
+
+
+def script_of(language: Language) -> int:
+    """The row of `count_tweets` that the language's tweets are in."""
+    return int(language.script == HAN)
 
 
 def count_tweets(built: Index, texts: Texts) -> Ints:

@@ -16,13 +16,11 @@ from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.lazy import lazy
 from hubbub_udfs.mapping import Mapper
 from hubbub_udfs.text.corpus import Corpus
-from hubbub_udfs.text.languages import LANGUAGES
+from hubbub_udfs.text.languages import LANGUAGES, Language
 from hubbub_udfs.text.ragged import offsets_of
 
 Spelling = tuple[int, ...]
 
-# A phrase names a product if it is a proper noun after the entity's name in this share of its uses.
-PRODUCT_SHARE = 0.25
 # A spelling is plainly a noun if it is one this many times as often as not.
 PLAIN_NOUN_ODDS = 4
 
@@ -31,6 +29,7 @@ PLAIN_NOUN_ODDS = 4
 class Stream:
     """An entity's tweets in one language and period, in order of time."""
 
+    language: Language
     corpus: Corpus
     terms: Terms
     word_marks: Ints
@@ -111,7 +110,6 @@ class Phrases:
         others, nouns = self.tally.votes.transpose(2, 0, 1)
         counts = dict(zip(COUNTS, np.ascontiguousarray(self.tally.counts.T), strict=True))
         return {
-            "phrase_id": np.arange(len(self)),
             "is_requested": np.arange(len(self)) < self.requested,
             "words": is_word.sum(axis=1),
             "letters": vocabulary.lengths[self.words].sum(axis=1, where=is_word),
@@ -119,11 +117,12 @@ class Phrases:
             "name_words": (marks & mark.NAME_PART != 0).sum(axis=1, where=is_word),
             "ends_in_number": self.stream.marks[last] & mark.NUMBER != 0,
             "ends_in_generic": self.stream.marks[last] & mark.GENERIC != 0,
-            "rarest": vocabulary.frequency[self.words].min(axis=1, where=is_word, initial=1),
+            "rarest": vocabulary.frequency[self.words]
+            .min(axis=1, where=is_word, initial=1)
+            .astype(float),
             "tweets": self.tally.tweets.sizes,
-            "groups": self.group_counts,
+            "wordings": self.group_counts,
             "as_plain_noun": nouns.sum(axis=1, where=nouns >= PLAIN_NOUN_ODDS * others),
-            "is_product": counts["after_name"] >= np.maximum(3, PRODUCT_SHARE * self.group_counts),
             **counts,
         }
 

@@ -49,7 +49,7 @@ class Scale:
 
     @staticmethod
     def of(indicators: Floats) -> "Scale":
-        logged = _logged(indicators)
+        logged = np.sort(_logged(indicators), axis=0)  # Sums must not depend on the order.
         spreads = logged.std(axis=0)
         return Scale(logged.mean(axis=0), np.where(spreads > 1e-9, spreads, 1))
 
@@ -97,7 +97,7 @@ def weight_of_talk(phrases: Phrases, columns: Columns) -> Floats:
         np.sqrt(diversity)
         * uniqueness
         * (1 + BURST_BONUS * np.log(np.maximum(burstiness, 1)))
-        * _echo(columns["tweets"] / columns["groups"], diversity)
+        * _echo(columns["tweets"] / columns["wordings"], diversity)
         * _wording(phrases, columns)
     )
     # Only contenders are worth the cost of measuring their focus; the others get the least.
@@ -114,16 +114,16 @@ def _echo(copies: Floats, diversity: Floats) -> Floats:
 def _wording(phrases: Phrases, columns: Columns) -> Floats:
     diversity, is_one_word = columns["diversity"], columns["words"] == 1
     is_abbreviation = (
-        (columns["lang"] == "en")
+        phrases.stream.language.is_spaced
         & (columns["letters"] <= ABBREVIATION_LETTERS)
         & (columns["rarest"] < ABBREVIATION_FREQUENCY)
     )
     valence = phrases.stream.corpus.vocabulary.valence[phrases.words[:, 0]]
     return np.asarray(
         (1 + SEVERAL_WORDS_BONUS * ~is_one_word * diversity / (diversity + SUPPORT))
-        * (1 + (columns["complete"] + 1) / (columns["groups"] + 2))
+        * (1 + (columns["complete"] + 1) / (columns["wordings"] + 2))
         / 2
-        * np.where(columns["before_name"] >= TITLE_SHARE * columns["groups"], TITLE_PENALTY, 1)
+        * np.where(columns["before_name"] >= TITLE_SHARE * columns["wordings"], TITLE_PENALTY, 1)
         * np.where(is_abbreviation, ABBREVIATION_PENALTY, 1)
         * np.where(is_one_word & (np.abs(valence) >= OPINION_VALENCE), OPINION_PENALTY, 1)
     )

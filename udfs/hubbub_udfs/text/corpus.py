@@ -104,12 +104,6 @@ class Corpus:
             self.vocabulary,
         )
 
-    def without_tokens_from(self, row: int) -> "Corpus":
-        """A copy in which that tweet and the later ones are empty."""
-        end = self.offsets[row]
-        words, tags, flags = (each[:end].copy() for each in (self.words, self.tags, self.flags))
-        return Corpus(np.minimum(self.offsets, end), words, tags, flags, self.lang, self.vocabulary)
-
     def renumbered(self) -> "Corpus":
         """With a vocabulary of its own words alone, in order of first use."""
         numbers, firsts = intern(self.vocabulary.hashes[self.words])

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from hubbub.aspects.labels.sheet import Sheet
+from hubbub.aspects.labels.examples import Examples
 from hubbub.db.executor import Executor, template
 from hubbub.errors import HubbubError
 from hubbub.results.call import Call
 from hubbub.tweets import user_sql
 from hubbub_udfs.aspects.phrases import Spelling
 from hubbub_udfs.aspects.titles import TitleIndex, search_titles
-from hubbub_udfs.text.corpus import Lang
 from hubbub_udfs.text.folding import fold_name
+from hubbub_udfs.text.languages import LANGUAGES, PIVOT
 
 
 def read_labels(executor: Executor, name: str, seen: str | None) -> pa.Table:
@@ -35,15 +35,15 @@ def read_titles(executor: Executor, name: str, seen: str | None) -> pa.Array:
     return executor.table(template("labels/read_titles", relation=relation))[0].combine_chunks()
 
 
-def apply_labels(call: Call, sheet: Sheet, name: str, rows: pa.Table) -> None:
+def apply_labels(call: Call, examples: Examples, name: str, rows: pa.Table) -> None:
     """A label holds for every inflection of its phrase. Where rows disagree, most wins."""
     own = [
         (row["phrase"], 1 if row["is_aspect"] else -1)
         for row in rows.to_pylist()
-        if row["entity"] is None or fold_name(row["entity"]) == sheet.entity.name
+        if row["entity"] is None or fold_name(row["entity"]) == examples.entity.name
     ]
-    spellings = sheet.found.subject.terms.spell([phrase for phrase, _ in own])
-    candidate_of = _candidates_by_key(sheet)
+    spellings = examples.found.subject.terms.spell([phrase for phrase, _ in own])
+    candidate_of = _candidates_by_key(examples)
     margins: Counter[int] = Counter()
     unused = []
     for (phrase, sign), spelling in zip(own, spellings, strict=True):
@@ -51,7 +51,7 @@ def apply_labels(call: Call, sheet: Sheet, name: str, rows: pa.Table) -> None:
         margins.update(dict.fromkeys(matches, sign))
         unused += [phrase] * (not matches)
 
-    where = f"candidate phrases of {sheet.entity.name!r} in {sheet.found.period.text}"
+    where = f"candidate phrases of {examples.entity.name!r} in {examples.found.subject.period.text}"
     if not margins:
         raise HubbubError(
             f"None of the {len(own):,} labels for that entity in {name!r} is among the {where}. "
@@ -62,33 +62,35 @@ def apply_labels(call: Call, sheet: Sheet, name: str, rows: pa.Table) -> None:
             f"{len(unused):,} of {len(own):,} labels in {name!r}, such as {min(unused)!r}, "
             f"are not among the {where}, and were not used."
         )
-    labelled = np.intersect1d(list(margins), sheet.open_rows)
-    sheet.give("labels", labelled, [margins[r] > 0 if margins[r] else None for r in labelled])
+    labelled = np.intersect1d(list(margins), examples.open_rows)
+    examples.give("labels", labelled, [margins[r] > 0 if margins[r] else None for r in labelled])
 
 
-def apply_titles(call: Call, sheet: Sheet, name: str, titles: pa.Array) -> None:
+def apply_titles(call: Call, examples: Examples, name: str, titles: pa.Array) -> None:
     """A language in which no title names the entity keeps its votes."""
-    entity, preset = sheet.entity, sheet.found.subject.preset
+    entity, preset = examples.entity, examples.found.subject.preset
     call.progress.stage("Searching the titles")
-    named = sheet.entity.selects(titles)
+    named = examples.entity.selects(titles)
     if not named.any():
         raise HubbubError(
             f"None of the {len(titles):,} titles in {name!r} names {entity.name!r}. "
             "If they call it something else, add that keyword with define_entity."
         )
     index = TitleIndex(titles, entity.names, preset.pooling)
-    is_chinese = index.lang == Lang.ZH
-    for part in sheet.found.parts:
-        own = named & (is_chinese == (part.lang == Lang.ZH))
+    scripts = np.array([each.script for each in (*LANGUAGES, PIVOT)])[index.lang]
+    for part in examples.found.parts:
+        own = named & (scripts == part.language.script)
         if not own.any():
             call.notes.add(
-                f"No title in {name!r} names {entity.name!r} in the language {part.code!r}, "
+                f"No title in {name!r} names {entity.name!r} in {part.language.name}, "
                 "so those phrases were labelled from the tweets."
             )
             continue
-        rows = sheet.open_rows[sheet.found.columns["lang"][sheet.open_rows] == part.code]
-        labels = search_titles(index, own, sheet.phrases(rows), preset.searches_by_name)
-        sheet.give("titles", rows, labels.tolist())
+        rows = examples.open_rows[
+            examples.found.columns["lang"][examples.open_rows] == part.language.code
+        ]
+        labels = search_titles(index, own, examples.phrases(rows), preset.searches_by_name)
+        examples.give("titles", rows, labels.tolist())
 
 
 def _checked(
@@ -110,13 +112,14 @@ def _checked(
     return relation, columns
 
 
-def _candidates_by_key(sheet: Sheet) -> dict[Spelling | str, list[int]]:
-    """By terms, and also by name, since Chinese may be segmented otherwise out of context."""
-    found = sheet.found
-    parts = {part.code: part for part in found.parts}
-    columns = (found.columns[name].tolist() for name in ("lang", "phrase_id", "phrase"))
+def _candidates_by_key(examples: Examples) -> dict[Spelling | str, list[int]]:
+    """By terms, and also by name, since unspaced text may be segmented otherwise out of context."""
     rows: dict[Spelling | str, list[int]] = {}
-    for row, (lang, phrase_id, phrase) in enumerate(zip(*columns, strict=True)):
-        for key in (phrase, *parts[lang].spellings(phrase_id)):
+    listed = (
+        (part, phrase) for part in examples.found.parts for phrase in range(len(part.phrases))
+    )
+    for row, (part, phrase) in enumerate(listed):
+        keys: list[Spelling | str] = [part.names[phrase], *part.spellings(phrase)]
+        for key in keys:
             rows.setdefault(key, []).append(row)
     return rows

@@ -7,12 +7,13 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
+from hubbub.aspects.labels.examples import Examples
 from hubbub.aspects.labels.searxng import Result, Searxng
-from hubbub.aspects.labels.sheet import Sheet
 from hubbub.errors import HubbubError
 from hubbub.results.call import Call
 from hubbub_udfs.aspects.titles import TOP_TITLES, TitleIndex, is_aspect
 from hubbub_udfs.compiled import Ints
+from hubbub_udfs.text.languages import BY_CODE, by_script
 
 MAX_SEARCHES = 100_000
 # After this many fruitless failures in a row, the server is taken to be down.
@@ -33,18 +34,18 @@ def connect(call: Call, url: str, rate: float) -> Searxng:
     return Searxng(url, rate, call.progress.check_cancelled)
 
 
-def apply(call: Call, sheet: Sheet, server: Searxng, searches: int) -> None:
+def apply(call: Call, examples: Examples, server: Searxng, searches: int) -> None:
     """Search for some of the phrases. Call this outside a transaction."""
-    rows = _chosen(sheet, searches)
-    phrases = sheet.phrases(rows)
-    langs = sheet.found.columns["lang"][rows].tolist()
-    queries = [_query(sheet, phrase, lang) for phrase, lang in zip(phrases, langs, strict=True)]
+    rows = _chosen(examples, searches)
+    phrases = examples.phrases(rows)
+    langs = examples.found.columns["lang"][rows].tolist()
+    queries = [_query(examples, phrase, lang) for phrase, lang in zip(phrases, langs, strict=True)]
     results = _results(call, server, queries)
 
     titles = pa.array([title for result in results for title in result.titles], pa.string())
     searched_for = np.repeat(np.arange(len(rows)), [len(result.titles) for result in results])
-    named = sheet.entity.selects(titles)
-    index = TitleIndex(titles, sheet.entity.names, sheet.found.subject.preset.pooling)
+    named = examples.entity.selects(titles)
+    index = TitleIndex(titles, examples.entity.names, examples.found.subject.preset.pooling)
     labels = [
         _label(int((named[holding] & (searched_for[holding] == number)).sum()), result)
         for number, (holding, result) in enumerate(
@@ -57,7 +58,7 @@ def apply(call: Call, sheet: Sheet, server: Searxng, searches: int) -> None:
         if len(failures) == len(rows):
             raise HubbubError(f"{account} {reason}. Check the server, then call again.")
         call.notes.add(f"{account} {reason}, and gave no label. Call again to retry only those.")
-    sheet.give("search", rows, labels)
+    examples.give("search", rows, labels)
 
 
 def _label(hits: int, result: Result) -> bool | None:
@@ -67,18 +68,20 @@ def _label(hits: int, result: Result) -> bool | None:
     return is_aspect(hits, len(result.titles))
 
 
-def _chosen(sheet: Sheet, count: int) -> Ints:
+def _chosen(examples: Examples, count: int) -> Ints:
     """A sample in proportion to diversity. A larger one holds a smaller, so none is wasted."""
-    rows = sheet.open_rows
-    draws = np.array([zlib.crc32(phrase.encode()) + 1 for phrase in sheet.phrases(rows)])
-    return rows[np.argsort(draws / sheet.found.columns["diversity"][rows], kind="stable")[:count]]
+    rows = examples.open_rows
+    draws = np.array([zlib.crc32(phrase.encode()) + 1 for phrase in examples.phrases(rows)])
+    return rows[
+        np.argsort(draws / examples.found.columns["diversity"][rows], kind="stable")[:count]
+    ]
 
 
-def _query(sheet: Sheet, phrase: str, lang: str) -> Query:
-    names = sheet.entity.keywords if sheet.found.subject.preset.searches_by_name else ()
-    names = () if sheet.entity.is_everything else names
+def _query(examples: Examples, phrase: str, lang: str) -> Query:
+    names = examples.entity.keywords if examples.found.subject.preset.searches_by_name else ()
+    names = () if examples.entity.is_everything else names
     # Titles are matched by keyword, so the query uses one: the first in the phrase's script.
-    name = min(names, key=lambda name: name.isascii() != (lang == "en"), default="")
+    name = min(names, key=lambda name: by_script(name).script != BY_CODE[lang].script, default="")
     return " ".join(_NOT_WORDS.sub("", f"{name} {phrase}").split()), lang
 
 

@@ -15,14 +15,16 @@ FEW_LABELS = 20
 VOTES_WORTH = 300
 
 
-class Sheet:
+class Examples:
     """Starts with the analyst's corrections and the vote. Other sources replace only votes."""
 
     def __init__(self, found: Candidates) -> None:
         self.found = found
         self.is_aspect: Bools = np.array(found.columns["label"], np.bool_)
         self.is_known: Bools = np.ones(len(found), np.bool_)
-        self.sources = np.where(found.columns["is_corrected"], CORRECTION, VOTE).astype(object)
+        self.sources = np.where(found.table["correction"].is_valid(), CORRECTION, VOTE).astype(
+            object
+        )
 
     @property
     def entity(self) -> Entity:
