@@ -130,3 +130,9 @@ def test_honours_enable_external_access(dumps):
         con.execute("SET enable_external_access = false")
         with pytest.raises(duckdb.InvalidInputException, match="enable_external_access"):
             import_all(con, dumps)
+
+
+@pytest.mark.parametrize("pattern", ["", "*pages-articles*"])
+def test_the_feed_that_announces_a_dump_is_skipped(con, dumps, pattern):
+    (dumps / "enwiki-latest-pages-articles.xml.bz2-rss.xml").write_text("<rss><channel/></rss>")
+    assert import_all(con, dumps / pattern)[0][:2] == ("en", 9)

@@ -1,6 +1,7 @@
 """The dumps that a call names, checked before hours are spent reading them."""
 
 import glob
+import re
 import tempfile
 from itertools import islice
 from pathlib import Path
@@ -11,8 +12,10 @@ from hubbub.errors import HubbubError
 from hubbub.knowledge.dumps import Dump
 from hubbub.results.call import Call
 
-# What is read of a folder, which often holds indexes and checksums too.
-FOLDER_PATTERNS = ("*pages-articles*.xml*", "*langlinks.sql*")
+# What is read of a folder, which often holds indexes, checksums and unfinished downloads too.
+DUMP_NAME = re.compile(r".*(pages-articles.*\.xml(-p\d+p\d+)?|langlinks\.sql)(\.bz2|\.gz)?")
+# Wikimedia announces each dump in a feed named after it.
+FEED_ENDING = "-rss.xml"
 
 
 def find_dumps(call: Call, patterns: list[str]) -> list[Dump]:
@@ -54,10 +57,12 @@ def _expand(pattern: str) -> list[Path]:
     if path.is_file():
         return [path]
     if pattern and path.is_dir():
-        found = [file for name in FOLDER_PATTERNS for file in path.glob(name)]
+        found = [file for file in path.iterdir() if DUMP_NAME.fullmatch(file.name)]
     else:
         found = list(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
-    if not (files := [file for file in found if file.is_file()]):
+    if not (
+        files := [file for file in found if file.is_file() and not file.name.endswith(FEED_ENDING)]
+    ):
         raise HubbubError(
             f"No dump found at '{pattern}'. Download one from dumps.wikimedia.org and name it."
         )
