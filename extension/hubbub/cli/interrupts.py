@@ -2,8 +2,10 @@
 
 import itertools
 import os
-from collections.abc import Callable
+import signal
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from typing import TypeVar
 
 from duckdb import DuckDBPyConnection
@@ -31,8 +33,20 @@ def interruptible(connection: DuckDBPyConnection, work: Callable[[], Result]) ->
                 pass
         except KeyboardInterrupt:
             _cancel(connection, is_running)
+            if running.exception() is None:
+                say("The statement had already finished.")
             raise
         return running.result()
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Ignore Ctrl-C while work that can no longer be cancelled is brought to its end."""
+    previous = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
 
 
 def _cancel(connection: DuckDBPyConnection, is_running: Callable[[], bool]) -> None:

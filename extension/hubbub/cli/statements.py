@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection, Statement, StatementType
 from hubbub.cli import output
 from hubbub.cli.interrupts import interruptible
 
-_WRITERS = {"table": output.write_table, "csv": output.write_csv, "json": output.write_json}
+WRITERS = {"table": output.write_table, "csv": output.write_csv, "json": output.write_json}
 _STATUS_COLUMNS = (["Count"], ["Success"])
 
 
@@ -65,5 +65,5 @@ def _run(
         return False
     if has_printed:
         print()
-    _WRITERS[output_format](rows)
+    WRITERS[output_format](rows)
     return True

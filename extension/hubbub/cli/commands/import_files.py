@@ -1,4 +1,5 @@
 import re
+from contextlib import ExitStack
 from typing import Annotated, Any
 
 import duckdb
@@ -6,8 +7,10 @@ import typer
 
 from hubbub.cli.commands.options import Database, Format
 from hubbub.cli.database import open_database
-from hubbub.cli.statements import run_script
-from hubbub.db.executor import literal
+from hubbub.cli.interrupts import interruptible, uninterrupted
+from hubbub.cli.statements import WRITERS
+from hubbub.cli.terminal import say
+from hubbub.db.executor import Executor, Sql, literal, read_query
 from hubbub.errors import HubbubError
 
 
@@ -19,7 +22,7 @@ def import_files(
     database: Database,
     files: Annotated[list[str], typer.Argument(metavar="FILE", help="Files, folders or globs.")],
     id: Annotated[str | None, _column("the tweet's id")] = None,
-    created_at: Annotated[str | None, _column("its time")] = None,
+    created_at: Annotated[str | None, _column("its time; or one date for undated rows")] = None,
     text: Annotated[str | None, _column("its text")] = None,
     author: Annotated[str | None, _column("its author")] = None,
     lang: Annotated[str | None, _column("its language")] = None,
@@ -58,11 +61,21 @@ def import_files(
         for name, value in options.items()
         if value is not None
     ]
-    with open_database(database, create=True) as connection:
+    statement = f"CALL import_tweets({', '.join(arguments)})"
+    with ExitStack() as after_closing, open_database(database, create=True) as connection:
+        earlier = Executor(connection).value(Sql("SELECT count(*) FROM main.import_files"))
         try:
-            run_script(connection, f"CALL import_tweets({', '.join(arguments)})", output_format)
+            interruptible(connection, lambda: connection.execute(statement).fetchall())
+            after_closing.enter_context(uninterrupted())
         except duckdb.Error as error:
             raise HubbubError(_with_flags(str(error), list(options))) from None
+        except KeyboardInterrupt:
+            # However the statement ended, only the database knows whether it had committed.
+            after_closing.enter_context(uninterrupted())
+            if Executor(connection).value(Sql("SELECT count(*) FROM main.import_files")) == earlier:
+                raise
+            say("It was too late to cancel: the import is complete.")
+        WRITERS[output_format](connection.sql(read_query("cli/imported"), params=[earlier]))
 
 
 def _with_flags(message: str, names: list[str]) -> str:
