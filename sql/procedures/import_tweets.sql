@@ -12,4 +12,4 @@ FROM hubbub_internal.call(
     },
     NULL::STRUCT(imported BIGINT, duplicates BIGINT, rejected BIGINT)
 );
-COMMENT ON MACRO TABLE import_tweets IS 'Appends a file, folder, zip file or glob of exports, or a list of those, to the table tweets, in one transaction. The arguments id to retweet_of name columns; the others state what a file leaves open. Records that cannot be read go to import_rejects.';
+COMMENT ON MACRO TABLE import_tweets IS 'Appends a file, folder, zip or tar file or glob of exports, or a list of those, to the table tweets, in one transaction. The arguments id to retweet_of name columns, though created_at may be one date for files that have none; the others state what a file leaves open. Records that cannot be read go to import_rejects.';

@@ -1,11 +1,15 @@
+import json
 import signal
 import threading
 import time
+from pathlib import Path
 
 import pytest
 
 import hubbub
 from hubbub import definitions
+from hubbub.cli import statements
+from hubbub.importing import pipeline
 
 
 @pytest.fixture(autouse=True)
@@ -36,3 +40,32 @@ def test_ctrl_c_cancels_a_call_and_undoes_it(hubbub_cli, monkeypatch):
     assert not ran_out.is_set()
     with hubbub.connect("my.duckdb") as con:
         assert con.sql("FROM entity_keywords").fetchall() == []
+
+
+def then_ctrl_c(function, pause):
+    def interrupted(*arguments):
+        result = function(*arguments)
+        signal.raise_signal(signal.SIGINT)
+        time.sleep(pause)
+        return result
+
+    return interrupted
+
+
+@pytest.mark.parametrize("moment", ["before the commit", "after it", "while printing"])
+def test_the_outcome_of_an_interrupted_import_is_true(hubbub_cli, monkeypatch, moment):
+    if moment == "while printing":
+        monkeypatch.setitem(statements.WRITERS, "json", then_ctrl_c(statements.WRITERS["json"], 0))
+    else:
+        step = "store" if moment == "before the commit" else "_finish"
+        monkeypatch.setattr(pipeline, step, then_ctrl_c(getattr(pipeline, step), 1))
+    Path("a.csv").write_text("date,text\n2013-03-05,first\n")
+    outcome = hubbub_cli("import", "my.duckdb", "a.csv", "--format", "json")
+    if moment == "before the commit":
+        assert (outcome.code, outcome.err.splitlines()[-1]) == (130, "Cancelled.")
+        assert not Path("my.duckdb").exists()
+    else:
+        assert (outcome.code, json.loads(outcome.out)[0]["imported"]) == (0, 1)
+        assert "Cancelled" not in outcome.err
+        with hubbub.connect("my.duckdb") as con:
+            assert con.sql("SELECT text FROM tweets").fetchall() == [("first",)]

@@ -56,5 +56,6 @@ def bring(shared_con, tmp_path):
     yield Importer(shared_con, tmp_path)
     shared_con.execute(
         "DROP TABLE IF EXISTS tweets; RESET GLOBAL TimeZone; "
-        "DELETE FROM import_files; DELETE FROM import_rejects; DELETE FROM import_leftovers"
+        "DELETE FROM import_files; DELETE FROM import_rejects; DELETE FROM import_leftovers; "
+        "DELETE FROM hubbub_internal.import_ends"
     )

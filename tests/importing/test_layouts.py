@@ -28,6 +28,14 @@ COMMIT = {"collection": "app.bsky.feed.post", "rkey": "3k", "record": SKEET["rec
 TOOT = {"id": "103755", "created_at": ISO, "account": {"acct": "ann"}, "language": "en"}
 HTML = '<p>a &amp; b<br />it&#39;s <a href="x">#<span>hot</span></a></p><p>&lt;3</p>'
 WEIBO = {"id": 4478000000000123, "created_at": "2020-03-03T03:54:56", "reposts_count": 0}
+LONG_TWEET = {"rest_id": "77", "legacy": {"full_text": "cut…"}}
+LONG_TWEET |= {"note_tweet": {"note_tweet_results": {"result": {"text": "whole"}}}}
+
+
+def web_retweet(original):
+    legacy = {"created_at": V1_TIME, "full_text": "RT @bob: cu…"}
+    return {"rest_id": ID, "legacy": legacy | {"retweeted_status_result": {"result": original}}}
+
 
 JSON_EXPORTS = {
     "v1 long": (
@@ -156,6 +164,35 @@ JSON_EXPORTS = {
         },
         ("4478000000000123", UTC, "你好[心]", "安", None, None),
     ),
+    "twitter-web-exporter": (
+        {"id": ID, "created_at": "2020-03-03 03:54:56 +08:00", "full_text": "RT @bob: a &amp; b"}
+        | {"screen_name": "ann", "retweeted_status": "77"},
+        (ID, UTC, "RT @bob: a & b", "ann", None, "77"),
+    ),
+    "web client's retweet of a long tweet": (
+        web_retweet(LONG_TWEET),
+        (ID, UTC, "RT @bob: whole", None, None, "77"),
+    ),
+    "web client's retweet of a limited tweet": (
+        web_retweet({"tweet": LONG_TWEET}),
+        (ID, UTC, "RT @bob: whole", None, None, "77"),
+    ),
+    "weibo-crawler's bare repost": (
+        WEIBO | {"text": "转发微博", "retweet": {"id": 77, "screen_name": "博", "text": "原文"}},
+        ("4478000000000123", UTC, "RT @博: 原文", None, None, "77"),
+    ),
+    "bluesky post from a wrong clock": (
+        SKEET | {"indexedAt": ISO, "record": {"createdAt": "2090-01-01T00:00:00Z", "text": "a"}},
+        (URI, UTC, "a", "ann", None, None),
+    ),
+    "bluesky repost": (
+        {"post": SKEET, "reason": {"by": {"handle": "cy"}, "indexedAt": "2022-02-02T02:02:02Z"}},
+        (f"{URI}#reposted-by-cy", "2022-02-02 02:02:02", "RT @ann: a &amp; b", "cy", "en", URI),
+    ),
+    "mastodon warning and list": (
+        TOOT | {"spoiler_text": "Gripe", "content": "<ol><li>a</li><li>b</li></ol><p>&#233;</p>"},
+        ("103755", UTC, "Gripe\n\na\nb\n\né", "ann", "en", None),
+    ),
     "dotted keys": (
         {"id": 1, "created_at": ISO, "text": "hi", "user.screen_name": "ann"},
         ("1", UTC, "hi", "ann", None, None),
@@ -167,6 +204,11 @@ TABLES = {
         "id,conversation_id,referenced_tweets.retweeted.id,author_id,created_at,text,lang,"
         f"author.created_at,author.username\n{ID},1,77,5,{ISO},a\\nb,en,2018-01-01,ann",
         (ID, UTC, "a\nb", "ann", "en", "77"),
+    ),
+    "twarc-csv's retweet": (
+        "id,referenced_tweets.retweeted.id,retweeted_username,created_at,text\n"
+        f"{ID},77,bob,{ISO},a\\nb &amp; c",
+        (ID, UTC, "RT @bob: a\nb & c", None, None, "77"),
     ),
     "twint": (
         "id,created_at,date,time,timezone,user_id,username,name,tweet,language,retweet_id\n"
@@ -231,7 +273,7 @@ def test_notices_in_a_stream_are_rejected_and_kept(bring):
     notice = {"delete": {"status": {"id_str": "9"}}}
     assert bring.lines(notice, V1 | {"text": "hi"}, {"limit": {"track": 4}}) == (1, 0, 2)
     kept = bring.rows("position, reason, record", "import_rejects")
-    assert kept[0] == (1, "no text", json.dumps(notice))
+    assert kept[0] == (1, "a notice of deletion", json.dumps(notice))
 
 
 @pytest.mark.parametrize("orient", ["records", "columns", "index", "split", "table"])
@@ -267,6 +309,29 @@ def test_archive_gives_whole_tweets_and_no_private_messages(bring, zipped):
     assert sorted(bring.rows("text, author")) == [(note["core"]["text"], "ann"), ("b", "ann")]
 
 
+def test_long_tweets_of_one_second_each_get_their_own_text(bring):
+    start = "My long report on the new toaster, "
+    wholes = [f"{start}page 1: a & b, and so on", f"{start}page 2: c and d, and so on"]
+    cut = [f"{start}page 1: a &amp; b… https://t.co/x", f"@bob {start}page 2: c…", start.strip()]
+    parts = {
+        "tweets": [{"id_str": n, "created_at": V1_TIME, "full_text": t} for n, t in enumerate(cut)],
+        "note-tweet": [{"noteTweet": {"createdAt": ISO, "core": {"text": t}}} for t in wholes],
+    }
+    for name, records in parts.items():
+        bring.write(
+            f"{name}.js", f"window.YTD.{name.replace('-', '_')}.part0 = {json.dumps(records)}"
+        )
+    bring.call(bring.folder / "tweets.js")
+    assert bring.column("text") == [wholes[0], f"@bob {wholes[1]}", start.strip()]
+
+
+def test_every_post_of_a_deep_bluesky_thread(bring):
+    thread = {"post": SKEET | {"uri": f"{URI}0"}}
+    for number in range(1, 30):
+        thread = {"post": SKEET | {"uri": f"{URI}{number}"}, "replies": [thread]}
+    assert bring.lines({"thread": thread | {"parent": {"post": SKEET}}}) == (31, 0, 0)
+
+
 def test_other_columns_stay_reachable(bring):
     bring(f"id,date,text,Mood's {{score}}\n1,{UTC},hi,0.5")
     bring.lines({"id": 2, "date": UTC, "text": "ho", "Mood's {score}": 0.25})
@@ -279,10 +344,3 @@ def test_arguments_name_columns(bring):
     assert bring.rows("id, text, author, extra ->> 'text'") == [("1", "hi", "ann", "other")]
     assert bring.lines({"id": 2, "date": UTC, "a": {"b": "deep"}}, text="a.b") == (1, 0, 0)
     assert "no column 'wo'" in bring.refusal(content, text="wo")
-
-
-def test_unknown_columns_are_listed_with_the_argument_to_use(bring):
-    message = bring.refusal(f"nr,wann,was\n1,{UTC},hi there")
-    assert "'nr', 'wann', 'was'" in message
-    assert "text :=" in message
-    assert "created_at :=" in bring.refusal(f"nr,wann,was\n1,{UTC},hi", text="was")

@@ -16,9 +16,57 @@ def export(*rows, header="id,date,text"):
     return "\n".join([header, *(f"{id},2020-01-01 10:00,{rest}" for id, rest in rows)]) + "\n"
 
 
-def test_a_real_id_is_one_tweet_whatever_its_text(bring):
-    assert bring(export((ID, "a"), (ID, "a"), (ID + 2, "a"))) == (2, 1, 0)
-    assert bring(export((ID, "a, shortened".replace(",", "")))) == (0, 1, 0)
+def test_a_real_id_is_one_tweet_and_its_whole_text_wins(bring):
+    assert bring(export((ID, "a b…"), (ID, "a b…"), (ID + 2, "a"))) == (2, 1, 0)
+    assert bring(export((ID, "a b c"))) == bring(export((ID, "a…"))) == (0, 1, 0)
+    assert bring.column("text") == ["a b c", "a"]
+
+
+def test_another_text_under_a_real_id_is_kept_or_reported(bring, caplog):
+    assert bring(export((ID, "first"), (ID, "second"))) == (2, 0, 0)
+    assert bring(f"id,date,text\n{ID},2020-06-01,months later") == (1, 0, 0)
+    assert not caplog.text
+    assert bring(export((ID, "edited"))) == (0, 1, 0)
+    assert "1 duplicate(s) have the id and the day" in caplog.text
+
+
+@pytest.mark.parametrize("id", ["", "7", str(ID)])
+def test_a_text_stored_with_its_escapes_is_still_a_duplicate(bring, id):
+    bring(export((id, "a & b")))
+    bring.con.execute(
+        "UPDATE tweets SET text = 'a &amp; b', id = if(id LIKE 'h%', 'h' || repeat('0', 20), id)"
+    )
+    assert bring(export((id, "a &amp; b"))) == (0, 1, 0)
+
+
+def test_a_tweet_stored_without_its_id_is_not_stored_again_with_it(bring):
+    bring(export(("", "a")))
+    assert bring(export((ID, "a"), (ID + 2, "a"))) == (1, 1, 0)
+
+
+GROWING = {
+    "ids": f'id,date,text\n{ID},2020-01-01,a\n{ID + 2},2020-01-12 10:30,"b &amp; c,\nd 武"\n',
+    "row numbers": 'id,text,date,mood\n1,a,2020-01-01,up\n2,"b, c",2020-01-12 10:30,down\n',
+    "no ids": "date,text\n2020-01-01,a\n2020-01-12,b c d\n",
+    "JSON": '{"date": "2020-01-01", "text": "a"}\n{"date": "2020-01-12", "text": "b"}\n',
+}
+
+
+@pytest.mark.parametrize("name", GROWING)
+def test_a_file_imported_while_it_grows_ends_as_if_imported_whole(bring, name):
+    content = GROWING[name].encode()
+    for size in [*range(len(content) - 14, len(content), 2), len(content)]:
+        bring(content[:size])
+    in_steps = bring.rows("*"), bring.rows("*", "import_rejects")
+    bring.con.execute("DROP TABLE tweets")
+    assert bring(content, "whole") == (2, 0, 0)
+    assert in_steps == (bring.rows("*"), [])
+
+
+def test_another_export_under_the_same_name_takes_nothing_back(bring):
+    bring(export((1, "good")).rstrip())
+    assert bring(export((2, "good and cheap"))) == (1, 0, 0)
+    assert bring.column("text") == ["good", "good and cheap"]
 
 
 @pytest.mark.parametrize(

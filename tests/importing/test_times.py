@@ -35,6 +35,11 @@ SPELLINGS = [
     "3/14/20 7:54 PM",
     "2020年3月14日 19:54",
     "2020年03月14日 星期六 下午7时54分",
+    "14 mars 2020 à 19:54",
+    "14. März 2020 um 19:54",
+    "14 de marzo de 2020 19:54",
+    "2020년 3월 14일 19:54",
+    "2020-03-14 19:54 来自网页",
     "20200314195400",
     "1584215640",
     "1584215640.0",
@@ -119,6 +124,19 @@ def test_missing_year_is_asked_for(bring, time):
     assert "year :=" in bring.refusal(content)
     bring(content, year=2020)
     assert bring.column("created_at::VARCHAR") == [UTC]
+
+
+def test_times_as_weibo_s_pages_show_them_come_from_the_ids(bring):
+    ids = [(1584215640 + 60 * n - 515483463 << 22) + 1 for n in range(4)]
+    times = ["03月15日 03:54", "03月15日 03:55 转赞人数超过10", "今天03:56", "3分钟前"]
+    rows = "".join(f"{id},好{id},{time}\n" for id, time in zip(ids, times, strict=True))
+    assert bring("mid,content,time\n" + rows) == (4, 0, 0)
+    assert bring.column("created_at::VARCHAR") == [f"2020-03-14 19:{n}:00" for n in range(54, 58)]
+    assert "year :=" in bring.refusal(f"mid,content,time\n{ids[0]},好,07月01日 10:00")
+
+
+def test_a_parent_s_id_gives_its_comments_no_time(bring):
+    assert "created_at :=" in bring.refusal(f"id,text\n{ID},a\n{ID},b")
 
 
 def test_timezone_moves_local_times_only(bring):

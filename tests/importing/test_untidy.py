@@ -12,8 +12,7 @@ import duckdb
 import openpyxl
 import pytest
 
-from hubbub.importing import blocks, documents, records
-from hubbub.importing.unrestricted import import_unrestricted
+from hubbub.importing import documents, readers
 
 HEADER = ["id", "created_at", "text", "mood"]
 ROWS = [
@@ -148,35 +147,9 @@ def test_json_records_across_blocks(bring, monkeypatch, block, indent):
     assert bring(json.dumps(nested, indent=indent), "a.json") == (3, 0, 0)
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_blocks_hold_the_same_rows_as_python_reads_one_by_one(bring, monkeypatch, seed):
-    rng = random.Random(seed)
-    texts = ["a", "b, c", '"d" e', "f\ng", "h\r\n", " i", "武"]
-    rows = [(f"{n}", "2020-01-01", rng.choice(texts), rng.choice(texts)) for n in range(300)]
-    body = table(rows, lineterminator=rng.choice(["\n", "\r\n"])).encode()
-    for _ in range(12):
-        body = damaged(body, rng)
-    path = str(bring.write("a.csv", table([HEADER]).encode() + body))
-
-    def outcome():
-        bring.con.execute("DROP TABLE IF EXISTS tweets; DELETE FROM import_rejects")
-        import_unrestricted(bring.con, path, encoding="utf-8", date_format="%Y-%m-%d", year=2020)
-        return bring.rows("*"), bring.rows("*", "import_rejects")
-
-    with monkeypatch.context() as patch:
-        patch.setattr(blocks, "_is_tidy", lambda *_: False)
-        one_by_one = outcome()
-    monkeypatch.setattr(blocks, "BLOCK_BYTES", rng.choice([2, 50, 200]))
-    monkeypatch.setattr(records, "BATCH_RECORDS", 128)
-    assert all(one_by_one)
-    assert outcome() == one_by_one
-
-
 @pytest.mark.parametrize("name", ["a.xlsx", "a.csv", "a.json"])
 def test_many_batches_keep_their_order(bring, monkeypatch, name):
-    monkeypatch.setattr(records, "TABLE_RECORDS", 70)
-    monkeypatch.setattr(records, "BATCH_RECORDS", 200)
-    monkeypatch.setattr(blocks, "BLOCK_BYTES", 1000)
+    monkeypatch.setattr(readers, "BATCH_RECORDS", 200)
     rows = [HEADER, *([f"{n}", "2020-01-01", "a", "up"] for n in range(900))]
     book = openpyxl.Workbook()
     for row in rows:
@@ -211,7 +184,7 @@ def test_parquet(bring, author):
     ).write_parquet(str(path))
     assert bring.call(path) == (1, 0, 0)
     assert bring.rows("id, created_at::VARCHAR, author") == [("7", "2020-01-01 00:00:00", "ann")]
-    assert import_unrestricted(bring.con, str(path)) == (0, 1, 0)
+    assert bring(bz2.compress(path.read_bytes()), "for Python to read") == (0, 1, 0)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -242,7 +215,7 @@ def test_duckdb_and_python_read_any_text_alike(bring, seed):
     )
     assert bring.call(path) == (80, 0, 0)
     assert bring.column("text") == texts
-    assert import_unrestricted(bring.con, str(path)) == (0, 80, 0)
+    assert bring(bz2.compress(path.read_bytes()), "for Python to read") == (0, 80, 0)
 
 
 def damaged(content, rng):

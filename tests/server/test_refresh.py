@@ -2,12 +2,13 @@
 
 import logging
 import time
+from types import SimpleNamespace
 
 import pytest
 
 import hubbub
 from hubbub.errors import HubbubError
-from hubbub.server import refresh
+from hubbub.server import refresh, watching
 from hubbub.server.listener import serving
 from hubbub.server.settings import Settings
 
@@ -17,7 +18,9 @@ COUNT_TWEETS = "CALL define_entity('count', [(SELECT 'n' || count(*) FROM tweets
 
 @pytest.fixture
 def inbox(tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(refresh, "SETTLE_SECONDS", 0.05)
+    monkeypatch.setattr(watching, "SETTLE_SECONDS", 0.05)
+    monkeypatch.setattr(watching, "GROW_SECONDS", 0.2)
+    monkeypatch.setattr(watching, "RETRY_SECONDS", (0.05, 0.2))
     caplog.set_level(logging.INFO, "hubbub.server")
     (tmp_path / "inbox").mkdir()
     return tmp_path / "inbox"
@@ -52,6 +55,57 @@ def test_exports_come_in_and_results_follow(serve, inbox, caplog):
     deliver(inbox / "march" / "c.csv", HEADER + "3,2013-03-03,nested\n")
     wait_for(lambda: server.rows("SELECT keyword FROM entity_keywords") == [("n3",)])
     assert "not allowed" in server.error(f"FROM '{inbox}/march/c.csv'")[1]
+
+
+def texts(server):
+    has_table = server.rows("SHOW TABLES LIKE 'tweets'")
+    return sorted(text for (text,) in server.rows("SELECT text FROM tweets")) if has_table else []
+
+
+def test_a_record_cut_short_by_a_slow_copy_ends_up_whole(serve, inbox):
+    (inbox / "a.csv").write_text(HEADER + "1,2013-03-01,first\n2,2013-03-01,half a tw")
+    server = serve("SELECT 1", watch=inbox)
+    wait_for(lambda: texts(server))
+    with (inbox / "a.csv").open("a") as file:
+        file.write("eet\n3,2013-03-01,last\n")
+    wait_for(lambda: "last" in texts(server))
+    assert texts(server) == ["first", "half a tweet", "last"]
+
+
+def test_a_file_that_never_rests_is_due_all_the_same(inbox, tmp_path, monkeypatch):
+    clock = [0.0]
+    monkeypatch.setattr(watching, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+    monkeypatch.setattr(watching, "GROW_SECONDS", 10)
+    (tmp_path / "db").touch()
+    folder, imported_at = watching.WatchedFolder(inbox, tmp_path / "db"), []
+    with (inbox / "a.csv").open("a", buffering=1) as file:
+        for clock[0] in range(0, 50, 2):
+            file.write("more\n")
+            for export in folder.due():
+                imported_at.append(clock[0])
+                export.done(seconds=4 if clock[0] == 20 else 0, has_failed=False)
+    assert imported_at == [10, 20, 40]
+
+
+def test_a_failure_is_listed_once_retried_and_blocks_no_neighbour(serve, inbox, monkeypatch):
+    real, attempts = refresh.import_unrestricted, []
+
+    def at_first_failing(connection, path, **options):
+        if path.endswith("a.csv") and len(attempts) < 3:
+            attempts.append(path)
+            raise OSError("No space left on device")
+        return real(connection, path, **options)
+
+    monkeypatch.setattr(refresh, "import_unrestricted", at_first_failing)
+    (inbox / "day").mkdir()
+    deliver(inbox / "day" / "a.csv", HEADER + "1,2013-03-01,retried\n")
+    deliver(inbox / "day" / "b.csv", "no,such\ncolumns,here\n")
+    deliver(inbox / "day" / "c.csv", HEADER + "2,2013-03-01,neighbour\n")
+    server = serve("SELECT 1", watch=inbox)
+    wait_for(lambda: texts(server) == ["neighbour", "retried"])
+    failed = server.rows("SELECT file, read_as FROM import_files WHERE read_as LIKE 'Failed%'")
+    assert [file[-5:] for file, _ in failed] == ["a.csv", "b.csv"]
+    assert "No space left" in failed[0][1] and "'no', 'such'" in failed[1][1]
 
 
 def test_the_owner_states_what_exports_do_not_say(serve, inbox):

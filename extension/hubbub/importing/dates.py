@@ -7,30 +7,37 @@ million tweets come to a few hundred spellings, and one file's are judged togeth
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
 from hubbub.errors import HubbubError
 from hubbub.importing.options import YEARS, Options
 
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+# How each month's name begins in English, French, German, Spanish, Portuguese, Italian, Dutch and
+# Indonesian.
+MONTHS = """jan|ene|gen f[eé]v|feb m[aä]r|maa|mrt a[pvb]r ma[yig]|mei jun|juin|giu jul|juil|lug
+    aug|ao[uû]|ag[ou] se[pt] o[ckut]t nov d[eé][czs]|dic""".split()  # noqa: SIM905
+MONTH = re.compile(rf"(?<![^\W\d])(?:{'|'.join(MONTHS)})[^\W\d]*")
 # Hours ahead of UTC. CST, IST and BST each name several zones, and so are left out.
 ZONES = {
     "z": 0, "utc": 0, "gmt": 0, "est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8,
     "pdt": -7, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "hkt": 8, "sgt": 8, "jst": 9, "kst": 9,
-    "aest": 10, "aedt": 11,
+    "aest": 10, "aedt": 11, "wib": 7,
 }  # fmt: skip
-MONTH = re.compile(rf"(?<![a-z])({'|'.join(MONTHS)})[a-z]*")
 OFFSET = re.compile(r"(?<=@)[ a-z]*?(?:utc|gmt)? ?([+-])(\d\d?):?(\d\d)?\b")
 MERIDIEM = re.compile(r"(?<![a-z])([ap])\.?m\b|(上午|凌晨)|(下午|晚上)")
+# What web pages put around a date: "Reviewed in Spain on", "Posted:", "编辑于", a place, "来自...".
+CAPTION = re.compile(
+    r"^reviewed in .* on |^[a-z]+: |^\D\D于|(?<=[\d@日]) (?![星周])[\u4e00-\u9fff].*"
+)
 FILLER = re.compile(
-    r"\(.*\)|\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\b(at|of)\b|(?<=\d)(st|nd|rd|th|t)\b"
-    r"|(星期|周).|[年月日号分秒]"
+    r"\(.*\)|\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\b(at|of|de|à|um)\b|(?<=\d)(st|nd|rd|th|er|t)\b"
+    r"|(星期|周).|[年月日号分秒년월일]"
 )
 WORD = re.compile(r"[^\W\d_]+")
 FORMATS = {"dmy": "%d/%m/%Y", "mdy": "%m/%d/%Y", "ymd": "%y/%m/%d"}
 FIRST_TWEET_YEAR = 2006
+LEAP_YEAR = 2000  # stands in for a missing one, to tell 02-29 from what is no date at all
 NUMERIC = re.compile(r"\d\d?([/.-])\d\d?\1\d{4}( \d\d?:\d\d(:\d\d)?( [AP]M)?)?", re.ASCII)
 
 
@@ -41,8 +48,7 @@ class Example(NamedTuple):
     day_in_id: date | None
 
 
-@dataclass(frozen=True)
-class Spelling:
+class Spelling(NamedTuple):
     """What a spelling may mean."""
 
     dates: Mapping[str, date]  # under each order of day, month and year that gives a date
@@ -50,27 +56,20 @@ class Spelling:
     lacks_year: bool
     meridiem: str | None
     offset_minutes: int | None
-    unknown_zone: str | None
+    has_unknown_zone: bool
 
 
-class Guess(NamedTuple):
-    """Formats for strptime, and a LIKE pattern for the digits that it would let go missing."""
-
-    month_first: str
-    day_first: str
-    pattern: str
-
-
-def guess_format(times: Iterable[str]) -> Guess | None:
-    """For times such as 3/14/2020 19:54, which SQL reads much faster by a format."""
+def guess_format(times: Iterable[str]) -> str:
+    """SQL for times such as 3/14/2020 19:54, which it reads much faster by a format. The month is
+    taken to come first wherever it can."""
     if (match := next(filter(None, map(NUMERIC.fullmatch, times)), None)) is None:
-        return None
+        return "NULL::TIMESTAMP"
     mark, clock, seconds, meridiem = match.groups()
     rest, pattern = f"{mark}%Y", f"%{mark}____"
     if clock:
         rest += f" {'%I' if meridiem else '%H'}:%M" + ":%S" * bool(seconds) + " %p" * bool(meridiem)
         pattern += " %:__" + ":__" * bool(seconds) + " _M" * bool(meridiem)
-    return Guess(f"%m{mark}%d{rest}", f"%d{mark}%m{rest}", pattern)
+    return f"hubbub_guess(written_time, '{pattern}', '%m{mark}%d{rest}', '%d{mark}%m{rest}')"
 
 
 def read_spelling(written: str, year: int | None) -> Spelling | None:
@@ -80,44 +79,32 @@ def read_spelling(written: str, year: int | None) -> Spelling | None:
     if match := MERIDIEM.search(text):
         meridiem = match[1] or ("a" if match[2] else "p")
         text = text.replace(match[0], " ", 1)
+    text = CAPTION.sub("", text)
     if match := OFFSET.search(text):
         offset = int(f"{match[1]}1") * (60 * int(match[2]) + int(match[3] or 0))
         text = text[: match.start()] + " " + text[match.end() :]
-    month = MONTH.search(text)
-    is_chinese = "月" in text
     before, _, after = FILLER.sub(" ", MONTH.sub(" ", text, count=1)).partition("@")
-    if WORD.search(before):
-        return None
     zone = " ".join(WORD.findall(after))
     if offset is None and zone in ZONES:
         offset = 60 * ZONES[zone]
     numbers = re.findall(r"[0-9]+", f"{before} {after}")
-    if month:
-        # Put it as day, month, year.
+    if month := MONTH.search(text):
         numbers.sort(key=lambda number: len(number) == 4)
-        numbers.insert(1, str(MONTHS.index(month[1]) + 1))
-    orders = ["dmy"] if month else _orders(numbers, is_chinese)
-    # A leap year stands in for a missing one, to tell 02-29 from what is no date at all.
-    dates = {order: day for order in orders if (day := _date(numbers, order, year or 2000))}
-    if not dates:
+        numbers.insert(1, next(str(n) for n, m in enumerate(MONTHS, 1) if re.match(m, month[0])))
+    if WORD.search(before) or len(numbers) not in (2, 3) or max(map(len, numbers)) > 4:
         return None
-    unknown_zone = zone.upper() if zone and offset is None else None
-    return Spelling(dates, len(orders) > 1, len(numbers) == 2, meridiem, offset, unknown_zone)
-
-
-def _orders(numbers: list[str], is_chinese: bool) -> list[str]:
-    if len(numbers) == 2:
-        return ["mdy"] if is_chinese else ["dmy", "mdy"]
-    if len(numbers) != 3:
-        return []
-    if len(numbers[0]) == 4 or is_chinese:
-        return ["ymd"]
-    return ["dmy", "mdy", "ymd"] if len(numbers[0]) == len(numbers[2]) == 2 else ["dmy", "mdy"]
+    if month:
+        orders = ["dmy"]
+    elif "月" in text or len(numbers[0]) == 4:
+        orders = ["ymd" if len(numbers) == 3 else "mdy"]
+    else:
+        orders = ["dmy", "mdy"] + ["ymd"] * (list(map(len, numbers[::2])) == [2, 2])
+    dates = {order: day for order in orders if (day := _date(numbers, order, year or LEAP_YEAR))}
+    facts = len(orders) > 1, len(numbers) == 2, meridiem, offset, bool(zone) and offset is None
+    return Spelling(dates, *facts) if dates else None
 
 
 def _date(numbers: list[str], order: str, year: int) -> date | None:
-    if not 2 <= len(numbers) <= 3 or max(map(len, numbers)) > 4:
-        return None
     parts = {"y": year} | dict(zip(order, map(int, numbers), strict=False))
     if parts["y"] < 100:
         parts["y"] += 2000
@@ -130,19 +117,25 @@ def _date(numbers: list[str], order: str, year: int) -> date | None:
 
 
 def settle_dates(
-    file: str, examples: Mapping[str, Example], options: Options, *, month_first: bool
+    file: str, examples: Mapping[str, Example], options: Options, is_chinese: bool, has_ids: bool
 ) -> dict[str, tuple[date, Spelling]]:
     """The date of each readable spelling in one file."""
     spellings = {key: found for key in examples if (found := read_spelling(key, options.year))}
-    for key, spelling in spellings.items():
-        if spelling.lacks_year and options.year is None:
+    for key in [key for key in spellings if spellings[key].lacks_year and options.year is None]:
+        # Where the id has the same day, it gives the whole time later on.
+        in_id = examples[key].day_in_id if has_ids else None
+        days = spellings.pop(key).dates.values()
+        if not in_id or all(
+            2 < (day - in_id.replace(year=LEAP_YEAR)).days % 366 < 364 for day in days
+        ):
             raise HubbubError(
                 f"{file} has times without a year, such as '{examples[key].written}'. "
                 "Say which year, like year := 2020."
             )
     open_ones = {key: spelling for key, spelling in spellings.items() if spelling.is_open}
-    order = _stated_order(options.date_format)
-    if order is None and month_first and all(each.lacks_year for each in open_ones.values()):
+    letters = "".join(re.findall(r"%-?([dmyY])", options.date_format or "")).lower()
+    order = next((each for each in FORMATS if letters[1:] and each.startswith(letters)), None)
+    if order is None and is_chinese and all(each.lacks_year for each in open_ones.values()):
         order = "mdy"
     order = order or _only_order(file, open_ones, examples)
     return {
@@ -150,13 +143,6 @@ def settle_dates(
         for key, spelling in spellings.items()
         if (day := spelling.dates.get(order if spelling.is_open else next(iter(spelling.dates))))
     }
-
-
-def _stated_order(date_format: str | None) -> str | None:
-    letters = "".join(re.findall(r"%-?([dmyY])", date_format or "")).lower()
-    return next(
-        (order for order in FORMATS if len(letters) > 1 and order.startswith(letters)), None
-    )
 
 
 def _only_order(

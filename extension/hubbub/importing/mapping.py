@@ -1,222 +1,170 @@
-"""Choose which columns hold a tweet's fields, from their names and a sample of their values."""
+"""Choose which columns hold a tweet's fields: those that the caller or a layout names, then those
+with the usual names, and last the only ones whose values fit."""
 
 import re
-import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Sequence
 
-from hubbub.errors import HubbubError
-from hubbub.importing.layouts import CLOCK_NAMES, LAYOUTS, LINK_NAMES, NAMES
+from hubbub.db.executor import literal
+from hubbub.importing import columns
+from hubbub.importing.columns import CLOCK, DATE, LONG_ID, USUAL, Sample, named, plain, share
+from hubbub.importing.fields import FieldMap
+from hubbub.importing.layouts import BEIJING, NAMES
 from hubbub.importing.options import FIELDS, Options
-from hubbub.tweets.source import OPTIONAL
-from hubbub_udfs.text.folding import fold_name
+from hubbub.importing.readers import NoTweetsError, Records
 
-SAMPLE_RECORDS = 500
-Sample = Mapping[str, Sequence[str]]  # each column's non-empty values in the first records
-
-PLACEHOLDER = re.compile(r"\{([^{}|=]+)(?:\|(\w+)|=(\w+))?\}")
-LONG_ID = re.compile(r"""[\s'"=]*\d{10,20}[\s'"]*""")
 STATUS_LINK = re.compile(r"\S*(twitter|x)\.com/\S*status(es)?/\d+\S*")
-PYTHON_BYTES = re.compile(r"""b(['"])[ -~]*\1""")
-CLOCK = re.compile(r"\d{1,2}:\d\d")
-DATE = re.compile(
-    r"(?=.{4,45}$)(\w+,? )?(\d{1,4}[-/.年]\d{1,2}[-/.月]\d|\d{1,2}月\d|\d\d-\d\d \d\d:"
-    r"|(\d{1,2}[ -])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ -]\d+\b\W*(\d|$))",
-    re.IGNORECASE,
-)
+ANSWER = re.compile("(comment|(?<!in)repl|answer|respon|评论|回复|追评)(?!.*(name|desc))")
+# The least ids that hold their time, and the names of long ids that do not.
+TWITTER_IDS, WEIBO_IDS = 10**16, 3 * 10**15
+OTHER_IDS = re.compile("comment|review|aweme|cid")
+ONE_DATE = "give all rows one date, like created_at := '2024-03-01'"
 
 
-class NoTweetsError(HubbubError):
-    """A file, or a sheet of one, holds something other than tweets."""
+def map_fields(records: Records, options: Options) -> list[FieldMap]:
+    """One map; or two, where each row of a table holds a post and a comment on it."""
+    sample, given = records.sample, {}
+    for field, name in options.columns.items():
+        if not (found := [name] if name in sample else named([plain(name)], sample)):
+            raise _refusal(records, f"has no column '{name}', which {field} := names.")
+        given[field] = found[0]
+    own = columns.comment_columns(sample) if records.keys is None else []
+    posts = {column: sample[column] for column in sample if column not in own}
+    comments = {column: sample[column] for column in own}
+    if not own or "text" in given:
+        return [_map(records, comments if given.get("text") in own else posts, given, options)]
+    # A comment with no time of its own gets its post's.
+    comments |= {each: sample[each] for each in columns.times(comments) or columns.times(posts)}
+    second = _map(records, comments, {f: c for f, c in given.items() if c in comments}, options)
+    try:
+        first = _map(records, posts, {f: c for f, c in given.items() if c in posts}, options)
+    except NoTweetsError:
+        second.ignored += columns.texts_named(USUAL["text"], posts)[:1]
+        return [second]
+    second.name += " [comments]"
+    second.unused = [column for column in second.unused if column not in first.used["text"]]
+    first.unused = [column for column in first.unused if column in posts]
+    return [first, second]
 
 
-@dataclass(frozen=True)
-class Part:
-    """A column's value within a template: filtered, or only tested for being `equals`."""
+def _map(records: Records, sample: Sample, given: dict[str, str], options: Options) -> FieldMap:
+    fields = FieldMap(records, sample)
+    for layout in fields.layouts:
+        for field, templates in layout.templates.items():
+            for each in templates if field.replace("title", "text") not in given else ():
+                fields.add_template(field, each)
+    # A key that is null in some records may hold an object in others.
+    parents = {path.rpartition(".")[0] for path in sample} if fields.nested else set()
+    sample = {name: values for name, values in sample.items() if name not in parents}
+    found = {field: named(USUAL[field], sample) for field in FIELDS}
+    found["text"] = columns.texts_named(USUAL["text"], sample)
+    found |= {field: [column] for field, column in given.items()}
+    for field in ("text", "author", "lang", "retweet_of"):
+        may_come = fields.nested and field != "text" and field not in parents
+        fields.add(field, found[field] or [field] * may_come)
+    rest = {k: v for k, v in sample.items() if ".0." not in k and k not in fields.used["author"]}
+    texts = [] if fields.used["text"] else columns.possible_texts(rest, records.has_header)
+    fields.add("text", texts if len(texts) == 1 or not records.has_header else [])
+    times = found["created_at"] or columns.possible_times(rest)
+    if "id" in given:
+        fields.add("id", found["id"])
+    else:
+        unnamed = [
+            k for k in sample if share(sample[k], LONG_ID.fullmatch) > 0.5 and k not in times[:1]
+        ]
+        _add_id(fields, found["id"] if records.has_header else unnamed[:1])
+    _judge_ids(fields)
+    if found["created_at"] or not records.has_header:
+        _add_time(fields, times[: None if found["created_at"] else 1], options)
+    else:  # A tweet's id is surer than a column of unknown name.
+        has_tweet_ids = fields.least_timed_id and fields.named("tweet_id status_id id_str")
+        _add_time(fields, times if len(times) == 1 and not has_tweet_ids else [], options)
 
-    column: str
-    filter: str | None = None
-    equals: str | None = None
-
-
-Template = tuple[str | Part, ...]
-
-
-@dataclass
-class FieldMap:
-    """For each field, the templates to try in turn; and what else is known of the file."""
-
-    templates: dict[str, list[Template]] = field(default_factory=lambda: {f: [] for f in FIELDS})
-    layouts: list[str] = field(default_factory=list)
-    timezone: str | None = None
-    exact_ids: bool = False  # whether a platform wrote the ids, so that none is rounded
-
-    def describe(self) -> str:
-        read = [f"{name}: {' or '.join(c)}" for name in FIELDS if (c := self.columns(name))]
-        return "; ".join(self.layouts + read)
-
-    def columns(self, *fields: str) -> list[str]:
-        """The columns that these fields are read from."""
-        parts = (part for name in fields for template in self.templates[name] for part in template)
-        return list(dict.fromkeys(part.column for part in parts if isinstance(part, Part)))
-
-
-@lru_cache(maxsize=4096)
-def plain(name: str) -> str:
-    """A column's name without case, spaces, punctuation and Traditional characters."""
-    name = name if name.isascii() else fold_name(name)
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
-
-
-USUAL = {name: [plain(word) for word in words.split()] for name, words in NAMES.items()}
-
-
-def fields_named(names: Iterable[str], options: Options) -> set[str]:
-    """The fields for which one of these is a usual name, or the name that the caller gave."""
-    present = {plain(name) for name in names if len(name) < 100}
-    given = {name: [plain(column)] for name, column in options.columns.items()}
-    return {name for name, usual in (USUAL | given).items() if present.intersection(usual)}
-
-
-def share(values: Sequence[str], matches: Callable[[str], object]) -> float:
-    return sum(bool(matches(value.strip())) for value in values) / max(len(values), 1)
-
-
-def map_fields(file: str, sample: Sample, options: Options, *, nested: bool) -> FieldMap:
-    """Map a file's columns. Later `nested` records may hold paths that the sample lacks."""
-    columns = {plain(name): name for name in reversed(list(sample))}
-    # Of `id` and `_id`, each must find itself.
-    columns |= {name: name for name in sample if name == plain(name)}
-    result = FieldMap()
-    for layout in LAYOUTS:
-        if any(plain(marker) in columns for marker in layout.markers.split()):
-            result.layouts.append(layout.name)
-            result.timezone = result.timezone or layout.timezone
-            for name, patterns in layout.templates.items():
-                templates = (_template(pattern, columns, nested) for pattern in patterns)
-                result.templates[name] += filter(None, templates)
-    for name in FIELDS:
-        if (given := options.columns.get(name)) is not None:
-            column = given if given in sample else columns.get(plain(given))
-            if column is None:
-                raise NoTweetsError(
-                    f"{file} has no column '{given}', which {name} := names. {_listing(sample)}"
-                )
-            result.templates[name] = [(Part(column),)]
-            continue
-        found = [columns[usual] for usual in USUAL[name] if usual in columns]
-        if name == "id":
-            found = _best_ids(found, sample)
-            result.templates[name] += _ids_in_links(found, columns, sample)
-        if name == "text":  # In a list of users, `tweets` is a count.
-            found = [column for column in found if not _is_count(column, sample)]
-        if name == "created_at":
-            found = _best_times(found, sample)
-            result.templates[name] += _dates_with_clocks(found, columns, sample)
-        if not nested:
-            # A table has one column for each field; its namesakes are kept as other columns.
-            filled = [column for column in found if sample[column]] or found
-            found = [] if name != "id" and _is_simple(result.templates[name]) else filled[:1]
-        elif name in OPTIONAL and not found and not any(c.startswith(name) for c in sample):
-            found = [name]
-        result.templates[name] += [(Part(column),) for column in found]
-    result.exact_ids = nested and bool(result.layouts)
-    if not result.templates["text"]:
-        raise NoTweetsError(
-            f"{file} holds no tweets: no column is named like a tweet's text. {_listing(sample)} "
-            "If one of them is the text, name it with text := '...'."
+    missing = []
+    if not fields.used["text"] and not fields.used["title"]:
+        missing.append(f"{_which(texts)} the text: name it with text := '...'.")
+    if not fields.choices["created_at"] and not fields.least_timed_id:
+        missing.append(
+            f"{_which(times)} the time: name it with created_at := '...', or {ONE_DATE}."
         )
-    for column in result.columns("text"):
-        if share(sample.get(column, ()), PYTHON_BYTES.fullmatch) > 0.5:
-            result.templates["text"].insert(0, (Part(column, "python_bytes"),))
-    return result
+    if missing:
+        raise _refusal(records, f"cannot be imported as it is. {' '.join(missing)}")
+    used = {column for field in FIELDS[1:] for column in fields.used[field]}
+    used.update(
+        k for k in fields.used["id"] if fields.nested or fields.value(k) == fields.choices["id"][0]
+    )
+    fields.unused = [column for column in records.sample if column not in used]
+    if "text" not in given:
+        fields.ignored = [each for each in fields.unused if _holds_other_posts(fields, each)]
+    return fields
 
 
-def guess_unnamed(sample: Sample) -> dict[str, str]:
-    """The columns of a table without a header that look like ids, times and texts."""
-    guesses = {}
-    for name, pattern in (("id", LONG_ID.fullmatch), ("created_at", DATE.match)):
-        if found := [column for column in sample if share(sample[column], pattern) > 0.5]:
-            guesses[name] = found[0]
-    words = {
-        column: sum(len(value) for value in values if " " in value or not value.isascii())
-        for column, values in sample.items()
-        if column not in guesses.values()
-    }
-    if any(words.values()):
-        guesses["text"] = max(words, key=words.__getitem__)
-    return guesses
+def _add_id(fields: FieldMap, found: list[str]) -> None:
+    """Real ids come before row numbers and rounded ids, and those of a post's parent last."""
+    sample, texts = fields.sample, fields.values("text")
+
+    def rank(column: str) -> tuple[bool, bool]:
+        ids = sample[column]
+        repeats = len(set(ids)) * len(texts) < 0.9 * len(set(texts)) * len(ids)
+        return repeats, share(ids, LONG_ID.fullmatch) < 0.5
+
+    found = sorted(found, key=rank)
+    # The tweet's own link has its id, where the id column is missing or damaged.
+    for column in fields.named(NAMES["columns"]["links"]):
+        links = sample[column]
+        if len(links) > 0.9 * len(texts) and share(links, STATUS_LINK.fullmatch) == 1:
+            fields.least_timed_id, linked = TWITTER_IDS, set(re.findall(r"\d{10,}", str(links)))
+            if not found or share(sample[found[0]], linked.__contains__) <= 0.9:
+                fields.add_template("id", f"{{{plain(column)}|status_id}}")
+            break
+    fields.add("id", found)
 
 
-def _is_count(column: str, sample: Sample) -> bool:
-    return plain(column) != "text" and share(sample[column], str.isdigit) == 1
+def _judge_ids(fields: FieldMap) -> None:
+    if share(fields.values("id"), re.compile(r"\D*\d{16,19}\D*").fullmatch):
+        name = next(plain(each) for each in fields.used["id"] if each in fields.sample)
+        if not OTHER_IDS.search(name) and not fields.named("account.acct"):
+            is_weibo = fields.timezone == BEIJING or name == "mid"
+            fields.least_timed_id = WEIBO_IDS if is_weibo else TWITTER_IDS
 
 
-def _is_simple(templates: Sequence[Template]) -> bool:
-    return any(len(template) == 1 for template in templates)
-
-
-def _template(pattern: str, columns: Mapping[str, str], nested: bool) -> Template | None:
-    parts: list[str | Part] = []
-    position = 0
-    for match in PLACEHOLDER.finditer(pattern):
-        column = columns.get(plain(match[1]), match[1] if nested else None)
-        if column is None:
-            return None
-        parts += [pattern[position : match.start()], Part(column, match[2], match[3])]
-        position = match.end()
-    return tuple(filter(None, [*parts, pattern[position:]]))
-
-
-def _best_ids(found: list[str], sample: Sample) -> list[str]:
-    """Real ids come before row numbers and rounded ids."""
-    return sorted(found, key=lambda column: share(sample[column], LONG_ID.fullmatch) < 0.5)
-
-
-def _ids_in_links(ids: list[str], columns: Mapping[str, str], sample: Sample) -> list[Template]:
-    """Read the id from the tweet's own link, where the id column is missing or damaged."""
-    records = max(map(len, sample.values()), default=0)
-    for name in LINK_NAMES.split():
-        links = sample.get(column := columns.get(plain(name), ""), ())
-        if len(links) > 0.9 * records and share(links, STATUS_LINK.fullmatch) == 1:
-            linked = " ".join(links)
-            intact = ids and share(sample[ids[0]], lambda id: len(id) > 9 and id in linked) > 0.9  # noqa: B023
-            return [] if intact else [(Part(column, "status_id"),)]
-    return []
-
-
-def _best_times(found: list[str], sample: Sample) -> list[str]:
-    """A date with a time of day comes first, and a time of day alone last."""
+def _add_time(fields: FieldMap, found: list[str], options: Options) -> None:
+    """A date with a time of day comes first, and what looks like no date last."""
 
     def rank(column: str) -> int:
-        values = sample[column]
+        values = fields.records.sample[column]
         if share(values, DATE.match) > 0.5:
             return 0 if share(values, CLOCK.search) > 0.5 else 1
-        return 0 if share(values, LONG_ID.fullmatch) > 0.5 else 2
+        return 0 if share(values, re.compile(r"\d{10,19}(\.\d+)?").fullmatch) > 0.5 else 2
 
-    return sorted(found, key=rank)
-
-
-def _dates_with_clocks(
-    times: list[str], columns: Mapping[str, str], sample: Sample
-) -> list[Template]:
-    """Join a column of dates to a column of times of day."""
-    if (
-        not times
-        or share(sample[times[0]], CLOCK.search)
-        or not share(sample[times[0]], DATE.match)
-    ):
-        return []
-    clocks = (columns[plain(name)] for name in CLOCK_NAMES.split() if plain(name) in columns)
-    return [
-        (Part(times[0]), " ", Part(clock))
-        for clock in clocks
-        if share(sample[clock], CLOCK.match) > 0.5
-    ]
+    found = sorted(found, key=rank)
+    if options.one_date and not fields.choices["created_at"] and all(rank(k) == 2 for k in found):
+        fields.choices["created_at"].append(literal(options.one_date))
+        fields.timezone, fields.is_undated = None, True
+        return
+    for clock in fields.named(NAMES["columns"]["clocks"]) if found and rank(found[0]) == 1 else ():
+        if share(fields.sample[clock], CLOCK.match) > 0.5:
+            fields.add_template("created_at", f"{{{plain(found[0])}}} {{{plain(clock)}}}")
+    fields.add("created_at", found)
 
 
-def _listing(sample: Sample) -> str:
-    names = [f"'{name[:40]}'" for name in sample]
-    more = ", ..." if len(names) > 30 else ""
-    return f"Its columns are {', '.join(names[:30])}{more}." if names else "It has no columns."
+def _holds_other_posts(fields: FieldMap, column: str) -> bool:
+    values = fields.sample.get(column, ())
+    is_likely = ANSWER.search(plain(column)) or len(set(values)) > 2 * len(
+        set(fields.values("text"))
+    )
+    return (
+        bool(is_likely)
+        and column not in fields.used["title"]
+        and share(values, columns.is_prose) > 0.5
+    )
+
+
+def _which(candidates: Sequence[str]) -> str:
+    listed = " or ".join(f"'{each}'" for each in candidates)
+    return f"{listed} could be" if candidates else "No column looks like"
+
+
+def _refusal(records: Records, cause: str) -> NoTweetsError:
+    names = [f"'{name[:40]}'" for name in records.sample]
+    listing = ", ".join(names[:60]) + ", ..." * (len(names) > 60)
+    return NoTweetsError(f"{records.name} {cause} Its columns are {listing or 'none'}.")

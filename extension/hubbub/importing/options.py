@@ -1,6 +1,6 @@
 """The named arguments of an import, and its result."""
 
-import codecs
+import re
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple, Self
 
@@ -42,7 +42,7 @@ class Options:
             )
         if self.encoding is not None:
             try:
-                "".encode(codecs.lookup(self.encoding).name)
+                "".encode(self.encoding)
             except LookupError:
                 raise HubbubError(
                     f"Unknown encoding '{self.encoding}'. Type one like encoding := 'gb18030'."
@@ -59,6 +59,12 @@ class Options:
         return cls(**arguments.check(cls, given))
 
     @property
+    def one_date(self) -> str | None:
+        """`created_at`, if it is a date for undated rows and not the name of a column."""
+        return self.created_at if re.match(r"\d{4}-\d\d-\d\d", self.created_at or "") else None
+
+    @property
     def columns(self) -> dict[str, str]:
         """The column named for each field, where one was named."""
-        return {field: name for field in FIELDS if (name := getattr(self, field)) is not None}
+        given = {field: getattr(self, field) for field in FIELDS}
+        return {field: name for field, name in given.items() if name not in (None, self.one_date)}

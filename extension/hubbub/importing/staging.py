@@ -1,215 +1,134 @@
 """Gather records in the temporary table `hubbub_staged`, with their fields picked out."""
 
-import lzma
 import re
-import zipfile
-import zlib
-from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
 
 import duckdb
-import pyarrow as pa
 
-from hubbub.db.executor import literal, read_query, template
-from hubbub.errors import HubbubError, first_line
+from hubbub.db.executor import Sql, literal, template
+from hubbub.errors import HubbubError
 from hubbub.importing import readers
 from hubbub.importing.dates import guess_format
+from hubbub.importing.fields import FieldMap
 from hubbub.importing.files import ExportFile
-from hubbub.importing.limits import MAX_COLUMNS, MAX_TEXT_BYTES
-from hubbub.importing.mapping import (
-    FieldMap,
-    NoTweetsError,
-    Part,
-    Template,
-    guess_unnamed,
-    map_fields,
-)
+from hubbub.importing.limits import MAX_TEXT_BYTES
+from hubbub.importing.mapping import map_fields
 from hubbub.importing.options import FIELDS, Options
-from hubbub.importing.records import BATCH_SQL, Records, Scan
+from hubbub.importing.readers import BATCH_SQL, NoTweetsError, Records
 from hubbub.results.call import Call
 
-DAMAGED = (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+UNREADABLE = (duckdb.InvalidInputException, duckdb.IOException, duckdb.PermissionException)
 
 
-@dataclass(frozen=True)
-class Staged:
+class Staged(NamedTuple):
     """A file or a sheet whose records are in `hubbub_staged`, where `file` is this `number`."""
 
     number: int
-    name: str
     fields: FieldMap
+    file: ExportFile | None = None
+    size: int = 0  # of the file, before it was read
 
 
 class Stager:
     """Stages one file after another. It needs autocommit, as it recovers from failed statements."""
 
     def __init__(self, call: Call, options: Options) -> None:
-        self.call = call
-        self.options = options
-        self.count = 0
+        self.call, self.options, self.count = call, options, 0
         call.sql.execute("importing/prepare")
-        if options.date_format is not None:
-            try:
-                call.sql.execute("importing/try_date_format", date_format=options.date_format)
-                is_format = "%" in options.date_format
-            except duckdb.InvalidInputException:
-                is_format = False
-            if not is_format:
-                raise HubbubError(
-                    f"'{options.date_format}' is not a date format. "
-                    "Write it as for strptime, like date_format := '%d/%m/%Y %H:%M'."
-                )
+        if (form := options.date_format) is not None:
+            with suppress(duckdb.InvalidInputException):
+                call.sql.execute(Sql("SELECT try_strptime('', $form)"), form=form)
+                if "%" in form:
+                    return
+            raise HubbubError(
+                f"'{form}' is not a date format. "
+                "Write it as for strptime, like date_format := '%d/%m/%Y %H:%M'."
+            )
 
-    def stage_file(self, file: ExportFile, *, directly: bool) -> list[Staged]:
-        """DuckDB reads a tidy file `directly`. Whatever it balks at is read by Python instead."""
+    def stage_file(self, file: ExportFile) -> list[Staged]:
+        """DuckDB reads a tidy file. What it balks at, or may not open, Python reads instead."""
+        if file.skipped:
+            raise NoTweetsError("Its name does not end like an export's.")
+        before = self.count
         try:
-            if directly:
-                try:
-                    if staged := self._stage_all(
-                        readers.read_directly(self.call.sql, file, self.options)
-                    ):
-                        return staged
-                except (duckdb.InvalidInputException, duckdb.IOException) as error:
-                    if isinstance(error, HubbubError):
-                        raise
-            staged = self._stage_all(readers.read_in_python(self.call.sql, file, self.options))
-        except (*DAMAGED, pa.ArrowInvalid, RuntimeError) as error:
-            raise HubbubError(f"{file.name} cannot be read: {first_line(error)}") from None
-        if not staged:
-            raise NoTweetsError(f"{file.name} holds no tweets: it is empty.")
-        return staged
+            if staged := self._stage_sheets(file, fast=True):
+                return staged
+        except UNREADABLE as error:
+            if isinstance(error, HubbubError):
+                raise
+            self.call.sql.execute(Sql("DELETE FROM hubbub_staged WHERE file > $n"), n=before)
+        if staged := self._stage_sheets(file, fast=False):
+            return staged
+        raise NoTweetsError(f"{file.name} holds no tweets: it is empty.")
 
-    def _stage_all(self, tables: Iterable[Records]) -> list[Staged]:
+    def _stage_sheets(self, file: ExportFile, fast: bool) -> list[Staged]:
         """A workbook may have other sheets beside those of tweets."""
-        staged, refusals = [], []
-        for records in tables:
+        staged, refusals, size = [], [], file.path.stat().st_size
+        for records in readers.read(self.call.sql, file, self.options, fast):
             try:
-                staged.append(self.stage(records))
+                staged += [each._replace(file=file, size=size) for each in self.stage(records)]
             except NoTweetsError as refusal:
                 refusals.append(refusal)
         if refusals and not staged:
             raise refusals[0]
         return staged
 
-    def stage(self, records: Records) -> Staged:
-        options = self.options
-        if not records.has_header:
-            guesses: dict[str, Any] = guess_unnamed(records.sample) | options.columns
-            options = replace(options, **guesses)
-        fields = map_fields(records.name, records.sample, options, nested=records.nested)
-        others = _other_columns(records, fields)
-        if len(others if records.nested else records.sample) > MAX_COLUMNS:
-            raise NoTweetsError(f"{records.name} has more than {MAX_COLUMNS:,} columns, the limit.")
-        if records.nested:
-            paths = fields.columns(*FIELDS) + others
-            cells = {path: f"cells[{index}]" for index, path in enumerate(paths, start=1)}
-            fragments = {"record": "raw", "is_blank": "false", "cut_short": "false"}
-        else:
-            cells = {column: f"c{index}" for index, column in enumerate(records.sample)}
-            fragments = {
-                "record": f"coalesce(raw, {_json_object(cells)}::VARCHAR)",
-                "is_blank": f"hubbub_trimmed(concat({', '.join(cells.values())})) IS NULL",
-            }
-        fragments |= {name: _first_of(fields.templates[name], cells) for name in FIELDS}
-        fragments |= _time_expressions(options)
-        fragments["guessed_time"] = _guessed_time(records, fields, options)
-        fragments["extra"] = _json_object({column: cells[column] for column in others})
-        self.count += 1
-        for sql, values in self._scans(records):
+    def stage(self, records: Records) -> list[Staged]:
+        maps = map_fields(records, self.options)
+        staged = [Staged(*each) for each in enumerate(maps, start=self.count + 1)]
+        self.count += len(staged)
+        for scan, values in records.scans:
             self.call.progress.check_cancelled()
-            if records.nested:
-                listed = ", ".join(literal(_pointer(path, records)) for path in cells)
-                sql = template("importing/records_of_json", lines=sql, paths=listed).text
-            else:
-                is_text = sql == BATCH_SQL
-                fragments["cut_short"] = _cut_short(fields, cells) if is_text else "false"
-            self.call.sql.execute(
-                template("importing/stage", records=sql, **fragments),
-                file=self.count,
-                max_text_bytes=MAX_TEXT_BYTES,
-                too_long=f"the text is longer than {MAX_TEXT_BYTES:,} bytes",
-                **values,
-            )
-        return Staged(self.count, records.name, fields)
-
-    def _scans(self, records: Records) -> Iterator[Scan]:
-        """Python reads the next batch while DuckDB stages this one."""
-        scans = iter(records.scans)
-        with ThreadPoolExecutor(1, thread_name_prefix="hubbub") as reader:
-            scan = next(scans, None)
-            while scan:
-                following = reader.submit(next, scans, None)
-                yield scan
-                scan = following.result()
-        if records.nested and self.call.sql.value("importing/set_mendable_aside", file=self.count):
-            yield Scan(read_query("importing/mended_lines"), {})
+            for number, fields, _, _ in staged:
+                query = _query(fields, scan, self.options)
+                self.call.sql.execute(query, file=number, max_bytes=MAX_TEXT_BYTES, **values)
+        if len(staged) > 1:
+            self.call.sql.execute("importing/count_posts_once", posts=staged[0].number)
+        return staged
 
 
-def _other_columns(records: Records, fields: FieldMap) -> list[str]:
-    """What goes into `extra`: a table's unused columns, or a JSON record's unused plain keys."""
-    used = fields.columns("created_at", "text", "author", "lang", "retweet_of")
-    used += [
-        column for column in fields.columns("id") if fields.templates["id"][0] == (Part(column),)
-    ]
-    if records.nested:
-        used += fields.columns("id")
-    return [
-        column
-        for column in records.sample
-        if column not in used
-        and (not records.nested or "." not in column or column in records.dotted_keys)
-    ]
+def _query(fields: FieldMap, scan: str, options: Options) -> Sql:
+    slots = {name: fields.sql(name) for name in (*FIELDS, "title", "latest", "withheld", "deletes")}
+    keys = fields.records.keys
+    others = [each for each in fields.unused if keys is None or each in keys]
+    slots |= _times(fields, options) | {"extra": _json_object(fields, others)}
+    slots["cleaning"] = "" if any(each.is_verbatim for each in fields.layouts) else "hubbub_plain"
+    slots["hides_faults"] = str(any(each.has_private_posts for each in fields.layouts))
+    slots |= {"record": "raw", "is_blank": "false", "cut_short": "false"}
+    if keys is not None:
+        # A dotted path may also be one key with dots in it.
+        paths = ([path] if path in keys else path.split(".") for path in fields.cells)
+        listed = ", ".join(literal("".join(map(pointer, path))) for path in paths)
+        scan = template("importing/records_of_json", lines=scan, paths=listed).text
+    else:
+        names, cells = list(fields.cells), list(fields.cells.values())
+        slots["record"] = f"coalesce(raw, {_json_object(fields, names)}::VARCHAR)"
+        slots["is_blank"] = f"hubbub_trimmed(concat({', '.join(cells)})) IS NULL"
+        # Some crawlers leave off a row's last cells. But a row that ends with its text, before
+        # the table does, was probably broken there.
+        after = min(map(names.index, fields.used["text"]), default=len(names)) + 1
+        if scan == BATCH_SQL and after < len(names):
+            slots["cut_short"] = f"{cells[after]} IS NULL"
+    return template("importing/stage", records=scan, **slots)
 
 
-def _pointer(path: str, records: Records) -> str:
-    """A JSON pointer to a dotted path, which may also be one key with dots in it."""
-    keys = [path] if path in records.dotted_keys else path.split(".")
-    return "".join("/" + key.replace("~", "~0").replace("/", "~1") for key in keys)
+def pointer(key: str) -> str:
+    """A key as a step of a JSON pointer."""
+    return "/" + key.replace("~", "~0").replace("/", "~1")
 
 
-def _cut_short(fields: FieldMap, cells: Mapping[str, str]) -> str:
-    """Some crawlers leave off a row's last cells. But a row that ends with its text, before the
-    table does, was probably broken there."""
-    columns = list(cells)
-    after = max(map(columns.index, fields.columns("text"))) + 1
-    return f"{cells[columns[after]]} IS NULL" if after < len(columns) else "false"
+def _json_object(fields: FieldMap, columns: Iterable[str]) -> str:
+    pairs = [f"{literal(k.replace(chr(0), ''))}, nullif({fields.cell(k)}, '')" for k in columns]
+    return f"json_object({', '.join(pairs)})" if pairs else "NULL::JSON"
 
 
-def _first_of(templates: Iterable[Template], cells: Mapping[str, str]) -> str:
-    def fill(part: str | Part) -> str:
-        if isinstance(part, str):
-            return literal(part)
-        cell = cells[part.column]
-        if part.equals is not None:
-            return f"CASE WHEN {cell} = {literal(part.equals)} THEN '' END"
-        return f"hubbub_{part.filter}(nullif({cell}, ''))" if part.filter else f"nullif({cell}, '')"
-
-    choices = [" || ".join(map(fill, each)) for each in dict.fromkeys(templates)]
-    return f"coalesce({', '.join(choices)})" if choices else "NULL::VARCHAR"
-
-
-def _json_object(cells: Mapping[str, str]) -> str:
-    pairs = ", ".join(
-        f"{literal(name.replace(chr(0), ''))}, nullif({cell}, '')" for name, cell in cells.items()
-    )
-    return f"json_object({pairs})" if cells else "NULL::JSON"
-
-
-def _guessed_time(records: Records, fields: FieldMap, options: Options) -> str:
-    """`times.settle_times` reads these times anew, unless the whole file bears the guess out."""
-    times = [time for name in fields.columns("created_at") for time in records.sample.get(name, ())]
-    if options.date_format is not None or (guess := guess_format(times)) is None:
-        return "NULL::TIMESTAMP"
-    read = f"try_strptime(written_time, [{literal(guess.month_first)}, {literal(guess.day_first)}])"
-    return f"CASE WHEN written_time LIKE {literal(guess.pattern)} THEN {read} END"
-
-
-def _time_expressions(options: Options) -> dict[str, str]:
-    """How to read a time without a zone and with one. A stated format is tried first."""
-    local, instant = "hubbub_local_time(written_time)", "hubbub_instant(written_time)"
-    form, written = options.date_format, "written_time"
+def _times(fields: FieldMap, options: Options) -> dict[str, str]:
+    """How to read a time without a zone and with one. A stated format is tried first. A guessed
+    one counts only if `times.settle_times` finds that the whole file bears it out."""
+    form, written, local, instant = options.date_format, "written_time", "NULL", "NULL"
+    guessed = guess_format([] if form else fields.values("created_at"))
     if form is not None and options.year is not None and not re.search("%[yY]", form):
         form, written = f"%Y {form}", f"'{options.year} ' || written_time"
     if form is not None and re.search("%[yY]", form):
@@ -217,7 +136,7 @@ def _time_expressions(options: Options) -> dict[str, str]:
         # Given two digits for %Y, strptime reads a year of the first century.
         stated = f"CASE WHEN year({stated}) > 100 THEN {stated} END"
         if re.search("%[zZ]", form):
-            instant = f"coalesce(hubbub_in_utc({stated}), {instant})"
+            instant = f"hubbub_in_utc({stated})"
         else:
-            local = f"coalesce({stated}::TIMESTAMP, {local})"
-    return {"local_time": local, "instant": instant}
+            local = f"{stated}::TIMESTAMP"
+    return {"guessed_time": guessed, "stated_local": local, "stated_instant": instant}

@@ -8,14 +8,16 @@ import duckdb
 from hubbub.db.executor import Executor, identifier, literal, template
 from hubbub.errors import HubbubError, first_line
 from hubbub.importing.options import FIELDS
+from hubbub.importing.staging import pointer
 from hubbub.tweets import source
 
 STAGED_TYPES = dict.fromkeys(FIELDS, "VARCHAR") | {"created_at": "TIMESTAMP", "extra": "JSON"}
 WITH_ZONE = "TIMESTAMP WITH TIME ZONE"
 
 
-def check(executor: Executor) -> None:
+def check_target(executor: Executor) -> None:
     """Refuse, before any file is read, if imported tweets would have nowhere to go or go unread."""
+    executor.require_writable()
     found = source.identify(executor)
     if found is None:
         return
@@ -42,7 +44,7 @@ class Target:
 
     @classmethod
     def open(cls, executor: Executor) -> "Target":
-        check(executor)
+        check_target(executor)
         if source.identify(executor) is None:
             executor.execute("importing/create_tweets")
         types = source.column_types(executor, "main.tweets")
@@ -63,7 +65,7 @@ class Target:
         if others := {name for name in self.types if name not in values}:
             for (key,) in executor.rows("importing/extra_keys"):
                 if key.lower() in others and key.lower() not in values:
-                    cell = f"extra ->> {literal('/' + key.replace('~', '~0').replace('/', '~1'))}"
+                    cell = f"extra ->> {literal(pointer(key))}"
                     values[key.lower()] = f"try_cast({cell} AS {self.types[key.lower()]})"
         columns = ", ".join(f"{value} AS {identifier(name)}" for name, value in values.items())
         try:

@@ -2,130 +2,90 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from hubbub.db.executor import Executor
 from hubbub.errors import HubbubError
 from hubbub.importing.dates import Example, settle_dates
 from hubbub.importing.layouts import BEIJING
+from hubbub.importing.mapping import WEIBO_IDS
 from hubbub.importing.options import Options
 from hubbub.importing.staging import Staged
-
-CONFIRMING = 0.9  # the share of local times that ids must bear out, to tell their zone
-DATES = pa.schema(
-    {
-        "file": pa.int32(),
-        "spelling": pa.string(),
-        "day": pa.date32(),
-        "meridiem": pa.string(),
-        "offset_minutes": pa.int32(),
-    }
-)
+from hubbub.results.call import Call
 
 
 class Survey(NamedTuple):
-    """Counts of one file's staged records, from `survey.sql`."""
+    """What one file's staged records show. `survey.sql` says what each means."""
 
-    first_row: int
-    records: int
-    faulty: int
-    timed: int
-    unread: int
-    guessed: int
-    late_in_month: int
-    day_first: int
-    local: int
-    confirmed: int
-    shifted: int
-    contradicted: int
-    implausible: int
-    nameless: int
-    long_ids: int
-    ending_in_zeros: int
-    floating: int
-
-    @property
-    def dates_are_read(self) -> bool:
-        """Guesses hold if some days are past the 12th, and all on the same side of the month."""
-        if self.unread or not self.guessed:
-            return not self.unread
-        agree = self.late_in_month > 0 and self.day_first in (0, self.late_in_month)
-        # Rejected records have guesses too, which must not tip what the ids are taken to tell.
-        margins = self.confirmed - CONFIRMING * self.local, 2 * self.contradicted - self.timed
-        return agree and not self.implausible and min(map(abs, margins)) >= 2 * self.faulty
-
-    @property
-    def ids_tell_zone(self) -> bool:
-        """Whether the local times are those inside the tweets' ids, but for a zone's offset."""
-        return self.confirmed > CONFIRMING * self.local
-
-    @property
-    def ids_are_rounded(self) -> bool:
-        """A fifth of true ids end in a zero, and about half fit a float, but never all of many."""
-        return max(self.ending_in_zeros, self.floating) > 0.95 * self.long_ids
+    has_faults: bool
+    dates_are_read: bool
+    is_day_first: bool
+    has_local_times: bool
+    ids_tell_zone: bool
+    ids_disagree: bool
+    has_gaps: bool
+    has_times: bool
+    ids_hold_times: bool
+    lacks_ids: bool
+    ids_are_rounded: bool
 
 
-def settle_times(
-    executor: Executor, files: Sequence[Staged], options: Options
-) -> dict[int, Survey]:
+def settle_times(call: Call, files: Sequence[Staged], options: Options) -> dict[int, Survey]:
     """Returns what is known of each file that has any records."""
-    surveys = _survey(executor)
-    unknown_zones: dict[int, str] = {}
+    surveys, unknown_zones = _survey(call), {}
     if not all(survey.dates_are_read for survey in surveys.values()):
-        unknown_zones = _read_dates(executor, files, options)
-        surveys = _survey(executor)
-    elif day_first := [number for number, survey in surveys.items() if survey.day_first]:
-        executor.execute("importing/put_day_first", files=day_first)
-        surveys = _survey(executor)
+        unknown_zones = _read_dates(call, files, options)
+        surveys = _survey(call)
+    elif day_first := [number for number, survey in surveys.items() if survey.is_day_first]:
+        call.sql.execute("importing/put_day_first", files=day_first)
+        surveys = _survey(call)
     zones: defaultdict[str | None, list[int]] = defaultdict(list)
-    for file in files:
-        survey = surveys.get(file.number)
-        if survey is None or not survey.local:
-            continue
-        zone = options.timezone or file.fields.timezone
-        if survey.ids_tell_zone and options.timezone is None:
-            if survey.shifted:
-                zones[None].append(file.number)
-        elif zone is not None:
-            zones[zone].append(file.number)
-        elif file.number in unknown_zones:
+    timed_by_ids: dict[int, int | None] = {}
+    for number, fields, _, _ in (file for file in files if file.number in surveys):
+        survey = surveys[number]
+        if survey.ids_tell_zone and not (options.timezone and survey.has_local_times):
+            zones[None] += [number] * survey.ids_disagree
+            if survey.ids_disagree and not survey.has_local_times:
+                call.notes.add("Times that were hours away from those in their ids were corrected.")
+        elif survey.has_local_times and (zone := options.timezone or fields.timezone):
+            zones[zone].append(number)
+        elif number in unknown_zones:
             raise HubbubError(
-                f"{file.name} has times in a zone that is not clear, such as "
-                f"'{unknown_zones[file.number]}'. Name it, like timezone := 'America/Chicago'."
+                f"{fields.name} has times in a zone that is not clear, such as "
+                f"'{unknown_zones[number]}'. Name it, like timezone := 'America/Chicago'."
             )
+        if survey.has_gaps:
+            least = WEIBO_IDS if survey.ids_hold_times else None
+            timed_by_ids[number] = least if survey.has_times else fields.least_timed_id
     for zone, numbers in zones.items():
-        executor.execute("importing/move_to_utc", timezone=zone, files=numbers)
-    if any(each.timed < each.records or each.implausible for each in surveys.values()):
-        executor.execute(
-            "importing/times_from_ids",
-            untimed=[number for number, each in surveys.items() if not each.timed],
-            agreeing=[n for n, each in surveys.items() if 2 * each.contradicted < each.timed],
-        )
-        executor.execute("importing/reject_untimed")
+        if numbers:
+            call.sql.execute("importing/move_to_utc", timezone=zone, files=numbers)
+    if timed_by_ids:
+        values = {"files": list(timed_by_ids), "least_ids": list(timed_by_ids.values())}
+        call.sql.execute("importing/fill_or_reject_untimed", **values)
     return surveys
 
 
-def _survey(executor: Executor) -> dict[int, Survey]:
-    return {file: Survey(*counts) for file, *counts in executor.rows("importing/survey")}
+def _survey(call: Call) -> dict[int, Survey]:
+    return {file: Survey(*facts) for file, *facts in call.sql.rows("importing/survey")}
 
 
-def _read_dates(executor: Executor, files: Sequence[Staged], options: Options) -> dict[int, str]:
+def _read_dates(call: Call, files: Sequence[Staged], options: Options) -> dict[int, str]:
     """Read the times that staging could not. Returns examples of those in an unknown zone."""
     examples: defaultdict[int, dict[str, Example]] = defaultdict(dict)
-    for number, key, *example in executor.rows("importing/spellings"):
+    for number, key, *example in call.sql.rows("importing/spellings"):
         examples[number][key] = Example(*example)
-    dates, unknown_zones = [], {}
-    for file in files:
-        written = examples[file.number]
-        month_first = file.fields.timezone == BEIJING
-        for key, (day, read) in settle_dates(
-            file.name, written, options, month_first=month_first
-        ).items():
-            row = (file.number, key, day, read.meridiem, read.offset_minutes)
-            dates.append(dict(zip(DATES.names, row, strict=True)))
-            if read.unknown_zone:
-                unknown_zones[file.number] = written[key].written
-    executor.execute("importing/read_dates", hubbub_dates=pa.Table.from_pylist(dates, DATES))
+    rows: list[tuple[Any, ...]] = [(0, "", None, "", 0)]  # A row for no file gives the types.
+    unknown_zones = {}
+    for number, fields, _, _ in files:
+        is_chinese, has_timed_ids = fields.timezone == BEIJING, bool(fields.least_timed_id)
+        dates = settle_dates(fields.name, examples[number], options, is_chinese, has_timed_ids)
+        for key, (day, read) in dates.items():
+            rows.append((number, key, day, read.meridiem, read.offset_minutes))
+            if read.has_unknown_zone:
+                unknown_zones[number] = examples[number][key].written
+    names = ["file", "spelling", "day", "meridiem", "offset_minutes"]
+    table = pa.table(list(map(list, zip(*rows, strict=True))), names=names)
+    call.sql.execute("importing/read_dates", hubbub_dates=table)
     return unknown_zones

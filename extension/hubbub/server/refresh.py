@@ -4,32 +4,21 @@ import logging
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
-from typing import NamedTuple, Self
+from contextlib import contextmanager
+from typing import Self
 
 import duckdb
 
 from hubbub.db.executor import Executor, Sql
 from hubbub.errors import HubbubError, first_line
-from hubbub.importing.files import EXPORT_SUFFIXES, ExportFile
 from hubbub.importing.unrestricted import import_unrestricted
+from hubbub.server import watching
 from hubbub.server.database import ServedDatabase
 from hubbub.server.priority import yield_to_readers
 
 log = logging.getLogger("hubbub.server")
 
-# A file is imported once two looks this far apart find it unchanged.
-SETTLE_SECONDS = 2.0
 STOP_POLL_SECONDS = 0.1
-
-
-class Export(NamedTuple):
-    """A file or subfolder of the watched folder, at one moment."""
-
-    path: Path
-    size: int
-    changed_ns: int
 
 
 class Refresher:
@@ -58,50 +47,48 @@ class Refresher:
 
     def _run(self) -> None:
         yield_to_readers()
-        previous: set[Export] = set()
-        tried: set[Export] = set()
+        folder = watching.WatchedFolder(self._settings.watch, self._settings.database)
         due = time.monotonic()
         while not self._stopping.is_set():
-            present = self._look()
-            settled = sorted((present & previous) - tried)
-            imported = sum(map(self._import, settled))
-            previous, tried = present, (tried & present).union(settled)
+            imported = sum(
+                self._import(each) for each in folder.due() if not self._stopping.is_set()
+            )
             if imported or time.monotonic() >= due:
                 for sql in self._settings.refresh:
                     self._repeat(sql)
                 due = time.monotonic() + self._settings.refresh_seconds
-            self._stopping.wait(SETTLE_SECONDS)
+            self._stopping.wait(watching.SETTLE_SECONDS)
 
-    def _look(self) -> set[Export]:
-        found = set()
-        for path in self._settings.watch.absolute().glob("[!.~]*") if self._settings.watch else ():
-            # A file may have gone since it was listed.
-            with suppress(OSError):
-                if self._is_export(path):
-                    files = [file.stat() for file in (path, *path.rglob("*")) if file.is_file()]
-                    if size := sum(file.st_size for file in files):
-                        changed = max(max(file.st_ctime_ns, file.st_mtime_ns) for file in files)
-                        found.add(Export(path, size, changed))
-        return found
-
-    def _is_export(self, path: Path) -> bool:
-        # Opening and closing the served file would release this process's lock on it.
-        database = self._settings.database.resolve()
-        if database.is_relative_to(path.resolve()) or path.name == f"{database.name}.tmp":
-            return False
-        return path.is_dir() or ExportFile(path).suffix in EXPORT_SUFFIXES
-
-    def _import(self, export: Export) -> int:
-        path, imported = str(export.path), 0
-        with self._turn(f"Importing {path}") as executor:
-            if export.path.is_dir() or not executor.value(
-                "server/imported_since", path=path, nanoseconds=export.changed_ns
-            ):
-                options = vars(self._settings.import_options())
-                imported, *others = import_unrestricted(self._cursor, path, **options)
-                self._database.notice_changes(executor)
-                log.info("%s: %d imported, %d duplicates, %d rejected.", path, imported, *others)
+    def _import(self, export: watching.Export) -> int:
+        name, changed = export.file.name, export.version.changed_ns
+        imported, seconds, has_failed = 0, 0.0, True
+        with self._turn(f"Importing {name}") as executor:
+            started = time.monotonic()
+            try:
+                # At start-up, what has not changed since it was imported is left alone.
+                is_known = executor.value("server/imported_since", path=name, nanoseconds=changed)
+                if export.tried or not is_known:
+                    options = vars(self._settings.import_options())
+                    path = str(export.file.path)
+                    imported, *others = import_unrestricted(self._cursor, path, **options)
+                    self._database.notice_changes(executor)
+                    log.info(
+                        "%s: %d imported, %d duplicates, %d rejected.", name, imported, *others
+                    )
+                has_failed, export.failure = False, None
+            except Exception as error:
+                self._report(executor, export, first_line(error))
+            seconds = time.monotonic() - started
+        export.done(seconds, has_failed)
         return imported
+
+    def _report(self, executor: Executor, export: watching.Export, cause: str) -> None:
+        """Each cause once, however often the import is tried."""
+        if cause != export.failure and not self._stopping.is_set():
+            export.failure, name = cause, export.file.name
+            outcome = "Failed" if export.file.required else "Skipped"
+            log.warning("Importing %s %s: %s", name, outcome.lower(), cause)
+            executor.execute("server/record_failure", path=name, failure=f"{outcome}. {cause}")
 
     def _repeat(self, sql: str) -> None:
         with self._turn(f"Refreshing with {sql}") as executor:

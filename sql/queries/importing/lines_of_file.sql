@@ -1,4 +1,4 @@
--- Lines as text, because DuckDB's JSON readers do not hand back a line that they cannot parse.
+-- Lines as text, so that each is parsed only once.
 SELECT raw, NULL::VARCHAR AS fault
 FROM read_csv(
     $path,

@@ -46,9 +46,6 @@ END;
 CREATE OR REPLACE TEMP MACRO hubbub_has_exponent(id) AS
 regexp_full_match(id, '\d([.,]\d+)?[eE]\+?\d\d');
 
-CREATE OR REPLACE TEMP MACRO hubbub_is_nameless(id, file, rounded_files) AS
-id IS NULL OR hubbub_has_exponent(id) OR list_contains(rounded_files::INTEGER[], file);
-
 -- Whether different tweets may have this id: a row number, a label, or a long number with no more
 -- than the 15 digits that a spreadsheet keeps.
 CREATE OR REPLACE TEMP MACRO hubbub_may_be_shared(id, number) AS CASE
@@ -60,16 +57,10 @@ END;
 CREATE OR REPLACE TEMP MACRO hubbub_status_id(link) AS
 nullif(regexp_extract(link, '/status(?:es)?/(\d+)', 1), '');
 
--- A Twitter id counts milliseconds since November 2010 in its upper bits. Shorter numbers are
--- older tweets' ids, or Weibo's, and hold no time.
-CREATE OR REPLACE TEMP MACRO hubbub_time_in_id(number) AS CASE
-    WHEN number >= 10_000_000_000_000_000 THEN epoch_ms((number >> 22) + 1288834974657)
-END;
-
--- Weibo's ids, since 2011, count seconds likewise. They are as long as Twitter's first, so their
--- time serves only to confirm a written one.
+-- A Twitter id counts milliseconds since November 2010 in its upper bits, and a Weibo id, since
+-- 2011, seconds. Shorter numbers hold no time.
 CREATE OR REPLACE TEMP MACRO hubbub_seconds_in_id(number) AS CASE
-    WHEN number >= 10_000_000_000_000_000 THEN epoch_ms(hubbub_time_in_id(number)) // 1000
+    WHEN number >= 10_000_000_000_000_000 THEN ((number >> 22) + 1288834974657) // 1000
     WHEN number >= 3_000_000_000_000_000 THEN (number >> 22) + 515483463
 END;
 
@@ -109,56 +100,64 @@ CREATE OR REPLACE TEMP MACRO hubbub_instant(written) AS CASE
         THEN make_timestamp(round(split_part(lower(written), 'e', 1)::DOUBLE * 1e15)::BIGINT)
 END;
 
+-- The pattern asks for the digits that strptime would let go missing. A failing strptime is slow.
+CREATE OR REPLACE TEMP MACRO hubbub_guess(written, pattern, month_first, day_first) AS CASE
+    WHEN written NOT LIKE pattern THEN NULL
+    WHEN written < '13' OR written[2] < '0' THEN try_strptime(written, month_first)
+    ELSE try_strptime(written, day_first)
+END;
+
 CREATE OR REPLACE TEMP MACRO hubbub_clock_pattern() AS
 '(\d{1,2})[:：时点](\d\d)(?:[:：分](\d\d(?:[.,]\d+)?))?';
 
 CREATE OR REPLACE TEMP MACRO hubbub_spelling(written) AS
 regexp_replace(written, hubbub_clock_pattern(), '@');
 
--- Twitter escapes these three characters in a tweet's text.
-CREATE OR REPLACE TEMP MACRO hubbub_xml(text) AS CASE
-    WHEN contains(text, '&')
-        THEN replace(replace(replace(text, '&lt;', '<'), '&gt;', '>'), '&amp;', '&')
-    ELSE text
+-- Twitter's three escapes are so common that SQL undoes them. Python undoes the rest.
+CREATE OR REPLACE TEMP MACRO hubbub_plain(text) AS CASE
+    WHEN NOT (
+        contains(text, '&') OR contains(text, '<') OR contains(text, '\u') OR contains(text, '_x00')
+        OR contains(text, '[/') OR contains(text, ']#')
+    ) THEN text
+    WHEN regexp_matches(text, '<[/a-zA-Z]|\\u|_x00|\[/|\]#|&(#|[b-fh-km-zA-Z]\w+;|(a[^m]|[gl][^t])\w*;)')
+        THEN hubbub_without_markup(text)
+    ELSE replace(replace(replace(text, '&lt;', '<'), '&gt;', '>'), '&amp;', '&')
 END;
 
-CREATE OR REPLACE TEMP MACRO hubbub_html(markup) AS
-markup
-    .regexp_replace('</p>\s*', e'\n\n', 'g')
-    .regexp_replace('<br ?/?>', e'\n', 'g')
-    .regexp_replace('</?[a-zA-Z][^<>]*>', '', 'g')
-    .regexp_replace('&(#0?39|#x27|apos);', '''', 'g')
-    .replace('&quot;', '"')
-    .replace('&nbsp;', ' ')
-    .hubbub_xml();
+CREATE OR REPLACE TEMP MACRO hubbub_escaped_lines(text) AS
+replace(replace(text, '\r\n', '\n'), '\n', chr(10));
 
--- Weibo's own interface gives HTML, with an image for each emoticon. Most crawlers give plain text.
-CREATE OR REPLACE TEMP MACRO hubbub_weibo_html(text) AS CASE
-    WHEN regexp_matches(text, '</a>|</span>|<br ?/?>|<img ')
-        THEN hubbub_html(regexp_replace(text, '<img [^<>]*?alt="?(\[[^\]<>]*\])[^<>]*>', '\1', 'g'))
-    ELSE text
-END;
+CREATE OR REPLACE TEMP MACRO hubbub_json_string(text) AS try(text::JSON ->> '$');
 
-CREATE OR REPLACE TEMP MACRO hubbub_escaped_lines(text) AS hubbub_xml(replace(text, '\n', chr(10)));
+CREATE OR REPLACE TEMP MACRO hubbub_first_key(object) AS try(json_keys(object)[1]);
+
+-- Reddit leaves a word in the place of what is gone.
+CREATE OR REPLACE TEMP MACRO hubbub_is_gone(text) AS text IS NULL OR text IN ('[deleted]', '[removed]');
+
+CREATE OR REPLACE TEMP MACRO hubbub_heading(title) AS title || e'\n\n';
 
 -- Scripts that write text.encode() to a CSV file leave b'caf\xc3\xa9'. NULL for any other text.
-CREATE OR REPLACE TEMP MACRO hubbub_python_bytes(text) AS hubbub_xml(try(decode(
+CREATE OR REPLACE TEMP MACRO hubbub_python_bytes(text) AS try(decode(
     nullif(regexp_extract(text, '^b[''"](.*)[''"]$', 1), '')
         .replace('\\', '\x5c')
         .replace('\n', '\x0a')
         .replace('\r', '\x0d')
         .replace('\t', '\x09')
         .replace('\''', '\x27')::BLOB
-)));
+));
 
 CREATE OR REPLACE TEMP MACRO hubbub_retweet_prefix(text) AS
 nullif(regexp_extract(text, '^RT @\w+: '), '');
 
--- A tweet cut off in the middle of an emoji ends in half of a surrogate pair, which DuckDB refuses.
-CREATE OR REPLACE TEMP MACRO hubbub_whole_characters(line) AS regexp_replace(
-    line, '(?i)(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w', '\1', 'g'
-);
+-- A text without the mark, and the link, with which a platform ends one that it has cut.
+CREATE OR REPLACE TEMP MACRO hubbub_start_of(text) AS
+regexp_replace(text, '(?s)^(.+?)\s*(…|\.\.\.) ?(全文|https?://\S*)?$', '\1');
 
--- What tells a tweet from others when its id does not.
+-- What tells a tweet from others when its id does not. Stored texts may still hold markup.
+CREATE OR REPLACE TEMP MACRO hubbub_content(created_at, text) AS hash(created_at, hubbub_plain(text));
+
+CREATE OR REPLACE TEMP MACRO hubbub_is_content_id(id) AS
+prefix(id, 'h') AND regexp_matches(id, '^h[0-9a-f]{20}');
+
 CREATE OR REPLACE TEMP MACRO hubbub_content_id(created_at, text, author) AS
 left(md5(concat(epoch_us(created_at), ' ', author, ' ', text)), 20);

@@ -21,7 +21,7 @@ FROM (
 
     SELECT
         row,
-        day
+        day::DATE
         + to_hours(CASE meridiem WHEN 'a' THEN hours % 12 WHEN 'p' THEN hours % 12 + 12 ELSE hours END)
         + to_minutes(minutes - coalesce(offset_minutes, 0))
         + to_seconds(seconds) AS created_at,

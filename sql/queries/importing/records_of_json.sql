@@ -1,8 +1,5 @@
 -- Each JSON record is parsed once, for the paths that its layout needs.
-SELECT raw, cells, coalesce(fault, CASE WHEN cells IS NULL THEN 'not valid JSON' END) AS fault
+SELECT *, json_extract_string(CASE WHEN fault IS NULL THEN raw END, [{paths}]) AS cells
 FROM (
-    SELECT *, try(json_extract_string(raw, [{paths}])) AS cells
-    FROM (
 {lines}
-    )
 )

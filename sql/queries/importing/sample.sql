@@ -1,1 +1,1 @@
-FROM ({records}) LIMIT $size
+FROM ({records}) LIMIT $size OFFSET $skip

@@ -1,1 +1,0 @@
-SELECT file, count(*) FROM hubbub_staged GROUP BY file;

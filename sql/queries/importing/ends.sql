@@ -1,0 +1,1 @@
+SELECT file, size, digest FROM hubbub_internal.import_ends
