@@ -10,4 +10,4 @@ FROM hubbub_internal.call(
     (SELECT stored FROM main.aspects AS stored LIMIT 0),
     seen := hubbub_internal.seen(period, grain, timezone)
 );
-COMMENT ON MACRO TABLE discover_aspects IS 'Ranks the top k talking points about an entity, or each of a list of entities, in a period; with a grain, in each day, week, month, quarter or year of it. Fills aspects, aspect_tweets, aspect_trends and aspect_models.';
+COMMENT ON MACRO TABLE discover_aspects IS 'Ranks the top k talking points about an entity, or each of a list of entities, in a period; with a grain, in each hour, day, week, month, quarter or year of it. Fills aspects, aspect_tweets, aspect_trends and aspect_models.';

@@ -4,16 +4,12 @@ SELECT
     count(*) AS tweets,
     count(*) FILTER (sentiment = 'positive') AS positive,
     count(*) FILTER (sentiment = 'neutral') AS neutral,
-    count(*) FILTER (sentiment = 'negative') AS negative
+    count(*) FILTER (sentiment = 'negative') AS negative,
+    starts_at, ends_at
 FROM main.aspect_tweets
 GROUP BY ALL;
 COMMENT ON VIEW aspect_timeline IS 'An aspect on one day.';
 COMMENT ON COLUMN aspect_timeline.entity IS 'The entity, in lower case.';
-COMMENT ON COLUMN aspect_timeline.period IS 'The period; with a grain, the sub-period.';
-COMMENT ON COLUMN aspect_timeline.grain IS 'day, week, month, quarter, year or range.';
-COMMENT ON COLUMN aspect_timeline.period_start IS 'The period''s first day.';
-COMMENT ON COLUMN aspect_timeline.period_end IS 'The period''s last day.';
-COMMENT ON COLUMN aspect_timeline.run_id IS 'The run in hubbub_runs.';
 COMMENT ON COLUMN aspect_timeline.aspect IS 'The phrase, in its commonest spelling.';
 COMMENT ON COLUMN aspect_timeline.day IS 'The day, in the run''s time zone.';
 COMMENT ON COLUMN aspect_timeline.tweets IS 'Its tweets on that day.';
@@ -22,24 +18,31 @@ COMMENT ON COLUMN aspect_timeline.neutral IS 'How many of them are neutral.';
 COMMENT ON COLUMN aspect_timeline.negative IS 'How many of them are negative.';
 
 CREATE OR REPLACE VIEW aspect_days AS
-SELECT entity, aspect, day, tweets, positive, neutral, negative, period, run_id
-FROM main.aspect_timeline AS own
-WHERE NOT EXISTS (
-    FROM main.aspects AS later
-    WHERE later.entity = own.entity AND later.aspect = own.aspect AND later.run_id > own.run_id
-        AND own.day BETWEEN later.period_start AND later.period_end
-);
+WITH superseded AS (
+    SELECT own.entity, own.period, own.aspect, later.starts_at, later.ends_at
+    FROM main.aspects AS own
+    JOIN main.aspects AS later USING (entity, aspect)
+    WHERE later.run_id > own.run_id AND later.starts_at < own.ends_at AND own.starts_at < later.ends_at
+)
+SELECT
+    entity, aspect, day,
+    count(*) AS tweets,
+    count(*) FILTER (sentiment = 'positive') AS positive,
+    count(*) FILTER (sentiment = 'neutral') AS neutral,
+    count(*) FILTER (sentiment = 'negative') AS negative
+FROM main.aspect_tweets AS tweet
+ANTI JOIN superseded AS s
+    ON s.entity = tweet.entity AND s.period = tweet.period AND s.aspect = tweet.aspect
+    AND tweet.created_at >= s.starts_at AND tweet.created_at < s.ends_at
+GROUP BY ALL;
 
-COMMENT ON VIEW aspect_days IS 'An aspect on one day, from the latest result that has both. One row however many results overlap, so it is safe to sum.';
-COMMENT ON COLUMN aspect_days.entity IS 'The entity, in lower case.';
+COMMENT ON VIEW aspect_days IS 'An aspect on one day, with each tweet from the latest result that has both. One row however many results overlap, so it is safe to sum.';
 COMMENT ON COLUMN aspect_days.aspect IS 'The phrase, in its commonest spelling.';
 COMMENT ON COLUMN aspect_days.day IS 'The day, in the run''s time zone.';
 COMMENT ON COLUMN aspect_days.tweets IS 'Its tweets on that day.';
 COMMENT ON COLUMN aspect_days.positive IS 'How many of them are positive.';
 COMMENT ON COLUMN aspect_days.neutral IS 'How many of them are neutral.';
 COMMENT ON COLUMN aspect_days.negative IS 'How many of them are negative.';
-COMMENT ON COLUMN aspect_days.period IS 'The period of the result that the row comes from.';
-COMMENT ON COLUMN aspect_days.run_id IS 'That result''s run in hubbub_runs.';
 
 CREATE OR REPLACE VIEW aspect_corrections AS
 SELECT entity, phrases[1] AS aspect, unnest(phrases) AS phrase, is_aspect
@@ -52,8 +55,9 @@ COMMENT ON COLUMN aspect_corrections.is_aspect IS 'The label; NULL for a merge.'
 
 CREATE OR REPLACE VIEW aspect_tweet_texts AS
 SELECT
-    evidence.* EXCLUDE (text_digest),
-    if(hubbub_internal.is_own_text(text_digest, texts.text, min(texts.text) OVER same = max(texts.text) OVER same), texts.text, NULL) AS text
+    evidence.* EXCLUDE (text_digest, starts_at, ends_at),
+    if(hubbub_internal.is_own_text(text_digest, texts.text, min(texts.text) OVER same = max(texts.text) OVER same), texts.text, NULL) AS text,
+    starts_at, ends_at
 FROM main.aspect_tweets AS evidence
 LEFT JOIN hubbub_internal.tweet_texts AS texts USING (tweet_id, created_at)
 WINDOW same AS (PARTITION BY entity, period, aspect, evidence.rowid)
@@ -61,11 +65,6 @@ WINDOW same AS (PARTITION BY entity, period, aspect, evidence.rowid)
 QUALIFY row_number() OVER (same ORDER BY hubbub_internal.is_own_text(text_digest, texts.text, true) DESC) = 1;
 COMMENT ON VIEW aspect_tweet_texts IS 'aspect_tweets with each tweet''s text, to drill down into.';
 COMMENT ON COLUMN aspect_tweet_texts.entity IS 'The entity, in lower case.';
-COMMENT ON COLUMN aspect_tweet_texts.period IS 'The period; with a grain, the sub-period.';
-COMMENT ON COLUMN aspect_tweet_texts.grain IS 'day, week, month, quarter, year or range.';
-COMMENT ON COLUMN aspect_tweet_texts.period_start IS 'The period''s first day.';
-COMMENT ON COLUMN aspect_tweet_texts.period_end IS 'The period''s last day.';
-COMMENT ON COLUMN aspect_tweet_texts.run_id IS 'The run in hubbub_runs.';
 COMMENT ON COLUMN aspect_tweet_texts.aspect IS 'The phrase, in its commonest spelling.';
 COMMENT ON COLUMN aspect_tweet_texts.tweet_id IS 'The tweet''s id, as text.';
 COMMENT ON COLUMN aspect_tweet_texts.created_at IS 'The tweet''s time, in UTC.';

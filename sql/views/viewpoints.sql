@@ -1,7 +1,8 @@
 CREATE OR REPLACE VIEW viewpoint_tweet_texts AS
 SELECT
-    assigned.* EXCLUDE (text_digest), viewpoints.lang, viewpoints.label,
-    if(hubbub_internal.is_own_text(text_digest, texts.text, min(texts.text) OVER same = max(texts.text) OVER same), texts.text, NULL) AS text
+    assigned.* EXCLUDE (text_digest, starts_at, ends_at), viewpoints.lang, viewpoints.label,
+    if(hubbub_internal.is_own_text(text_digest, texts.text, min(texts.text) OVER same = max(texts.text) OVER same), texts.text, NULL) AS text,
+    assigned.starts_at, assigned.ends_at
 FROM main.tweet_viewpoints AS assigned
 JOIN main.viewpoints USING (entity, period, viewpoint_id)
 LEFT JOIN hubbub_internal.tweet_texts AS texts USING (tweet_id, created_at)
@@ -9,12 +10,6 @@ WINDOW same AS (PARTITION BY entity, period, viewpoint_id, assigned.rowid)
 -- One row for each, even where the source repeats an id.
 QUALIFY row_number() OVER (same ORDER BY hubbub_internal.is_own_text(text_digest, texts.text, true) DESC) = 1;
 COMMENT ON VIEW viewpoint_tweet_texts IS 'tweet_viewpoints with each tweet''s text and its viewpoint''s label, to drill down into.';
-COMMENT ON COLUMN viewpoint_tweet_texts.entity IS 'The entity, in lower case.';
-COMMENT ON COLUMN viewpoint_tweet_texts.period IS 'The day, week or other period.';
-COMMENT ON COLUMN viewpoint_tweet_texts.grain IS 'day, week, month, quarter, year or range.';
-COMMENT ON COLUMN viewpoint_tweet_texts.period_start IS 'The period''s first day.';
-COMMENT ON COLUMN viewpoint_tweet_texts.period_end IS 'The period''s last day.';
-COMMENT ON COLUMN viewpoint_tweet_texts.run_id IS 'The run that sampled the period; see hubbub_runs.';
 COMMENT ON COLUMN viewpoint_tweet_texts.tweet_id IS 'The tweet''s id, as text.';
 COMMENT ON COLUMN viewpoint_tweet_texts.viewpoint_id IS 'Its viewpoint; see viewpoints.';
 COMMENT ON COLUMN viewpoint_tweet_texts.created_at IS 'When it was posted, in UTC.';

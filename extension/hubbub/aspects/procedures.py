@@ -28,7 +28,7 @@ def discover_aspects(
     within("k", k, 1, MAX_K)
     preset = preset_named(method)
     whole = call.survey.resolve(period, timezone).by(grain)
-    call.survey.fingerprint(span([whole.unit_at(whole.first_day).previous(), whole]))  # One scan.
+    call.survey.fingerprint(span([whole.unit_at(whole.start).previous(), whole]))  # One scan.
     parts = call.survey.units(whole)
     arguments = {"k": k, "grain": grain, "method": preset.name, "seed": seed}
     wanted = entities.look_up_all(call.sql, entity)

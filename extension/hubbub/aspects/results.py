@@ -117,7 +117,7 @@ def _trends(found: Candidates, part: Part, aspects: Sequence[Aspect]) -> list[di
 def _days(found: Candidates, part: Part) -> Ints:
     """Each tweet's day in the period's time zone, counted from 1970."""
     times, zone = part.phrases.stream.times.view("datetime64[us]"), found.subject.period.timezone
-    first, last = (periods.local_day(moment.item(), zone) for moment in times[[0, -1]])
+    first, last = (periods.local_time(moment.item(), zone).date() for moment in times[[0, -1]])
     days = (first + timedelta(days) for days in range((last - first).days + 1))
     starts = np.array([periods.unit(day, "day", zone).start for day in days], times.dtype)
     return np.asarray(

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -81,7 +81,7 @@ def fetch(call: Call, wanted: Wanted, preset: Preset, with_before: bool) -> Iter
     """Each period's subjects, from one scan. Results need the period before as well."""
     periods, entities = list(wanted), list({each: 0 for own in wanted.values() for each in own})
     whole = span(periods)
-    scanned = replace(whole, first_day=periods[0].previous().first_day) if with_before else whole
+    scanned = span([periods[0].previous(), whole]) if with_before else whole
     needs = analysis.Needs(since=whole.start, sentiment=with_before)
     loaded = {
         entity: _Loaded(call, entity, preset, tweets)

@@ -15,7 +15,16 @@ _GAP = "  "
 _NARROWEST_WRAP = 24
 _WIDEST = 300  # Or one enormous cell would pad every other row to its size.
 # What a result table repeats in every row. On a narrow screen, it is said once above the table.
-_RUN_COLUMNS = ("entity", "period", "grain", "period_start", "period_end", "run_id")
+_RUN_COLUMNS = (
+    "entity",
+    "period",
+    "grain",
+    "period_start",
+    "period_end",
+    "run_id",
+    "starts_at",
+    "ends_at",
+)
 # Left out first when the screen is still too narrow, in this order. Then the rightmost go.
 _DETAIL_COLUMNS = (
     *("run_id", "period_end", "period_start", "grain", "probability", "burstiness", "uniqueness"),

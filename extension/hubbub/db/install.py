@@ -8,7 +8,7 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import NamedTuple
 
-from hubbub.db.executor import Executor, Sql
+from hubbub.db.executor import Executor, Sql, identifier, literal
 from hubbub.errors import HubbubError
 
 # These hold no data, so they are simply created again whenever their text changes.
@@ -101,6 +101,9 @@ def _upgrade(executor: Executor, version: int, dropped: list[str], digest: str) 
     is_ours = [Object(row["is_macro"], row["name"]) in wanted | ours for row in objects.to_pylist()]
     record = {"version": len(migrations()), "digest": digest, "installed": objects.filter(is_ours)}
     executor.execute("db/record_installation", **record)
+    for table, column, comment in executor.rows("db/missing_comments"):
+        name = identifier("main", table, column)
+        executor.execute(Sql(f"COMMENT ON COLUMN {name} IS {literal(comment)}"))
 
 
 def _recreating(executor: Executor, dropped: list[str], version: int) -> list[str]:

@@ -41,10 +41,11 @@ def _period(period: str, timezone: str) -> dict[str, datetime]:
 def _window(period: str, grain: str | None, timezone: str | None) -> dict[str, datetime]:
     """What a call reads: whole units of the grain, and the one before for comparison."""
     arguments.check(_window, {"period": period, "grain": grain, "timezone": timezone})
-    whole = periods.parse(period, timezone or "UTC").by(grain)
     # A chain's own time zone is not known here.
+    text = period if timezone else periods.without_offsets(period)
+    whole = periods.parse(text, timezone or "UTC").by(grain)
     margin = timedelta(hours=0 if timezone else 15)
-    start = whole.unit_at(whole.first_day).previous().start
+    start = whole.unit_at(whole.start).previous().start
     return {"start": start - margin, "end": whole.end + margin}
 
 

@@ -86,7 +86,7 @@ def note_periods(store: Store, answered: Sequence[Period], lack: str) -> None:
             f"{first_few(list(islice(others, SHOWN)), missing)}.",
             about=name,
         )
-    if kept := sorted(t for t, seal in store.seals.items() if seal.has_rows and t not in texts):
+    if kept := sorted(store.filled() - texts):
         run.call.notes.add(
             f"The tweets about {name!r} in {first_few(kept)} are gone. The results stored for "
             "them stay until you CALL drop_results.",

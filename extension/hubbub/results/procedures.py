@@ -9,12 +9,18 @@ from hubbub.tweets import entities, periods, source
 
 def drop_results(call: Call, entity: str, period: str | None) -> list[dict[str, object]]:
     name = entities.fold(entity)
-    days = periods.parse("all" if period is None else period)
-    inside = "entity = $entity AND period_start >= $first_day AND period_end <= $last_day"
+    days = periods.parse("all" if period is None else periods.without_offsets(period))
+    inside = "entity = $entity AND period_start >= $period_start AND period_end <= $period_end"
+    if days.by("day").bounds != days.bounds:  # Hours are matched as they are written.
+        inside += (
+            " AND left(period, 16) >= $first AND left(split_part(period, '..', -1), 16) <= $last"
+        )
+        inside += " AND contains(period, ':')"
+    first, last = (text[:16] for text in days.spelled("hour").text.split(".."))
     dropped: list[dict[str, object]] = []
     for schema, table in call.sql.rows("results/result_tables"):
         query = Sql(f"DELETE FROM {identifier(schema, table)} WHERE {inside}")
-        rows = call.sql.value(query, entity=name, first_day=days.first_day, last_day=days.last_day)
+        rows = call.sql.value(query, entity=name, first=first, last=last, **days.columns)
         if schema == "main":
             dropped.append({"table_name": table, "deleted": rows})
     return dropped

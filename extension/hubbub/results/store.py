@@ -9,14 +9,14 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import datetime
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 
 from hubbub.db.executor import Executor, Sql, template
 from hubbub.results.runs import Run
-from hubbub.tweets.periods import DAY, Period, span
+from hubbub.tweets.periods import Period, span
 
 Inputs = Mapping[str, Any]
 """What a period's result depends on, as JSON values. None is an input that has been pruned, and
@@ -65,10 +65,21 @@ class Store:
         self._replaced: dict[Period, Seal | None] = {}
         self._rows: defaultdict[str, list[pa.Table]] = defaultdict(list)
         query = template("results/seals", contents=self._contents(), within=within(run.period))
+        rows = self._sql.rows(query, **self._key)
         self.seals = {
             text: Seal(json.loads(inputs), Counter(json.loads(tweets)), *flags)
-            for text, inputs, tweets, *flags in self._sql.rows(query, **self._key)
+            for text, _, inputs, tweets, *flags in rows
         }
+        whole = run.period
+        self._other_hours = {
+            text
+            for text, start, *_ in rows
+            if whole.grain == "hour" and not whole.start <= start < whole.end
+        }
+
+    def filled(self) -> set[str]:
+        """The run's periods that have rows."""
+        return {text for text, seal in self.seals.items() if seal.has_rows} - self._other_hours
 
     def changes(self, period: Period, inputs: Inputs) -> set[str]:
         """Why the period's stored result does not stand; nothing if it does."""
@@ -92,9 +103,8 @@ class Store:
         if not any(ends) or whole.grain == "range":
             return list(named)
         ((before, after),) = self._sql.rows("results/neighbours", **self._key)
-        first = before + DAY if before and ends[0] else whole.first_day
-        last = after - DAY if after and ends[1] else whole.last_day
-        return self.run.call.survey.units(replace(whole, first_day=first, last_day=last))
+        start, end = (ends[0] and before) or whole.start, (ends[1] and after) or whole.end
+        return self.run.call.survey.units(replace(whole, start=start, end=end))
 
     def replace(self, period: Period, seal: Seal | None, rows: Mapping[str, pa.Table]) -> None:
         """Set a period's new rows aside for `flush`. Without a seal, it is no longer stored."""
@@ -109,8 +119,9 @@ class Store:
     def confirm(self, period: Period, inputs: Inputs) -> None:
         """Record that these inputs give the rows that are stored."""
         self.seals[period.text] = self.seals[period.text]._replace(inputs=inputs)
+        own = f"kind = $kind AND {within(period)} AND period = $period"
         self._sql.execute(
-            Sql(f"UPDATE {SEALS} SET inputs = $inputs WHERE kind = $kind AND {within(period)}"),
+            Sql(f"UPDATE {SEALS} SET inputs = $inputs WHERE {own}"),
             inputs=json.dumps(inputs),
             **self._key | key(self.run.entity.name, period),
         )
@@ -119,7 +130,7 @@ class Store:
         """Write all that was set aside, since one insert costs as much as a small period."""
         if not self._replaced:
             return
-        kind, periods = self._kind, sorted(self._replaced, key=lambda period: period.first_day)
+        kind, periods = self._kind, sorted(self._replaced, key=lambda period: period.start)
         values = self._key | _dates(periods)
         only = {**kind.only, SEALS: "kind = $kind"}
         for table in (*kind.tables, *kind.unsealed, SEALS):
@@ -141,7 +152,7 @@ class Store:
     def read(self, periods: Sequence[Period], condition: str = "true") -> pa.Table:
         """The first table's rows for these periods."""
         where = f"{within(self.run.period)} AND period IN $periods AND {condition}"
-        order = f"period_start, {self._kind.order}"
+        order = f"starts_at, {self._kind.order}"
         query = Sql(f"FROM {self._kind.tables[0]} WHERE {where} ORDER BY {order}")
         return self._sql.table(query, **self._key, periods=[period.text for period in periods])
 
@@ -161,7 +172,9 @@ class Store:
 
 
 def within(period: Period) -> str:
-    """The condition on a result table that takes `key`. Its dates let a scan skip other years."""
+    """The condition on a result table that takes `key`. It goes by local days, so that it finds
+    what another time zone stored under the same names, and lets a scan skip other years.
+    """
     same = "entity = $entity AND grain = $grain"
     if period.grain == "range":  # Each range stands alone, and the days of 'all' can change.
         return f"{same} AND period = $period"
@@ -170,14 +183,14 @@ def within(period: Period) -> str:
 
 def key(entity: str, period: Period) -> dict[str, Any]:
     days = {"first_day": period.first_day, "last_day": period.last_day}
-    return {"entity": entity, "grain": period.grain, "period": period.text, **days}
+    return {"entity": entity, "grain": period.grain, "period": period.text, **days} | period.bounds
 
 
 class Extent(NamedTuple):
     """Of all that is stored of a kind, for an entity at one grain."""
 
-    first_day: date
-    last_day: date
+    start: datetime
+    end: datetime
     first_inputs: Inputs
     """Those of the earliest period."""
     latest_inputs: Inputs

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
+from datetime import datetime
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +13,7 @@ from hubbub.prose import first_few
 from hubbub.results import store
 from hubbub.results.runs import Run
 from hubbub.results.store import Kind, Seal, Store
-from hubbub.tweets.periods import DAY, Period
+from hubbub.tweets.periods import Period
 from hubbub_udfs.summaries.presets import PRESETS
 from hubbub_udfs.summaries.selection import Shortfall, Summary, summarize
 from hubbub_udfs.summaries.shown import Shown, latest
@@ -50,7 +50,7 @@ class Series:
         self._extent = store.extent(run.call.sql, SUMMARIES, run.entity.name, run.period)
         self._words: int | None = None
         self._history: list[Shown] = []
-        self._history_to = date.min
+        self._history_to = datetime(1000, 1, 1)
         self.due: set[Period] = set()
         """The periods that need a summary even if their viewpoints stand."""
 
@@ -101,10 +101,10 @@ class Series:
 
     def _history_before(self, period: Period) -> list[Shown]:
         """What was summarised in this call, and what is stored for the periods in between."""
-        unread = replace(period, first_day=self._history_to + DAY, last_day=period.first_day - DAY)
-        if self._extent and period.grain != "range" and unread.first_day <= unread.last_day:
+        unread = replace(period, start=self._history_to, end=period.start)
+        if self._extent and period.grain != "range" and unread.start < unread.end:
             self._history += self._stored(unread)
-        self._history_to = period.last_day
+        self._history_to = period.end
         self._history = latest(self._history, self._preset.memory)
         return self._history
 

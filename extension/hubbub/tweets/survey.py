@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from hubbub.errors import HubbubError, NoTweetsError
 from hubbub.tweets import periods
-from hubbub.tweets.periods import Period
+from hubbub.tweets.periods import QUARTER_HOUR, Period
 from hubbub.tweets.scanner import Scanner
 
 MAX_UNITS = 5_000
@@ -68,8 +68,8 @@ class Survey:
         slots = self.slots(period.start, period.end)["slot"]
         if not len(slots):
             raise NoTweetsError
-        first, last = (periods.local_day(slot.item(), timezone) for slot in slots[[0, -1]])
-        return replace(period, first_day=first, last_day=last)
+        days = replace(period, start=slots[0].item(), end=slots[-1].item() + QUARTER_HOUR).by("day")
+        return replace(days, grain="range")
 
     def units(self, whole: Period) -> list[Period]:
         """Those of a period's units that have tweets. The others cost nothing, however many."""
@@ -82,7 +82,7 @@ class Survey:
                     f"{whole.grain}s with tweets, the limit for one call. "
                     "Use a shorter period or a coarser grain."
                 )
-            units.append(whole.unit_at(periods.local_day(slots[0].item(), whole.timezone)))
+            units.append(whole.unit_at(slots[0].item()))
             slots = slots[max(1, np.searchsorted(slots, np.datetime64(units[-1].end))) :]
         return units
 

@@ -8,9 +8,9 @@ import json
 from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -34,6 +34,12 @@ from hubbub_udfs.viewpoints.state import State
 DEFAULTS: Inputs = {"viewpoints": 20, "method": "default", "seed": 0, "timezone": "UTC"}
 
 
+class Stored(NamedTuple):
+    start: datetime
+    text: str
+    first_day: date
+
+
 class Chain:
     def __init__(
         self,
@@ -46,7 +52,7 @@ class Chain:
     ) -> None:
         """A setting that is `given` as None is the stored chain's, or else the default."""
         self.call, self.entity = call, entities.look_up(call.sql, name)
-        asked = periods.parse(period).by(grain)
+        asked = periods.parse(periods.without_offsets(period)).by(grain)
         stored = store.extent(call.sql, VIEWPOINTS, self.entity.name, asked)
         before = {name: (stored.latest_inputs if stored else DEFAULTS)[name] for name in DEFAULTS}
         self.settings = before | _normalised(given)
@@ -95,48 +101,51 @@ class Chain:
         return ids
 
     @cached_property
-    def _states(self) -> tuple[list[date], int]:
+    def _states(self) -> tuple[list[Stored], int]:
         query = Sql(f"""
-            SELECT list(period_start ORDER BY period_start), max(next_id) FROM {STATES}
+            SELECT starts_at, period, period_start, next_id FROM {STATES}
             WHERE entity = $entity AND grain = $grain AND (grain <> 'range' OR period = $period)
+            ORDER BY starts_at
         """)
-        ((days, next_id),) = self.call.sql.rows(query, **store.key(self.entity.name, self.period))
-        return days or [], next_id or 1
+        rows = self.call.sql.rows(query, **store.key(self.entity.name, self.period))
+        return [Stored(*row[:3]) for row in rows], max((row[3] for row in rows), default=1)
+
+    @cached_property
+    def stored(self) -> dict[str, Stored]:
+        """The periods that had viewpoints when the call began."""
+        return {each.text: each for each in self._states[0]}
 
     @property
     def next_id(self) -> int:
         """No stored period has used this id or a higher one."""
         return self._states[1]
 
-    def around(self, period: Period) -> tuple[date | None, date | None]:
-        """The first days of the last period before this one that had viewpoints when the call
-        began, and of the first from this one on.
-        """
-        days = self._states[0]
-        if period.grain == "range":
-            return None, period.first_day if days else None
-        place = bisect_left(days, period.first_day)
-        return days[place - 1] if place else None, days[place] if days[place:] else None
+    def around(self, period: Period) -> tuple[Stored | None, Stored | None]:
+        """The last of those before this period; and itself, or else the first after it."""
+        stored, own = self._states[0], self.stored.get(period.text)
+        place = bisect_left(stored, (own or period).start, key=lambda each: each.start)
+        return stored[place - 1] if place else None, next(iter(stored[place:]), None)
 
-    def state(self, first_day: date) -> tuple[State, bool]:
+    def state(self, stored: Stored) -> tuple[State, bool]:
         """What a period left, and whether it was sampled with the chain's present settings."""
-        key = store.key(
-            self.entity.name, replace(self.period, first_day=first_day, last_day=first_day)
-        )
+        days = dict.fromkeys(("first_day", "last_day"), stored.first_day)
+        key = store.key(self.entity.name, self.period) | days | {"period": stored.text}
         query = template("viewpoints/state", within=store.within(self.period))
-        ((state, inputs),) = self.call.sql.rows(query, **key)
-        return State.from_bytes(state), self.settings.items() <= json.loads(inputs).items()
+        for state, inputs in self.call.sql.rows(query, **key):
+            return State.from_bytes(state), self.settings.items() <= json.loads(inputs).items()
+        return State(), False  # This call has emptied it.
 
     def _require_whole(self, stored: Extent, before: Mapping[str, Any]) -> None:
         """Only a call that names all of a chain may change its settings."""
         asked = self.period
-        covers = asked.first_day <= stored.first_day and stored.last_day <= asked.last_day
+        old = Period("", asked.grain, stored.start, stored.end, before["timezone"])
+        covers = asked.start <= old.start and old.end <= asked.end
+        if asked.grain != "hour":  # The same days will do in another time zone.
+            covers |= asked.first_day <= old.first_day and old.last_day <= asked.last_day
         if covers or asked.text == "all" or asked.grain == "range":
             return
-        old = Period("", asked.grain, stored.first_day, stored.last_day, before["timezone"])
-        ends = (old.start, old.end - periods.MOMENT)
-        days = [periods.local_day(moment, asked.timezone) for moment in ends]
-        days += [old.first_day, old.last_day, asked.first_day, asked.last_day]
+        unit = "hour" if asked.grain == "hour" else "day"
+        both = replace(asked, start=min(asked.start, old.start), end=max(asked.end, old.end))
         changed = [name for name in DEFAULTS if self.settings[name] != before[name]]
 
         def spelled(settings: Mapping[str, Any]) -> str:
@@ -146,14 +155,14 @@ class Chain:
             f"The {asked.grain}s from {old.first_day} to {old.last_day} of {self.entity.name!r} "
             f"are stored with {spelled(before)}, and all of a chain has the same settings. Leave "
             "them out, or redo it all, with its summaries: CALL discover_viewpoints("
-            f"{literal(self.entity.name)}, '{min(days)}..{max(days)}', grain := '{asked.grain}', "
+            f"{literal(self.entity.name)}, '{both.spelled(unit).text}', grain := '{asked.grain}', "
             f"{spelled(self.settings)})."
         )
 
     def _moved(self, stored: Extent, timezone: str) -> list[Period]:
         if not self.has_new_timezone or self.period.grain == "range":
             return []
-        old = Period("", self.period.grain, stored.first_day, stored.last_day, timezone)
+        old = Period("", self.period.grain, stored.start, stored.end, timezone)
         named = {period.text for period in self.named}
         return [period for period in self.call.survey.units(old) if period.text not in named]
 

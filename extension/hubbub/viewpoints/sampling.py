@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
@@ -49,8 +49,8 @@ def walk(chain: Chain, recalled: Collection[Period] = ()) -> Iterator[Link]:
     """Store the stale periods. Yield those, and the `recalled` ones that have viewpoints."""
     call, stale = chain.call, set(chain.stale)
     due = sorted(
-        stale | {period for period in recalled if chain.around(period)[1] == period.first_day},
-        key=lambda period: period.first_day,
+        stale | {period for period in recalled if period.text in chain.stored},
+        key=lambda period: period.start,
     )
     if not due:
         return
@@ -73,7 +73,7 @@ def walk(chain: Chain, recalled: Collection[Period] = ()) -> Iterator[Link]:
 class _Walker:
     def __init__(self, chain: Chain) -> None:
         self._chain = chain
-        self._prepared_to = date.min
+        self._prepared_to = datetime.min
         self._state = State(next_id=chain.next_id)
 
     def prepare(
@@ -86,7 +86,7 @@ class _Walker:
         explanations.note_repeats(chain.call, chain.entity, tweets)
         for period in block:
             table, counts = tweets.table_in(period), tweets.census(period)
-            is_stored = chain.around(period)[1] == period.first_day
+            is_stored = period.text in chain.stored
             ids = chain.stored_ids(period, table) if is_stored else None
             chain.run.tweets += counts
             if period in stale:
@@ -110,7 +110,8 @@ class _Walker:
             return step, None, {}
         chain = self._chain
         size, check = chain.settings["viewpoints"], chain.call.progress.check_cancelled
-        seed = chain.settings["seed"], step.period.first_day.toordinal()
+        seed = [chain.settings["seed"], step.period.first_day.toordinal()]
+        seed += [step.period.start.hour] if step.period.grain == "hour" else []
         found = discover(step.reading, self._state, chain.preset, size, seed, check, step.record)
         self._state = found.day.state
         return step, found.day, rows.of(found)
@@ -130,10 +131,10 @@ class _Walker:
         chain, rows = self._chain, tweets.rows_in(period)
         earlier, later = chain.around(period)
         before = record = None
-        if earlier and earlier > self._prepared_to:
+        if earlier and earlier.start > self._prepared_to:
             state, has_same_settings = chain.state(earlier)
             before = state if has_same_settings else None
-        self._prepared_to = period.first_day
+        self._prepared_to = period.start
         reading = self._read(tweets, rows)
         if later:
             state, has_same_settings = chain.state(later)
@@ -147,7 +148,7 @@ class _Walker:
         rows = tweets.rows_in(period)
         reading = self._read(tweets, rows[ids > 0])
         if len(reading.corpus):
-            state, _ = self._chain.state(period.first_day)
+            state, _ = self._chain.state(self._chain.stored[period.text])
             yield Link(
                 period, Day.of(reading, ids[np.searchsorted(rows, reading.rows)], state), False
             )

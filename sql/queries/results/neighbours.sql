@@ -1,4 +1,4 @@
--- The last stored day before some periods, and the first after them.
-SELECT max(period_end) FILTER (period_start < $first_day), min(period_start) FILTER (period_start > $last_day)
+-- Where what is stored ends before some periods, and starts again after them.
+SELECT max(ends_at) FILTER (ends_at <= $start), min(starts_at) FILTER (starts_at >= $end)
 FROM hubbub_internal.seals
 WHERE kind = $kind AND entity = $entity AND grain = $grain

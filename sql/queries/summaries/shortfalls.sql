@@ -1,5 +1,5 @@
-SELECT shortfall.lang, shortfall.reason, list(period ORDER BY period_start)
+SELECT shortfall.lang, shortfall.reason, list(period ORDER BY starts_at)
 FROM hubbub_internal.summary_links, unnest(shortfalls) AS each (shortfall)
-WHERE {within}
+WHERE {within} AND starts_at >= $start AND ends_at <= $end
 GROUP BY ALL
 ORDER BY ALL

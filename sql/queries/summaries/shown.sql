@@ -1,10 +1,10 @@
 -- The latest summaries in some days, as many as it takes to hold $tweets tweets.
 WITH
 latest AS (
-    SELECT period, period_start, entities
+    SELECT period, period_start, starts_at, entities
     FROM hubbub_internal.summary_links
-    WHERE {within}
-    QUALIFY sum(len(entities)) OVER (ORDER BY period_start DESC) - len(entities) < $tweets
+    WHERE {within} AND starts_at >= $start AND ends_at <= $end
+    QUALIFY sum(len(entities)) OVER (ORDER BY starts_at DESC) - len(entities) < $tweets
 ),
 picks AS (
     SELECT
@@ -13,14 +13,14 @@ picks AS (
         list(lang ORDER BY position) AS langs,
         list(viewpoint_id ORDER BY position) AS viewpoints
     FROM main.summaries
-    SEMI JOIN latest USING (period_start)
+    SEMI JOIN latest USING (starts_at)
     WHERE {within}
     GROUP BY period
 ),
 shares AS (
     SELECT period, map(list(viewpoint_id), list(share)) AS shares
     FROM main.viewpoints
-    SEMI JOIN latest USING (period_start)
+    SEMI JOIN latest USING (starts_at)
     WHERE {within}
     GROUP BY period
 )
@@ -28,4 +28,4 @@ SELECT period_start, texts, langs, viewpoints, list_resize(entities, len(texts),
 FROM latest
 JOIN picks USING (period)
 JOIN shares USING (period)
-ORDER BY period_start
+ORDER BY starts_at

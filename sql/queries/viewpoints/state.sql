@@ -1,3 +1,3 @@
-SELECT state, (SELECT inputs FROM hubbub_internal.seals WHERE kind = 'viewpoints' AND {within})
+SELECT state, (SELECT inputs FROM hubbub_internal.seals WHERE kind = 'viewpoints' AND {within} AND period = $period)
 FROM hubbub_internal.viewpoint_states
-WHERE {within}
+WHERE {within} AND period = $period

@@ -2,7 +2,7 @@ WITH
 stored AS (
     SELECT tweet_id, created_at, text_digest, min(viewpoint_id) AS viewpoint_id
     FROM main.tweet_viewpoints
-    WHERE {within}
+    WHERE {within} AND period = $period
     GROUP BY ALL
 ),
 tweets AS (
