@@ -6,6 +6,8 @@ run_parts(
     "benchmarks.quality",
     usual=[
         "aspects",
+        "subjects",
+        "viewpoint_labels",
         "clusters",
         "viewpoints",
         "alignment",

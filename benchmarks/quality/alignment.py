@@ -28,13 +28,14 @@ from benchmarks.wikipedia_dumps import Page, write_language_links, write_pages
 from hubbub.knowledge import wikipedia
 from hubbub.results.call import Call, call_on
 from hubbub_udfs.compiled import Floats
+from hubbub_udfs.meaning.shipped import SHIPPED
 from hubbub_udfs.text.corpus import analyse
 from hubbub_udfs.text.sentiment import probabilities
 from hubbub_udfs.text.signatures import signatures
 from hubbub_udfs.viewpoints.alignment import Side
 from hubbub_udfs.viewpoints.day import read
 from hubbub_udfs.viewpoints.discovery import discover
-from hubbub_udfs.viewpoints.presets import DEFAULT, Preset, presets_with_wikipedia
+from hubbub_udfs.viewpoints.presets import PRESETS, Articles, Preset
 from hubbub_udfs.viewpoints.state import State
 from hubbub_udfs.wikipedia.topics import count_stems
 
@@ -106,9 +107,8 @@ def planted(subjects: list[list[Article]], trial: int) -> Iterator[dict[str, obj
 
 
 def aligners(call: Call, articles: list[Article]) -> dict[str, Preset]:
-    shipped = presets_with_wikipedia(
-        partial(wikipedia.link, call.sql), partial(wikipedia.similarities, call.sql)
-    )
+    known = Articles(partial(wikipedia.link, call.sql), partial(wikipedia.similarities, call.sql))
+    shipped = {name: preset(SHIPPED, known) for name, preset in PRESETS.items()}
     corpus = analyse(pa.array([article.texts["en"] for article in articles]))
     stems = {stem: column for column, stem in enumerate(corpus.vocabulary.stem_words)}
     counts = count_stems(corpus, stems).toarray()
@@ -134,7 +134,7 @@ def aligners(call: Call, articles: list[Article]) -> dict[str, Preset]:
         "CLVA-T": variant(counts),
         "CLVA-E": variant(np.eye(len(articles))),
         "default, with Wikipedia": shipped["default"],
-        "default, without": DEFAULT,
+        "default, without": PRESETS["default"](SHIPPED, None),
     }
 
 

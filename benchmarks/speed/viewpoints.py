@@ -28,7 +28,7 @@ def main(folder: Path) -> None:
     )
     owners, terms = posts.bags
     offsets = offsets_of(np.bincount(owners, minlength=len(posts)))
-    tweets, random = pooled.TermSets(offsets, terms, posts.entities), np.random.default_rng(0)
+    tweets, random = pooled.TermSets(offsets, terms), np.random.default_rng(0)
     slots = random.integers(VIEWPOINTS, size=len(posts), dtype=np.int32)
     counts = pooled.count(tweets, slots, np.zeros((len(posts.stems), VIEWPOINTS), np.float32))
     affinity = np.ones((len(posts), VIEWPOINTS), np.float32)

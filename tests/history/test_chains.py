@@ -175,7 +175,9 @@ def test_settings_that_are_left_out_are_as_stored(demo_con):
         (4, "Asia/Tokyo")
     ]
     assert column(
-        demo_con, "SELECT max(n) FROM (SELECT count(*) AS n FROM viewpoints GROUP BY period, lang)"
+        demo_con,
+        "SELECT max(n) FROM (SELECT count(*) AS n FROM viewpoints WHERE viewpoint_id > 0 "
+        "GROUP BY period, lang)",
     ) == [3]
     long = "SELECT day(period_start) FROM summaries GROUP BY 1 HAVING sum(words) > 60"
     assert column(demo_con, long) == [6]

@@ -82,10 +82,10 @@ def test_a_steady_stream_has_no_births(con, plant):
 def test_a_small_day_gets_few_viewpoints(con, plant, method, tweets, most):
     plant(con, [1], tweets=tweets)
     rows = con.execute(
-        "SELECT tweets FROM discover_viewpoints('acme', '2024-03-01', method := ?)", [method]
+        "SELECT label, tweets FROM discover_viewpoints('acme', '2024-03-01', method := ?)", [method]
     ).fetchall()
-    assert len(rows) <= most
-    assert sum(count for (count,) in rows) == tweets
+    assert sum(label != "other" for label, _ in rows) <= most
+    assert sum(count for _, count in rows) == tweets
 
 
 def test_ids_survive_empty_and_tiny_days(con, plant, caplog):

@@ -80,17 +80,13 @@ def test_the_papers_sampler_visits_states_as_often_as_the_exact_posterior_says()
 
 
 def test_the_default_sampler_draws_by_its_formula():
-    tweets = pooled.TermSets(np.array([0, 2, 3, 5]), np.int32([0, 1, 1, 1, 2]), np.int32([1, 1, 0]))
+    tweets = pooled.TermSets(np.array([0, 2, 3, 5]), np.int32([0, 1, 1, 1, 2]))
     carried = np.float32([[3, 0], [1, 2], [0, 4]])
     affinity = np.float32([[1, 2.5], [1, 1], [1, 1]])
     start = np.int32([0, 0, 1])
 
     others = carried + np.array([[0, 0], [1, 1], [0, 1]]) + pooled.WORD_PRIOR
-    background = np.array([4, 6, 5]) / 15
-    odds = (1 + pooled.TWEET_PRIOR) * affinity[0] * (np.array([1, 0]) + pooled.ENTITY_PRIOR * 2 / 3)
-    for term in (0, 1):
-        own = others[term] / (others.sum(axis=0) + 1 / 2)
-        odds = odds * (pooled.BACKGROUND * background[term] + (1 - pooled.BACKGROUND) * own)
+    odds = affinity[0] * others[0] * others[1] / (others.sum(axis=0) + 1 / 2) ** 2
 
     drawn = []
     for uniform in np.linspace(0, 1, 1000, endpoint=False):

@@ -24,7 +24,7 @@ def test_counts_and_shares_add_up(demo_con, method):
         "SELECT sum(weight) FROM viewpoint_topics GROUP BY period, viewpoint_id",
         "SELECT positive + neutral + negative FROM viewpoint_topics",
         "SELECT count(DISTINCT lang) FROM viewpoints GROUP BY viewpoint_id",
-        "SELECT sum(is_new::INT) FROM viewpoints GROUP BY viewpoint_id",
+        "SELECT sum(is_new::INT) FROM viewpoints WHERE viewpoint_id > 0 GROUP BY viewpoint_id",
     ):
         assert {round(value, 6) for (value,) in demo_con.sql(query).fetchall()} == {1}, query
     stated = "SELECT period, viewpoint_id, tweets, negative FROM viewpoints ORDER BY ALL"
@@ -119,7 +119,7 @@ def test_other_languages_are_left_out_and_counted(con, caplog):
 def test_too_few_tweets_for_the_viewpoints_asked_for_are_explained(con, plant, caplog):
     plant(con, [1], tweets=30)
     con.execute("CALL discover_viewpoints('acme', 'all', viewpoints := 50)")
-    assert "30 tweets support at most 4 viewpoints" in caplog.text
+    assert "30 tweets support at most 6 viewpoints" in caplog.text
 
 
 def test_a_viewpoint_that_is_mostly_one_campaign_is_labelled_so(con, plant):

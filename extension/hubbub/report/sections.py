@@ -105,7 +105,8 @@ def _other_peaks(tables: dict[str, list[Row]], everyone: dict[int, Viewpoint]) -
     for start in sorted(bins, key=lambda start: -sizes[start]):
         largest = max(periods[start], key=lambda row: row["tweets"])
         is_explained = any(first <= start <= last for first, last in bursts)
-        if sizes[start] >= tall and largest["share"] > _MAJORITY and not is_explained:
+        is_filled = largest["share"] > _MAJORITY and largest["viewpoint_id"] > 0
+        if sizes[start] >= tall and is_filled and not is_explained:
             label = f"mostly {everyone[largest['viewpoint_id']].label}"
             events.setdefault(largest["viewpoint_id"], {"bin": bins[start], "label": label})
     return list(events.values())[:_MOST_OTHER_PEAKS]

@@ -60,7 +60,7 @@ class Viewpoint:
 
 
 def gather(rows: list[Row], summaries: list[Row]) -> dict[int, Viewpoint]:
-    """By id, the largest first."""
+    """By id, the largest first and 'other' last."""
     totals: defaultdict[str, int] = defaultdict(int)
     for row in rows:
         totals[row["lang"]] += row["tweets"]
@@ -71,7 +71,7 @@ def gather(rows: list[Row], summaries: list[Row]) -> dict[int, Viewpoint]:
         viewpoint.share += row["tweets"] / totals[row["lang"]]
     for row in summaries:
         viewpoints[row["viewpoint_id"]].quotes.append(row)
-    return dict(sorted(viewpoints.items(), key=lambda item: -item[1].tweets))
+    return dict(sorted(viewpoints.items(), key=lambda item: (item[0] < 0, -item[1].tweets)))
 
 
 def pair(viewpoints: dict[int, Viewpoint], alignments: list[Row]) -> list[list[Viewpoint]]:

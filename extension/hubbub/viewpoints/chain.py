@@ -19,6 +19,7 @@ from hubbub import arguments
 from hubbub.db.executor import Sql, literal, template
 from hubbub.errors import HubbubError
 from hubbub.knowledge import wikipedia
+from hubbub.meaning.choice import meaning_of
 from hubbub.results import store
 from hubbub.results.call import Call
 from hubbub.results.runs import Run
@@ -28,10 +29,17 @@ from hubbub.tweets.analysis import analysed
 from hubbub.tweets.periods import Period
 from hubbub.viewpoints.rows import STATES, VIEWPOINTS
 from hubbub_udfs.compiled import Ints
-from hubbub_udfs.viewpoints.presets import PRESETS, presets_with_wikipedia
+from hubbub_udfs.meaning.shipped import SHIPPED
+from hubbub_udfs.viewpoints.fit import USUAL_VIEWPOINTS
+from hubbub_udfs.viewpoints.presets import PRESETS, Articles
 from hubbub_udfs.viewpoints.state import State
 
-DEFAULTS: Inputs = {"viewpoints": 20, "method": "default", "seed": 0, "timezone": "UTC"}
+DEFAULTS: Inputs = {
+    "viewpoints": USUAL_VIEWPOINTS,
+    "method": "default",
+    "seed": 0,
+    "timezone": "UTC",
+}
 
 
 class Stored(NamedTuple):
@@ -58,8 +66,10 @@ class Chain:
         self.settings = before | _normalised(given)
         self.wikipedia = wikipedia.fingerprint(call.sql)
         linking = partial(wikipedia.link, call.sql), partial(wikipedia.similarities, call.sql)
-        presets = PRESETS if self.wikipedia is None else presets_with_wikipedia(*linking)
-        self.preset = presets[self.settings["method"]]
+        method = self.settings["method"]
+        self.meaning = SHIPPED if method == "paper" else meaning_of(call)
+        articles = None if self.wikipedia is None else Articles(*linking)
+        self.preset = PRESETS[method](self.meaning, articles)
 
         self.period = call.survey.resolve(period, self.settings["timezone"]).by(grain)
         recorded = {name: self.settings[name] for name in ("viewpoints", "method", "seed")}
@@ -85,7 +95,9 @@ class Chain:
     def inputs(self, period: Period) -> Inputs:
         """Hubbub's version is none of them: an upgrade alone is no reason to rewrite a record."""
         source = digest(self.call.survey.fingerprint(period))
-        return self.settings | {"definition": digest(self.entity, self.wikipedia), "source": source}
+        encoder = () if self.meaning is SHIPPED else (self.meaning.name,)
+        definition = digest(self.entity, self.wikipedia, *encoder)
+        return self.settings | {"definition": definition, "source": source}
 
     def answered(self) -> list[Period]:
         live = (period for period in self.named if period not in self.pruned)

@@ -5,7 +5,7 @@ from hubbub.knowledge import suggestions
 from hubbub.results import explanations
 from hubbub.tweets.analysis import OTHER_LANGUAGES, by_language
 from hubbub.viewpoints.chain import DEFAULTS, Chain
-from hubbub_udfs.viewpoints.fit import capacity
+from hubbub_udfs.viewpoints.fit import capacity, room_for
 
 
 def explain(chain: Chain) -> None:
@@ -26,7 +26,7 @@ def explain(chain: Chain) -> None:
         )
     explanations.note_periods(chain.store, answered, f"No tweets about {entity.name!r}")
     largest, size = max(by_language(tweets).values()), chain.settings["viewpoints"]
-    most = capacity(largest, size)
+    most = (capacity if chain.settings["method"] == "paper" else room_for)(largest, size)
     if most < size != DEFAULTS["viewpoints"] and chain.around(period)[0] is None:
         call.notes.add(f"{largest:,} tweets support at most {most} viewpoints in one language.")
     explanations.note_left_out(call, entity, period, tweets)

@@ -13,7 +13,7 @@ from hubbub_udfs.viewpoints.day import Day
 from hubbub_udfs.viewpoints.discovery import Discovery, Sample
 from hubbub_udfs.viewpoints.fit import TOPICS
 from hubbub_udfs.viewpoints.pooled import tally
-from hubbub_udfs.viewpoints.wording import listed, topic_keywords, word_viewpoints
+from hubbub_udfs.viewpoints.wording import listed, topic_keywords
 
 Row = dict[str, Any]
 
@@ -26,7 +26,7 @@ VIEWPOINTS = Kind(
         "main.tweet_viewpoints",
         "main.viewpoint_alignments",
     ),
-    order="lang, tweets DESC, viewpoint_id",
+    order="lang, viewpoint_id < 0, tweets DESC, viewpoint_id",
     unsealed=(STATES,),
 )
 
@@ -56,7 +56,8 @@ def _viewpoints(day: Day, sample: Sample) -> Iterator[Row]:
     """Here retweets count, as do their sentiments."""
     tweets, shape = np.bincount(sample.slots).tolist(), (len(sample.ids), len(LABELS))
     moods = tally(sample.slots, labels(day.sentiments[sample.rows]), shape)
-    for slot, wording in word_viewpoints(sample.posts, sample.fit).items():
+    for slot in np.flatnonzero(tweets).tolist():
+        wording = sample.fit.wordings[slot]
         yield {
             "viewpoint_id": int(sample.ids[slot]),
             "lang": sample.language.code,

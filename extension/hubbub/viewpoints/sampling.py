@@ -123,7 +123,7 @@ class _Walker:
         if (seal := store.seals.get(period.text)) is None or "tweets" in seal.inputs:
             return changes <= {"source"}
         # Format 1 kept no digest of them, so the tweets are compared with the stored rows.
-        found = 0 if ids is None else int((ids > 0).sum())
+        found = 0 if ids is None else int((ids != 0).sum())
         is_same = now.tweets.total() == seal.tweets.total() and found == analysed(seal.tweets)
         return is_same and changes <= {"source", "tweets", "definition"}
 
@@ -146,7 +146,7 @@ class _Walker:
     def _recall(self, period: Period, tweets: Tweets, ids: Ints) -> Iterator[Link]:
         """The period as it is stored, with those of its tweets that the source still has."""
         rows = tweets.rows_in(period)
-        reading = self._read(tweets, rows[ids > 0])
+        reading = self._read(tweets, rows[ids != 0])
         if len(reading.corpus):
             state, _ = self._chain.state(self._chain.stored[period.text])
             yield Link(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from hubbub_udfs.compiled import Floats
+from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.text.corpus import Corpus
 
 
@@ -16,6 +16,10 @@ class Meaning(Protocol):
     @property
     def name(self) -> str:
         """Tells one space from another. Vectors of different spaces do not compare."""
+
+    def of_words(self, stems: Ints, words: list[str]) -> Floats:
+        """Analysed words, given their stems' hashes too, to be added up: unlike the other rows,
+        that of a word which says little may be shorter."""
 
     def of_phrases(self, phrases: Sequence[str]) -> Floats:
         """Words, phrases or a few texts, each on its own. An encoder reads every one."""

@@ -33,6 +33,9 @@ class Encoded:
     name: str
     encode: Callable[[Sequence[str]], Floats]
 
+    def of_words(self, stems: Ints, words: list[str]) -> Floats:
+        return self.of_phrases(words)
+
     def of_phrases(self, phrases: Sequence[str]) -> Floats:
         rows = [row for row, phrase in enumerate(phrases) if phrase.strip()]
         vectors = np.zeros((len(phrases), len(self._axis)), np.float32)

@@ -5,17 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.meaning import Meaning
 from hubbub_udfs.meaning.algebra import unit_rows, weighted_sums
-from hubbub_udfs.meaning.shipped import word_vectors
 from hubbub_udfs.text.dictionary import translate
 from hubbub_udfs.text.hashing import intern
-from hubbub_udfs.viewpoints.fit import usual_rates
+from hubbub_udfs.viewpoints.fit import LEAST_TWEETS, usual_rates
 from hubbub_udfs.viewpoints.memory import Memory
 from hubbub_udfs.viewpoints.spherical import cosines, directions
 
 TOP_WORDS = 40
-LEAST_SIMILARITY = 0.47  # unrelated streams reached 0.35, and wrong pairs within one subject 0.46
-LEAST_TWEETS = 3.0  # remembered and present; fewer say too little to be matched
+LEAST_SIMILARITY = 0.47  # unrelated streams reached 0.42
 
 
 class Side(NamedTuple):
@@ -34,14 +33,14 @@ class _Telling(NamedTuple):
     weights: Floats  # [terms, k]
 
 
-def dictionary_similarity(left: Side, right: Side, _before: Floats) -> Floats:
+def dictionary_similarity(meaning: Meaning, left: Side, right: Side, _before: Floats) -> Floats:
     """[left slots, right slots]: how far their telling words translate each other.
 
     It is the mean of two cosines: of the very words, which few pairs share by chance, and of their
     vectors, which lets synonyms count. The memories already pool the periods so far.
     """
     first, second = _telling_words(left.memory), _telling_words(right.memory)
-    meanings = cosines(_meanings(first), _meanings(second))
+    meanings = cosines(_directions(meaning, first), _directions(meaning, second))
     return (_literal_cosines(first, second) + meanings) / 2
 
 
@@ -87,8 +86,8 @@ def _literal_cosines(left: _Telling, right: _Telling) -> Floats:
     return products
 
 
-def _meanings(telling: _Telling) -> Ints:
+def _directions(meaning: Meaning, telling: _Telling) -> Ints:
     stems, words, weights = telling
     terms, slots = np.nonzero(weights)
-    vectors = word_vectors(stems, words)
+    vectors = meaning.of_words(stems, words)
     return directions(weighted_sums(slots, terms, weights[terms, slots], vectors, weights.shape[1]))

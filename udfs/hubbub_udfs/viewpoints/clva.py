@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from hubbub_udfs.compiled import Floats
-from hubbub_udfs.viewpoints.alignment import Side, dictionary_similarity
+from hubbub_udfs.viewpoints.alignment import Side
 
 # Eq. 4 is never quite 0, so without this floor every viewpoint would find a counterpart.
 LEAST_ARTICLE_SIMILARITY = 0.5
@@ -49,14 +49,18 @@ def walk_pairs(similarity: Floats) -> list[tuple[int, int]]:
 
 
 def words_and_articles(
-    compare: ArticleSimilarity, left: Side, right: Side, before: Floats
+    by_words: Callable[[Side, Side, Floats], Floats],
+    compare: ArticleSimilarity,
+    left: Side,
+    right: Side,
+    before: Floats,
 ) -> Floats:
     """The dictionary's similarity, moved towards 1 by this period's eq. 3 (Ren et al.).
 
     Only what eq. 3 gives a pair beyond its viewpoints' other pairs counts, since an entity that
     everyone names tells no viewpoint from another.
     """
-    by_words = dictionary_similarity(left, right, before)
+    words = by_words(left, right, before)
     by_articles = entity_similarity(compare, left, right, np.zeros_like(before))
     usual = np.maximum(by_articles.mean(axis=0), by_articles.mean(axis=1, keepdims=True))
-    return np.asarray(by_words + (1 - by_words) * np.maximum(0, by_articles - usual))
+    return np.asarray(words + (1 - words) * np.maximum(0, by_articles - usual))

@@ -16,7 +16,7 @@ from hubbub_udfs.text.hashing import hash_words, intern
 from hubbub_udfs.text.languages import OTHER
 from hubbub_udfs.text.signatures import Signatures
 from hubbub_udfs.viewpoints.paper import word_distributions
-from hubbub_udfs.viewpoints.posts import is_content, owners_of
+from hubbub_udfs.viewpoints.posts import is_content
 from hubbub_udfs.viewpoints.state import State
 
 
@@ -73,6 +73,11 @@ class Day(Reading):
         """The aligned viewpoints that both have tweets: their ids, and their similarity."""
         return [pair for pair in self.state.pairs if self.shares.keys() >= set(pair[:2])]
 
+    @property
+    def new(self) -> frozenset[int]:
+        """The viewpoints that were born in this period, unless it is their language's first."""
+        return frozenset(self.state.new)
+
     @cached_property
     def entities(self) -> Ints:
         """A hash of each tweet's entity, or 0."""
@@ -94,5 +99,5 @@ class Day(Reading):
         tokens = np.flatnonzero(is_content(corpus))
         stems = corpus.vocabulary.stem_hashes[corpus.words[tokens]]
         terms = np.minimum(intern(np.append(memory.stems, stems))[0][len(counts) :], len(counts))
-        owners = owners_of(corpus)[tokens]
+        owners = corpus.owners[tokens]
         return weighted_sums(owners, terms, 1 / np.bincount(owners)[owners], phi, len(corpus))

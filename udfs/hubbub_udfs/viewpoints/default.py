@@ -5,29 +5,27 @@ from collections.abc import Callable
 import numpy as np
 
 from hubbub_udfs.compiled import Bools, Floats, Ints
-from hubbub_udfs.text.ragged import offsets_of
+from hubbub_udfs.meaning import Meaning
 from hubbub_udfs.viewpoints import pooled
 from hubbub_udfs.viewpoints.embedding import embed
-from hubbub_udfs.viewpoints.fit import NEWBORN, Fit, capacity
+from hubbub_udfs.viewpoints.fit import LEAST_TWEETS, NEWBORN, Fit, room_for
 from hubbub_udfs.viewpoints.memory import Memory
 from hubbub_udfs.viewpoints.posts import Posts
 from hubbub_udfs.viewpoints.spherical import centres_of, cosines, directions
 from hubbub_udfs.viewpoints.start import Start, choose_start
 from hubbub_udfs.viewpoints.stories import find_floods, find_stories
 from hubbub_udfs.viewpoints.topics import fill_topics
+from hubbub_udfs.viewpoints.wording import word_viewpoints
 
 DECAY = 0.7  # of the memory survives a period...
 TWEETS_TO_FORGET = 500  # ...but a period of n tweets displaces at most n / 500 of it
-CONCENTRATION = 14.0  # of the von Mises-Fisher factor that ties a tweet to its viewpoint's centre
-# In its first period a story keeps its tweets (these odds squared) and admits others warily.
-STORY_ODDS = 100.0
-ROUNDS = 2
-SWEEPS = 2  # in each round, after which the centres move
-LEAST_TWEETS_TO_JUDGE = 5
+CONCENTRATION = 25.0  # of the von Mises-Fisher factor that ties a tweet to its viewpoint's centre
+STORY_ODDS = 1000.0  # against a tweet joining a new story that was not made for it
 LEAST_LIKENESS = 0.3  # to its own past, for a viewpoint to keep its id
 
 
 def fit(
+    meaning: Meaning,
     posts: Posts,
     memory: Memory,
     viewpoints: int,
@@ -40,30 +38,30 @@ def fit(
     # A period that is sampled again starts from what it had, which is not carried on twice.
     stored_words, stored_tweets = posts.as_stored()
     known, known_tweets = words + stored_words, tweets + stored_tweets
-    embedding = embed(posts, known, known_tweets)
-    stories = find_stories(posts, known.sum(axis=1), known_tweets.sum()) if len(tweets) else []
-    stories = find_floods(posts, *embedding) + stories
-    size = max(capacity(len(posts) + tweets.sum(), viewpoints), len(tweets))
-    size = min(viewpoints, size + len(stories))
+    points, anchors, vectors = embed(posts, known, known_tweets, meaning)
+    stories = find_floods(posts, points, anchors)
+    if len(tweets):
+        stories += find_stories(posts, vectors, known.sum(axis=1), known_tweets.sum())
+    size = max(room_for(len(posts) + tweets.sum(), viewpoints), len(tweets))
     check()
-    start = choose_start(embedding, stories, size, random)
-    slots = _sample(posts, embedding.points, start, _inherit(known, start.origins), random, check)
+    start = choose_start(points, anchors, stories, min(viewpoints, size + len(stories)), random)
+    slots = _sample(posts, points, start, _inherit(known, start.origins), random, check)
 
-    origins = np.where(_strayed(embedding.points, slots, start.anchors), -1, start.origins)
+    today = centres_of(points, slots, np.zeros_like(start.anchors))
+    likeness = cosines(points, today, slots.astype(np.int64), 1)[:, 0]
+    origins = np.where(_strayed(today, slots, start.anchors), -1, start.origins)
     present = np.bincount(slots, minlength=len(origins))
     alive = (origins >= 0) | (present > 0)
     origins, slots = origins[alive], (np.cumsum(alive) - 1)[slots]
+    # A tweet of 'other' is remembered with its nearest viewpoint, or its words would seem new.
     owners, terms = posts.bags
-    counts = _inherit(words, origins) + pooled.tally(
-        terms, slots[owners], (len(words), len(origins))
-    )
-    return Fit(
-        slots,
-        np.append(memory.ids, NEWBORN)[origins],
-        _inherit(tweets, origins) + present[alive],
-        counts[:, :, None],
-        fill_topics(posts, embedding.points, slots, random),
-    )
+    counts = _inherit(words, origins)
+    counts += pooled.tally(terms, slots[owners], counts.shape)
+    tweets = _inherit(tweets, origins) + present[alive]
+    wordings, is_other = word_viewpoints(posts, slots, counts, tweets, likeness)
+    topics = fill_topics(posts, points, slots, np.flatnonzero(~is_other), random)
+    ids = np.append(memory.ids, NEWBORN)[origins]
+    return Fit(slots, is_other, ids, tweets, counts[:, :, None], topics, wordings)
 
 
 def _inherit(carried: Floats, origins: Ints) -> Floats:
@@ -81,29 +79,23 @@ def _sample(
     random: np.random.Generator,
     check: Callable[[], None],
 ) -> Ints:
-    owners, terms = posts.bags
-    tweets = pooled.TermSets(
-        offsets_of(np.bincount(owners, minlength=len(posts))), terms, posts.entities
-    )
+    tweets = pooled.TermSets(posts.holds.indptr, posts.holds.indices)
     slots = start.slots.astype(np.int32)
     for slot, members in start.stories.items():
         slots[members] = slot
     counts = pooled.count(tweets, slots, carried)
-    for round_ in range(ROUNDS + 1):
+    for draws in (len(posts), 0):  # Without draws, a sweep takes the likeliest.
         check()
         affinity = np.exp(CONCENTRATION * cosines(points, centres_of(points, slots, start.anchors)))
         for slot, members in start.stories.items():
             affinity[:, slot] /= STORY_ODDS
-            affinity[members, slot] *= STORY_ODDS**3
-        draws = len(posts) if round_ < ROUNDS else 0  # the last round takes the likeliest
-        for _ in range(SWEEPS):
-            pooled.sweep(tweets, affinity, random.random(draws), slots, counts)
+            affinity[members] = np.arange(affinity.shape[1]) == slot
+        pooled.sweep(tweets, affinity, random.random(draws), slots, counts)
     return slots
 
 
-def _strayed(points: Ints, slots: Ints, anchors: Floats) -> Bools:
+def _strayed(today: Ints, slots: Ints, anchors: Floats) -> Bools:
     """Which viewpoints now hold tweets about something else than they did."""
-    today = centres_of(points, slots, np.zeros_like(anchors))
     likeness = cosines(today, directions(anchors)).diagonal()
-    judged = np.bincount(slots, minlength=len(anchors)) >= LEAST_TWEETS_TO_JUDGE
-    return judged & (likeness < LEAST_LIKENESS)
+    is_judged = np.bincount(slots, minlength=len(anchors)) >= LEAST_TWEETS
+    return is_judged & (likeness < LEAST_LIKENESS)

@@ -33,7 +33,7 @@ class Sample(NamedTuple):
 
     language: Language
     rows: Ints  # its tweets in the reading, copies included
-    slots: Ints  # of each of those
+    slots: Ints  # of each of those; the last slot is 'other'
     posts: Posts
     fit: Fit
     ids: Ints  # of each slot
@@ -58,6 +58,7 @@ def discover(
     memories, next_id = list(before.memories), before.next_id
     tweet_ids = np.zeros(len(reading.corpus), np.int64)
     samples: list[Sample] = []
+    new: list[int] = []
     for language, rows in reading.corpus.by_language():
         lang = language.number
         distinct, memory = rows[reading.leaders[rows] == rows], memories[lang]
@@ -68,12 +69,16 @@ def discover(
             memory, guide = identity.guided(memory, stored, record.state.next_id, was, viewpoints)
         posts = replace(_read(reading, distinct, memory), stored_slots=guide)
         fit = preset.fit(posts, memory, viewpoints, np.random.default_rng([*seed, lang]), check)
-        slots = fit.slots[np.searchsorted(distinct, reading.leaders[rows])]
+        slots = np.where(fit.is_other, len(fit.ids), fit.slots)
+        slots = slots[np.searchsorted(distinct, reading.leaders[rows])]
         after = remember(fit.ids, fit.tweets, fit.counts, posts.stems, posts.words, posts.frequency)
         ids = identity.name(after, stored, np.bincount(slots, minlength=len(fit.ids)), next_id)
         next_id = max(next_id, int(ids.max()) + 1)
         is_new = ~np.isin(ids, memories[lang].ids)
-        tweet_ids[rows], memories[lang] = ids[slots], replace(after, ids=ids)
+        new += ids[is_new].tolist() if len(memories[lang].ids) else []
+        memories[lang] = replace(after, ids=ids)
+        ids, is_new = np.append(ids, other_id(language)), np.append(is_new, False)
+        tweet_ids[rows] = ids[slots]
         samples.append(Sample(language, rows, slots, posts, fit, ids, is_new))
     similarity, pairs = _carry_similarity(before, memories), []
     if len(samples) == 2:
@@ -82,8 +87,13 @@ def discover(
         )
         similarity = preset.similarity(first, second, similarity)
         pairs = _pairs(preset.pair(similarity), similarity, memories)
-    state = State(tuple(memories), next_id, pairs, similarity)
+    state = State(tuple(memories), next_id, pairs, similarity, new)
     return Discovery(Day.of(reading, tweet_ids, state), samples)
+
+
+def other_id(language: Language) -> int:
+    """The id of the tweets that fit no viewpoint: negative, and the same in every chain."""
+    return -1 - language.number
 
 
 def _read(reading: Reading, rows: Ints, memory: Memory) -> Posts:

@@ -1,73 +1,117 @@
 """Tweets and remembered viewpoints as directions in one space, fitted afresh for each period."""
 
+import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from hubbub_udfs.compiled import Floats, Ints
-from hubbub_udfs.meaning.algebra import lengths, unit_rows, weighted_sums
-from hubbub_udfs.meaning.shipped import word_vectors
+from hubbub_udfs.lazy import lazy
+from hubbub_udfs.meaning import Meaning
+from hubbub_udfs.meaning.algebra import lengths, unit_rows
+from hubbub_udfs.meaning.ridge import ridge
+from hubbub_udfs.meaning.shipped import SHIPPED
+from hubbub_udfs.text.corpus import Tag
+from hubbub_udfs.viewpoints.fit import LEAST_TWEETS
 from hubbub_udfs.viewpoints.posts import Posts
 from hubbub_udfs.viewpoints.spherical import directions
 
-LEAST_FREQUENCY = 1e-5  # no word counts as rarer than this in general text, or names would rule
-LEAST_KEYNESS = 0.1
 CONTEXT = 2.0  # how far a word moves towards the tweets it occurs in
-CONTEXT_PRIOR = 10.0  # uses before its context counts in half
-CONTEXT_ROUNDS = 2  # the second lets a word meet those that only share its company
-LEAST_COMPANY = 0.05
+COMMON_NAME = 0.03  # a name in this share of the tweets keeps half of its own vector
+ENCODER_WEIGHT = 1.5
+# A larger period learns the context from so many tweets, and keeps their main axes only.
+SAMPLE = 16_000
+AXES = 64
 
 
 class Embedding(NamedTuple):
     points: Ints  # int16[n, d], the tweets' directions
     anchors: Floats  # float32[k, d], the sum of each viewpoint's remembered tweets
+    vectors: Floats  # float32[terms, d'], the shipped ones
 
 
-def embed(posts: Posts, carried: Floats, carried_tweets: Floats) -> Embedding:
+def embed(posts: Posts, carried: Floats, carried_tweets: Floats, meaning: Meaning) -> Embedding:
     """Sum each tweet's word vectors; `carried` is float[terms, k], the remembered word counts.
 
-    A word weighs more the more this stream uses it beyond general text. Its vector is then moved
-    towards the company it keeps here, so that 'hold' comes to mean a telephone queue. And
-    the more that company is of one kind, the more the word weighs.
+    Each vector is moved towards the company that its word keeps here, so that 'hold' comes to mean
+    a telephone queue. A name that fills the stream means little but its company: it draws tweets
+    together only as far as they are alike without it.
     """
-    owners, terms = posts.bags
-    uses = np.bincount(terms, minlength=len(carried)) + carried.sum(axis=1)
-    total = len(posts) + carried_tweets.sum()
-    vectors = word_vectors(posts.stems, posts.words)
-    weights = word_weights(uses, posts.frequency, total) * lengths(vectors)
-    vectors = unit_rows(vectors)
-    has_words = np.bincount(owners, minlength=len(posts))[:, None] > 0
-    old_terms, old_slots = np.divmod(np.flatnonzero(carried > 0), carried.shape[1] or 1)
-    old_counts = carried[old_terms, old_slots]
+    sample = np.arange(0, len(posts), math.ceil(len(posts) / SAMPLE))
+    is_large = len(sample) < len(posts)
+    function_words, function_vectors = SHIPPED.function_words(posts.corpus)
+    whole = _Stream(posts.holds, function_words, csr_array(carried.T), carried_tweets)
+    stream = whole.take(sample) if is_large else whole
+    vectors = SHIPPED.of_words(posts.stems, posts.words)
+    own = vectors / (1 + _name_shares(posts) / COMMON_NAME)[:, None]
 
-    def place(vectors: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    tweets, means = stream.place(own, function_vectors)
+    company = stream.holds.T @ tweets + stream.remembered.T @ means
+    weights = np.maximum(lengths(vectors), 1e-9)
+    company -= (np.einsum("ij,ij->i", company, vectors) / weights**2)[:, None] * vectors
+    company *= (CONTEXT * weights / (stream.uses + LEAST_TWEETS))[:, None]
+    moved = np.add(company, own, out=company)
+    if is_large:
+        tweets, _ = stream.place(moved, function_vectors)
+        axes = np.linalg.eigh(tweets.T @ tweets)[1][:, -AXES:]
+        moved, function_vectors = moved @ axes, function_vectors @ axes
+    tweets, means = whole.place(moved, function_vectors)
+
+    if meaning is not SHIPPED:
+        tweets, means = _beside(meaning.of_tweets(posts.corpus), tweets, means)
+    return Embedding(directions(tweets), means * carried_tweets[:, None], vectors)
+
+
+@dataclass(frozen=True)
+class _Stream:
+    """The words of a period's tweets, and of the remembered ones."""
+
+    holds: csr_array  # [tweets, terms]
+    function_words: csr_array
+    remembered: csr_array  # [k, terms]
+    remembered_tweets: Floats
+
+    @lazy
+    def uses(self) -> Floats:
+        past, terms = self.remembered, self.holds.shape[1]
+        now = np.bincount(self.holds.indices, minlength=terms)
+        return (now + np.bincount(past.indices, past.data, terms)).astype(np.float32)
+
+    def take(self, rows: Ints) -> "_Stream":
+        share = np.float32(len(rows) / self.holds.shape[0])
+        past = share * self.remembered, share * self.remembered_tweets
+        return _Stream(self.holds[rows], self.function_words[rows], *past)
+
+    def place(self, vectors: Floats, function_vectors: Floats) -> tuple[Floats, Floats]:
         """Each tweet's unit vector and each viewpoint's mean one, both less the overall mean."""
-        tweets = unit_rows(weighted_sums(owners, terms, weights[terms], vectors, len(posts)))
+        has_words = np.diff(self.holds.indptr) > 0
+        tweets = self.holds @ vectors
+        tweets += self.function_words @ function_vectors
+        tweets *= (has_words / np.maximum(lengths(tweets), 1e-9))[:, None]
         # The remembered tweets are gone, so a typical tweet's length stands in for theirs.
-        squares = np.einsum("ij,ij->i", vectors, vectors)
-        length = np.sqrt((uses * weights**2 * squares).sum() / total) + 1e-9
-        shares = old_counts * weights[old_terms] / (length * carried_tweets[old_slots])
-        means = weighted_sums(old_slots, old_terms, shares, vectors, len(carried_tweets))
-        means /= np.maximum(lengths(means), 1)[:, None]
-        centre = (tweets.sum(axis=0) + (means * carried_tweets[:, None]).sum(axis=0)) / (total + 1)
-        np.subtract(tweets, centre.astype(np.float32), out=tweets, where=has_words)
+        counts, sums = self.remembered_tweets, self.remembered @ vectors
+        total = len(tweets) + counts.sum()
+        typical = np.sqrt((self.uses * np.einsum("ij,ij->i", vectors, vectors)).sum() / total)
+        means = sums / (np.maximum(lengths(sums), typical * counts) + 1e-9)[:, None]
+        centre = (tweets.sum(axis=0) + (means * counts[:, None]).sum(axis=0)) / (total + 1)
+        tweets -= centre
+        tweets[~has_words] = 0
         return tweets, means - centre
 
-    uses_of = np.append(terms, old_terms), np.append(owners, len(posts) + old_slots)
-    shares = np.append(np.ones(len(terms)), old_counts) / (uses + CONTEXT_PRIOR)[uses_of[0]]
-    tweets, means = place(vectors, weights)
-    for _ in range(CONTEXT_ROUNDS):
-        company = weighted_sums(*uses_of, shares, np.concatenate([tweets, means]), len(uses))
-        company -= np.einsum("ij,ij->i", company, vectors)[:, None] * vectors
-        focus = np.sqrt(lengths(company) + LEAST_COMPANY)
-        company *= CONTEXT
-        tweets, means = place(np.add(company, vectors, out=company), weights * focus)
-    return Embedding(directions(tweets), means * carried_tweets[:, None])
+
+def _name_shares(posts: Posts) -> Floats:
+    """For each term, the share of the tweets that use it as a name."""
+    is_name = posts.corpus.tags[posts.tokens] == Tag.PROPN
+    uses = np.bincount(posts.terms[is_name], minlength=len(posts.stems))
+    return (uses / len(posts)).astype(np.float32)
 
 
-def word_weights(uses: Floats, frequency: Floats, tweets: float) -> Floats:
-    """Keyness against general text × log uses × inverse document frequency."""
-    keyness = np.log(uses / max(uses.sum(), 1) / np.maximum(frequency, LEAST_FREQUENCY))
-    rarity = np.log1p(tweets / uses)
-    weights: Floats = np.maximum(keyness, LEAST_KEYNESS) * np.log1p(uses) * rarity
-    return weights
+def _beside(encoded: Floats, tweets: Floats, means: Floats) -> tuple[Floats, Floats]:
+    """An encoder's vectors beside the sums of words. A viewpoint remembers only its words, which
+    hold under any encoder, so this period's tweets show what those would be encoded as."""
+    encoded = ENCODER_WEIGHT * unit_rows(encoded - encoded.mean(axis=0)) * lengths(tweets)[:, None]
+    recalled = means @ ridge(tweets, encoded) if len(means) else encoded[:0]
+    scale = np.float32((1 + ENCODER_WEIGHT**2) ** -0.5)
+    return scale * np.hstack([tweets, encoded]), scale * np.hstack([means, recalled])

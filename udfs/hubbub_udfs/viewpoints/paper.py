@@ -14,6 +14,7 @@ from hubbub_udfs.viewpoints.memory import Memory
 from hubbub_udfs.viewpoints.pooled import tally
 from hubbub_udfs.viewpoints.posts import Posts
 from hubbub_udfs.viewpoints.spherical import add_centres, centres_of, cluster, cosines, directions
+from hubbub_udfs.viewpoints.wording import word_viewpoints
 
 ALPHA = 50.0  # shared among the viewpoints, section 5.4
 BETA = 0.5  # section 5.4
@@ -69,13 +70,10 @@ def fit(
     words[:, present == 0] = before[:, present == 0]
     alive = (np.arange(size) < old) | (present > 0)
     words, slots = words[:, alive], (np.cumsum(alive) - 1)[slots]
-    return Fit(
-        slots,
-        np.append(memory.ids, np.full(size - old, NEWBORN))[alive],
-        present[alive].astype(np.float32),
-        words,
-        _topics(words, present[alive] > 0),
-    )
+    ids, present = np.append(memory.ids, np.full(size - old, NEWBORN))[alive], present[alive]
+    weights = present.astype(np.float32)
+    wordings, is_other = word_viewpoints(posts, slots, words.sum(axis=2), weights)
+    return Fit(slots, is_other, ids, weights, words, _topics(words, present > 0), wordings)
 
 
 def word_distributions(counts: Floats) -> Floats:

@@ -1,10 +1,8 @@
 """The default Gibbs sampler: Ren et al.'s eq. 1 with topics and sentiments pooled.
 
-    p(v) ∝ (tweets[v] + TWEET_PRIOR) · affinity[d, v] · entity factor
-           · Π_w (BACKGROUND · background[w] + (1 − BACKGROUND) · words[w, v] / Σ_w words[w, v])
+    p(v) ∝ affinity[d, v] · Π_w words[w, v] / Σ_w words[w, v]
 
-`words` holds this period's counts on top of those carried over. Mixing in the background keeps a
-word that everyone uses from deciding the draw.
+`words` holds this period's counts on top of those carried over, and a prior.
 """
 
 from typing import NamedTuple
@@ -13,19 +11,15 @@ import numpy as np
 
 from hubbub_udfs.compiled import Floats, Ints, kernel, step
 
-BACKGROUND = 0.3
-WORD_PRIOR = 0.1
-TWEET_PRIOR = 20.0
-ENTITY_PRIOR = 200.0  # tweets' worth of belief that an entity is spread evenly over viewpoints
+WORD_PRIOR = 0.3
 RESCALE_EVERY = 8  # words multiplied in before the odds are scaled back, against underflow
 
 
 class TermSets(NamedTuple):
-    """Distinct tweets, each as a set of terms and one entity."""
+    """Distinct tweets, each as a set of terms."""
 
-    offsets: Ints  # int64[n + 1] into terms
+    offsets: Ints  # int32[n + 1] into terms
     terms: Ints  # int32
-    entities: Ints  # int32[n]
 
 
 class Counts(NamedTuple):
@@ -33,10 +27,6 @@ class Counts(NamedTuple):
 
     words: Floats  # [terms, k]
     totals: Floats  # [k]
-    tweets: Floats  # [k]
-    entities: Floats  # [entities, k]
-    background: Floats  # [terms]
-    entity_rates: Floats  # [entities]
 
 
 def count(tweets: TermSets, viewpoints: Ints, carried: Floats) -> Counts:
@@ -44,17 +34,8 @@ def count(tweets: TermSets, viewpoints: Ints, carried: Floats) -> Counts:
     size = carried.shape[1]
     owners = np.repeat(viewpoints, np.diff(tweets.offsets))
     words = carried + tally(tweets.terms, owners, (len(carried), size))
-    entities = tally(tweets.entities, viewpoints, (int(tweets.entities.max()) + 1, size))
-    background = words.sum(axis=1)
     words += WORD_PRIOR
-    return Counts(
-        words,
-        words.sum(axis=0),
-        entities.sum(axis=0),
-        entities,
-        background / max(background.sum(), 1),
-        entities.sum(axis=1) / len(viewpoints),
-    )
+    return Counts(words, words.sum(axis=0))
 
 
 def tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Floats:
@@ -68,8 +49,6 @@ def _move(tweets: TermSets, tweet: int, viewpoint: int, change: float, counts: C
     for token in range(tweets.offsets[tweet], tweets.offsets[tweet + 1]):
         counts.words[tweets.terms[token], viewpoint] += change
     counts.totals[viewpoint] += change * (tweets.offsets[tweet + 1] - tweets.offsets[tweet])
-    counts.tweets[viewpoint] += change
-    counts.entities[tweets.entities[tweet], viewpoint] += change
 
 
 @step
@@ -124,17 +103,13 @@ def _sweep(
     for tweet in range(len(viewpoints)):
         _move(tweets, tweet, viewpoints[tweet], -1.0, counts)
         start, end = tweets.offsets[tweet], tweets.offsets[tweet + 1]
-        entity = counts.entities[tweets.entities[tweet]]
-        expected = ENTITY_PRIOR * counts.entity_rates[tweets.entities[tweet]]
         for v in range(size):
-            entity_factor = (entity[v] + expected) / (counts.tweets[v] + ENTITY_PRIOR)
-            odds[v] = (counts.tweets[v] + TWEET_PRIOR) * affinity[tweet, v] * entity_factor
-            scales[v] = (1 - BACKGROUND) / (counts.totals[v] + (end - start - 1) / 2)
+            odds[v] = affinity[tweet, v]
+            scales[v] = 1 / (counts.totals[v] + (end - start - 1) / 2)
         for token in range(start, end):
             words = counts.words[tweets.terms[token]]
-            background = BACKGROUND * counts.background[tweets.terms[token]]
             for v in range(size):
-                odds[v] *= background + words[v] * scales[v]
+                odds[v] *= words[v] * scales[v]
             if (token - start) % RESCALE_EVERY == RESCALE_EVERY - 1:
                 rescale(odds)
         viewpoints[tweet] = draw(odds, uniforms[tweet]) if len(uniforms) else _largest(odds)

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.text.corpus import Corpus, Flag, Tag
 from hubbub_udfs.text.hashing import intern
 from hubbub_udfs.text.languages import LANGUAGES
+from hubbub_udfs.text.ragged import offsets_of
 from hubbub_udfs.viewpoints.memory import Memory
 
 NOT_CONTENT = int(
@@ -63,6 +65,15 @@ class Posts:
             np.add.at(words, (terms[known], slots[owners[known]]), 1)
             np.add.at(tweets, slots[slots >= 0], 1)
         return words, tweets
+
+    @cached_property
+    def holds(self) -> csr_array:
+        """The same as a matrix of ones, float32[tweets, terms]."""
+        owners, terms = self.bags
+        offsets = offsets_of(np.bincount(owners, minlength=len(self))).astype(np.int32)
+        return csr_array(
+            (np.ones(len(terms), np.float32), terms, offsets), (len(self), len(self.stems))
+        )
 
     @property
     def size(self) -> int:

@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from hubbub_udfs.compiled import Floats
+from hubbub_udfs.meaning import Meaning
+from hubbub_udfs.meaning.shipped import SHIPPED
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.viewpoints import clva, default, paper
 from hubbub_udfs.viewpoints.alignment import Side, dictionary_similarity, mutual_best
@@ -27,30 +30,37 @@ class Preset:
     """The aligned rows and columns of that matrix."""
 
 
-DEFAULT = Preset(most_specific_names, default.fit, dictionary_similarity, mutual_best)
-PAPER = replace(DEFAULT, fit=paper.fit)
-PRESETS = {"default": DEFAULT, "paper": PAPER}
+class Articles(NamedTuple):
+    """What an imported Wikipedia adds."""
+
+    link: Callable[[Corpus], list[str | None]]
+    """Each tweet's article."""
+    compare: clva.ArticleSimilarity
+    """Eq. 4."""
 
 
-def presets_with_wikipedia(
-    link: Callable[[Corpus], list[str | None]], compare: clva.ArticleSimilarity
-) -> dict[str, Preset]:
-    """The same presets, given each tweet's article by `link` and eq. 4 by `compare`."""
-
-    def articles(corpus: Corpus) -> list[str]:
-        return [title or "" for title in link(corpus)]
+def default_preset(meaning: Meaning = SHIPPED, articles: Articles | None = None) -> Preset:
+    fit, by_words = partial(default.fit, meaning), partial(dictionary_similarity, meaning)
+    if articles is None:
+        return Preset(most_specific_names, fit, by_words, mutual_best)
 
     def articles_or_names(corpus: Corpus) -> list[str]:
-        both = zip(link(corpus), most_specific_names(corpus), strict=True)
+        both = zip(articles.link(corpus), most_specific_names(corpus), strict=True)
         return [title or name for title, name in both]
 
-    return {
-        "default": replace(
-            DEFAULT,
-            entities=articles_or_names,
-            similarity=partial(clva.words_and_articles, compare),
-        ),
-        "paper": Preset(
-            articles, paper.fit, partial(clva.entity_similarity, compare), clva.walk_pairs
-        ),
-    }
+    similarity = partial(clva.words_and_articles, by_words, articles.compare)
+    return Preset(articles_or_names, fit, similarity, mutual_best)
+
+
+def paper_preset(meaning: Meaning = SHIPPED, articles: Articles | None = None) -> Preset:
+    if articles is None:
+        return replace(default_preset(meaning), fit=paper.fit)
+
+    def titles(corpus: Corpus) -> list[str]:
+        return [title or "" for title in articles.link(corpus)]
+
+    similarity = partial(clva.entity_similarity, articles.compare)
+    return Preset(titles, paper.fit, similarity, clva.walk_pairs)
+
+
+PRESETS = {"default": default_preset, "paper": paper_preset}

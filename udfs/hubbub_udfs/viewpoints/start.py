@@ -4,30 +4,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hubbub_udfs.compiled import Bools, Floats, Ints
-from hubbub_udfs.viewpoints.embedding import Embedding
+from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.meaning.algebra import lengths
+from hubbub_udfs.viewpoints.fit import LEAST_TWEETS, USUAL_VIEWPOINTS
 from hubbub_udfs.viewpoints.spherical import (
     UNIT,
     add_centres,
-    centres_of,
     cluster,
     cosines,
     directions,
     sums_of,
 )
+from hubbub_udfs.viewpoints.stories import RELATED
 
-SAMPLE = 4_000  # tweets are enough to place the centres
-ROUNDS = 8
-COLD_STARTS = 4
-SAME = 0.9  # centres with a higher cosine say the same thing
+SAMPLE = 200  # tweets for each viewpoint are enough to place the centres
+ROUNDS = 6
+SEEDS_A_PLACE = 2  # many small clusters, merged, find small subjects that k-means alone would miss
+SAME = 0.95  # centres with a higher cosine say the same thing
 SAME_AS_OLD = 0.8  # a newborn must differ more from an old viewpoint, so that ids last
-SAME_STORY = 0.65
-STORY_ANCHOR = 3.0  # times its own tweets, so that a story is not dragged off by its neighbours
-CHALLENGERS = 0.2  # of the viewpoints: so many more clusters compete for their places
-CHALLENGER_WORTH = 0.7  # a cluster fitted to one period flatters itself
-STORY_WORTH = 1e3
-LEAST_NEWBORN = 5  # tweets...
-LEAST_NEWBORN_SHARE = 0.15  # ...or this share of a small period, so that slow streams grow too
 
 
 class Start(NamedTuple):
@@ -38,31 +32,32 @@ class Start(NamedTuple):
 
 
 def choose_start(
-    embedding: Embedding, stories: list[Ints], size: int, random: np.random.Generator
+    points: Ints, old: Floats, stories: list[Ints], size: int, random: np.random.Generator
 ) -> Start:
-    """Cluster the tweets into at most `size` viewpoints, keeping the old ones that earn it.
+    """Cluster the tweets into at most `size` viewpoints, the old ones among them.
 
     Up to a quarter of the places go to new stories, however small those are beside the rest.
+    The old viewpoints that would be missed least make room for them.
     """
-    points, old = embedding
     stories = _join_alike(points, stories)
-    told = STORY_ANCHOR * _story_sums(points, stories)
-    is_untold = _unlike(directions(np.concatenate([old, told])), len(old))[len(old) :]
+    told = _story_sums(points, stories)
+    is_untold = cosines(directions(told), directions(old)).max(axis=1, initial=0) < SAME_AS_OLD
     untold = np.flatnonzero(is_untold)[: (size + 2) // 4]
     known = np.concatenate([old, told[untold]])
-    added = min(max(size - len(known), 0) + round(CHALLENGERS * size), len(points))
-    anchors = np.concatenate([known, np.zeros((added, points.shape[1]), np.float32)])
-    slots = cosines(points, _place_centres(points, anchors, added, random)).argmax(axis=1)
+    added = SEEDS_A_PLACE * max(size - len(known), 0)
+    anchors = np.pad(known, ((0, min(added, len(points))), (0, 0)))
 
-    worths = np.full(len(anchors), CHALLENGER_WORTH)
-    worths[: len(old)], worths[len(old) : len(known)] = 1, STORY_WORTH
-    sums = sums_of(points, slots, anchors)
-    candidates = _unlike(directions(sums), len(old))
-    if len(old):
-        least = min(LEAST_NEWBORN, LEAST_NEWBORN_SHARE * len(points))
-        candidates[len(known) :] &= np.bincount(slots, minlength=len(sums))[len(known) :] >= least
-    kept = _survivors(sums, worths, candidates, size)
-    slots = cluster(points, directions(sums[kept]), anchors[kept], rounds=2)
+    sample = points[
+        np.sort(random.permutation(len(points))[: SAMPLE * max(size, USUAL_VIEWPOINTS)])
+    ]
+    share = len(sample) / len(points)
+    seeds = add_centres(sample, directions(known), len(anchors) - len(known), random)
+    slots = cluster(sample, seeds, share * anchors, ROUNDS)
+    sums = sums_of(sample, slots, share * anchors)
+    tweets = np.bincount(slots, minlength=len(sums)) / share
+    least = min(LEAST_TWEETS, len(points) / size) if len(old) else 1
+    kept, sums = _merge(sums, tweets, least, len(old), len(known), size)
+    slots = cluster(points, directions(sums), anchors[kept], rounds=2)
     members_of = dict(enumerate((stories[story] for story in untold), len(old)))
     placed = {slot: members_of[was] for slot, was in enumerate(kept.tolist()) if was in members_of}
     return Start(slots, anchors[kept], np.where(kept < len(old), kept, -1), placed)
@@ -77,40 +72,45 @@ def _join_alike(points: Ints, stories: list[Ints]) -> list[Ints]:
     """One event can raise two sets of words that seldom meet in a tweet."""
     centres = directions(_story_sums(points, stories))
     joined: dict[int, list[Ints]] = {}
-    for story, alike in enumerate(cosines(centres, centres) >= SAME_STORY):
+    for story, alike in enumerate(cosines(centres, centres) >= RELATED):
         first = next((other for other in joined if alike[other]), story)
         joined.setdefault(first, []).append(stories[story])
     return [np.concatenate(parts) for parts in joined.values()]
 
 
-def _place_centres(points: Ints, anchors: Floats, added: int, random: np.random.Generator) -> Ints:
-    """k-means on a sample, from the anchors and `added` seeds; the best of several if all are."""
-    sample = points[np.sort(random.permutation(len(points))[:SAMPLE])]
-    scaled = anchors * (len(sample) / len(points))
-    known = directions(anchors[: len(anchors) - added])
-    candidates = []
-    for _ in range(1 if len(known) else COLD_STARTS):
-        seeds = add_centres(sample, known, added, random)
-        candidates.append(centres_of(sample, cluster(sample, seeds, scaled, ROUNDS), scaled))
-    return max(candidates, key=lambda centres: cosines(sample, centres).max(axis=1).sum())
+def _merge(
+    sums: Floats, tweets: Floats, least: float, old: int, known: int, size: int
+) -> tuple[Ints, Floats]:
+    """Ward's method on the sphere: join the two clusters whose tweets lose least cosine by it.
 
-
-def _unlike(centres: Ints, protected: int) -> Bools:
-    """The first `protected` centres, and each later one that repeats none before it."""
-    kept = np.arange(len(centres)) < protected
-    alike = cosines(centres, centres) > np.where(kept, SAME_AS_OLD, SAME)
-    for slot in range(protected, len(centres)):
-        kept[slot] = not alike[slot, kept].any()
-    return kept
-
-
-def _survivors(sums: Floats, worths: Floats, candidates: Bools, size: int) -> Ints:
-    """Drop the clusters that would be missed least: the light, and those with a close neighbour."""
-    kept = np.flatnonzero(candidates)
-    distances = 1 - cosines(directions(sums), directions(sums))
-    np.fill_diagonal(distances, np.inf)
-    weights = worths * np.linalg.norm(sums, axis=1)
-    while len(kept) > size:
-        losses = weights[kept] * distances[np.ix_(kept, kept)].min(axis=1)
-        kept = np.delete(kept, losses.argmin())
-    return kept
+    The clusters are the `old` viewpoints, then stories up to `known`, then fresh ones. A fresh one
+    that repeats another, or has fewer than `least` tweets, is merged even when there is room.
+    Returns the clusters that are left, and their sums.
+    """
+    sums, tweets, kept = sums.copy(), tweets.copy(), np.arange(len(sums))
+    axes = directions(sums)
+    alike, weights = cosines(axes, axes).astype(np.float64), lengths(sums).astype(np.float64)
+    products = alike * np.outer(weights, weights)
+    while len(kept) > 1:
+        weights = np.sqrt(np.maximum(products.diagonal(), 1e-12))
+        joined = np.sqrt(np.maximum(weights[:, None] ** 2 + weights**2 + 2 * products, 0))
+        is_fresh, is_old = kept >= known, kept < old
+        # A row's cluster goes into a column's: a fresh one into any, an old one into a heavier.
+        may_join = is_fresh[:, None] | np.outer(is_old, is_old) & (weights[:, None] <= weights)
+        np.fill_diagonal(may_join, False)
+        is_needless = (
+            products > np.where(is_fresh, SAME, SAME_AS_OLD) * np.outer(weights, weights)
+        ) | (tweets < least)[:, None]
+        is_needless &= is_fresh[:, None] & may_join
+        if not is_needless.any() and len(kept) <= size:
+            break
+        is_open = is_needless if len(kept) <= size else may_join
+        losses = np.where(is_open, weights[:, None] + weights - joined, np.inf)
+        gone, heir = np.unravel_index(losses.argmin(), losses.shape)
+        sums[kept[heir]] += sums[kept[gone]]
+        tweets[heir] += tweets[gone]
+        products[heir] += products[gone]
+        products[:, heir] += products[:, gone]
+        is_left = kept != kept[gone]
+        kept, tweets, products = kept[is_left], tweets[is_left], products[is_left][:, is_left]
+    return kept, sums[kept]

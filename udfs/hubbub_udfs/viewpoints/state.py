@@ -19,10 +19,11 @@ class State:
     next_id: int = 1
     pairs: list[tuple[int, int, float]] = field(default_factory=list)
     similarity: Floats = field(default_factory=lambda: np.zeros((0, 0)))  # between the memories
+    new: list[int] = field(default_factory=list)  # born here, in a language that had a past
 
     def to_bytes(self) -> bytes:
         """A compressed Arrow stream of one row."""
-        values: dict[str, Any] = {"next_id": self.next_id}
+        values: dict[str, Any] = {"next_id": self.next_id, "new": np.array(self.new, np.int64)}
         values["pairs"] = np.array(self.pairs, np.float64).ravel()
         values["similarity"] = self.similarity.ravel()
         for lang, memory in enumerate(self.memories):
@@ -44,7 +45,9 @@ class State:
         )
         pairs = [(int(a), int(b), alike) for a, b, alike in values["pairs"].reshape(-1, 3).tolist()]
         similarity = values["similarity"].reshape([len(memory.ids) for memory in memories])
-        return State(memories, values["next_id"], pairs, similarity)
+        return State(
+            memories, values["next_id"], pairs, similarity, [*map(int, values.get("new", ()))]
+        )
 
 
 def _pack(value: Any) -> pa.Array:

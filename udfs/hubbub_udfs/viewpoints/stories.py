@@ -3,50 +3,44 @@
 import numpy as np
 
 from hubbub_udfs.compiled import Bools, Floats, Ints
-from hubbub_udfs.meaning.shipped import word_vectors
+from hubbub_udfs.viewpoints.fit import LEAST_TWEETS
 from hubbub_udfs.viewpoints.memory import MOST_TERMS
 from hubbub_udfs.viewpoints.pooled import tally
 from hubbub_udfs.viewpoints.posts import Posts
 from hubbub_udfs.viewpoints.spherical import cosines, directions
 
-LEAST_TWEETS = 5  # in a story
-LEAST_SHARE = 0.003  # of the period's tweets
-LEAST_USES = 3  # of a rising word
+LEAST_SHARE = 0.003  # of the period's tweets, in a story
 LEAST_RISE = 5.0  # times the remembered rate
-LEAST_SURPRISE = 2.5  # of a word, as a log-likelihood ratio: a p-value of about 0.01
-STORY_SURPRISE = (
-    7.0  # of all its words together; a large period, with more words to try, needs more
-)
-HOPS = 2
+# Log-likelihood ratios: of a word (a p-value of about 0.01), and of a story's words together.
+LEAST_SURPRISE = 2.5
+STORY_SURPRISE = 7.0
 UNSEEN = 0.2  # uses imputed to every word's past
-SYNONYM = 0.45  # the cosine from which two words rise as one
 MOST_RISING = 200
-COMPANY = 0.4  # of a word's tweets must be in a story, for the word to join it
+RELATED = 0.5  # the cosine from which two words, stories or viewpoints are on one subject
 LEAST_COPIES = 20  # of a flood...
 FLOOD_SHARE = 0.1  # ...which also make up this share of the period
-FLOOD_LIKENESS = 0.5  # the cosine from which a flood belongs to an old viewpoint
 
 
 def find_floods(posts: Posts, points: Ints, anchors: Floats) -> list[Ints]:
     """Each tweet that is copied so often that it would swamp a viewpoint it has no part in."""
     rows = np.flatnonzero(posts.copies >= max(LEAST_COPIES, FLOOD_SHARE * posts.copies.sum()))
     likeness = cosines(points[rows], directions(anchors)).max(axis=1, initial=0)
-    return list(rows[(likeness < FLOOD_LIKENESS) & points[rows].any(axis=1), None])
+    return list(rows[(likeness < RELATED) & points[rows].any(axis=1), None])
 
 
-def find_stories(posts: Posts, carried: Floats, carried_tweets: float) -> list[Ints]:
+def find_stories(
+    posts: Posts, vectors: Floats, carried: Floats, carried_tweets: float
+) -> list[Ints]:
     """The tweets of each new story, the most surprising first. `carried` is each term's uses.
 
-    A story is a rising word, its rising synonyms, and the rising words that keep their company.
-    Generic words, such as the days of the week, are no part of one.
+    A story is a rising word, its rising synonyms, and the rising words that are mostly used with
+    them. Generic words, such as the days of the week, are no part of one.
     """
     owners, terms = posts.bags
     least = max(LEAST_TWEETS, LEAST_SHARE * len(posts))
     uses = np.bincount(terms, minlength=len(carried))
     uses[posts.terms[posts.corpus.vocabulary.is_generic[posts.corpus.words[posts.tokens]]]] = 0
-    rising, surprises = _rising_terms(
-        uses, len(posts), carried, carried_tweets, max(LEAST_USES, least / 3)
-    )
+    rising, surprises = _rising_terms(uses, len(posts), carried, carried_tweets, least / 2)
     if not len(rising):
         return []
     columns = np.full(len(carried), -1)
@@ -55,19 +49,16 @@ def find_stories(posts: Posts, carried: Floats, carried_tweets: float) -> list[I
     rows, numbers = np.unique(owners[held], return_inverse=True)
     holds: Bools = tally(numbers, columns[terms[held]], (len(rows), len(rising))) > 0
     uses = holds.sum(axis=0)
-    spellings = [posts.words[term] for term in rising.tolist()]
-    vectors = directions(word_vectors(posts.stems[rising], spellings))
-    synonyms = cosines(vectors, vectors) >= SYNONYM
+    meanings = directions(vectors[rising])
+    synonyms = cosines(meanings, meanings) >= RELATED
     stories = []
     for lead in range(len(rising)):
         if holds[:, lead].sum() < uses[lead] / 2:
             continue  # It belongs to an earlier story.
-        words = synonyms[lead]
-        for _ in range(HOPS):
-            together = holds[holds[:, words].any(axis=1)].sum(axis=0)
-            words = words | (together >= np.maximum(COMPANY * uses, 2))
+        together = holds[holds[:, synonyms[lead]].any(axis=1)].sum(axis=0)
+        words = synonyms[lead] | (2 * together >= uses)
         members = holds[:, words].any(axis=1)
-        if members.sum() >= least and surprises[words].sum() >= max(STORY_SURPRISE, least / 3):
+        if members.sum() >= least and surprises[words].sum() >= max(STORY_SURPRISE, least / 2):
             stories.append(rows[members])
             holds[members] = False
     return stories

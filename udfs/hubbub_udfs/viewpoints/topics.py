@@ -11,19 +11,22 @@ from hubbub_udfs.compiled import Ints
 from hubbub_udfs.groups import best_of_each, places_within
 from hubbub_udfs.text.ragged import offsets_of
 from hubbub_udfs.viewpoints import vttm
-from hubbub_udfs.viewpoints.fit import TOPICS, Topics
+from hubbub_udfs.viewpoints.fit import LEAST_TWEETS, TOPICS, Topics
 from hubbub_udfs.viewpoints.pooled import tally
 from hubbub_udfs.viewpoints.posts import Posts
 from hubbub_udfs.viewpoints.spherical import UNIT, centres_of, cosines, directions, sums_of
 
 SAMPLE = 500  # tweets of a viewpoint are enough for its topics
-TWEETS_A_TOPIC = 10
 ROUNDS = 3
-WORD_PRIOR = 0.001
 
 
-def fill_topics(posts: Posts, points: Ints, slots: Ints, random: np.random.Generator) -> Topics:
-    shuffled = np.lexsort((random.random(len(slots)), slots))
+def fill_topics(
+    posts: Posts, points: Ints, slots: Ints, rows: Ints, random: np.random.Generator
+) -> Topics:
+    """From the tweets at `rows`."""
+    if not len(rows):
+        return Topics(rows, rows, np.zeros((0, TOPICS, vttm.SENTIMENTS)))
+    shuffled = rows[np.lexsort((random.random(len(rows)), slots[rows]))]
     tweets = np.sort(shuffled[places_within(slots[shuffled]) < SAMPLE])
     leanings = np.full(len(slots), -1)
     leanings[tweets] = _split(points[tweets], slots[tweets], random)
@@ -35,7 +38,7 @@ def fill_topics(posts: Posts, points: Ints, slots: Ints, random: np.random.Gener
     row_slots, terms = np.divmod(pairs, posts.size)
     lent = (leanings * vttm.SENTIMENTS + posts.sentiments)[owners]
     words = tally(rows, lent, (len(pairs), TOPICS * vttm.SENTIMENTS)).astype(np.float64)
-    words += WORD_PRIOR
+    words += 1e-9  # A linked word may be forced into a sentiment that no tweet lent it.
     text = vttm.WordSequences(
         offsets_of(np.bincount(owners, minlength=len(slots))),
         rows.astype(np.int32),
@@ -56,7 +59,7 @@ def _split(points: Ints, slots: Ints, random: np.random.Generator) -> Ints:
     anchors = np.zeros((len(sizes) * TOPICS, points.shape[1]), np.float32)
     means = sums_of(points, slots, anchors[: len(sizes)]) / np.maximum(sizes, 1)[:, None]
     points = directions(points - (UNIT * means).astype(np.float32)[slots])
-    is_barred = (np.arange(TOPICS) >= np.maximum(sizes // TWEETS_A_TOPIC, 1)[:, None])[slots]
+    is_barred = (np.arange(TOPICS) >= np.maximum(sizes // (2 * LEAST_TWEETS), 1)[:, None])[slots]
     firsts = slots * TOPICS
 
     centres, distances = directions(anchors), np.ones(len(points))
