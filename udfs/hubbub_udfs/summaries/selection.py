@@ -86,6 +86,9 @@ class _Draft:
         least_grades = np.maximum(list(self._grades.values()), Grade.FRAGMENT.value)
         self._eligible = candidates.grades >= least_grades[self._langs]
         self._eligible &= np.array(list(self._grades.values()))[self._langs] > Grade.SPAM.value
+        # 'other' speaks only for a language that has nothing else.
+        has_more = np.isin(self._langs, self._langs[self._eligible & (self._viewpoints > 0)])
+        self._eligible &= (self._viewpoints > 0) | ~has_more
         ids, firsts = np.unique(self._viewpoints[self._eligible], return_index=True)
         langs = self._langs[self._eligible][firsts]
         self._lang_of = dict(zip(ids.tolist(), map(Lang, langs), strict=True))
