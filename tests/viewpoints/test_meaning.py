@@ -149,3 +149,13 @@ def test_a_chain_keeps_its_ids_when_an_encoder_takes_over(con, plant, encoder):
     assert con.sql(runs).fetchall() == [(1, 1), (2, 2), (3, 2)]
     assert con.sql(ids).fetchall() == before
     assert not any("acme" in text for text in encoder.texts)
+
+
+def test_questions_that_share_only_their_function_words_are_not_copies(con, plant):
+    plant(con, [1], tweets=120)
+    frame = "Acme, how is it that I do not have any of my {} with me when you said that I would?"
+    for subject, words in (("camera", "zoom lens"), ("delivery", "courier parcel")):
+        add(con, subject, [frame.format(words), f"RT @a: {frame.format(words)}"], day=1)
+    con.execute("UPDATE tweets SET id = id || '-' || rowid")
+    con.execute("CALL discover_viewpoints('acme', 'all', viewpoints := 4)")
+    assert agreement(con) == pytest.approx(1)

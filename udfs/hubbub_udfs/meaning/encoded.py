@@ -14,7 +14,7 @@ from hubbub_udfs.meaning.ridge import ridge
 from hubbub_udfs.meaning.shipped import SHIPPED
 from hubbub_udfs.text.corpus import Corpus, Flag
 
-MOST_READ = 4_000  # tweets of one period
+MOST_READ = 3_000  # tweets of one period
 NOT_READ = int(Flag.MENTION | Flag.LINK | Flag.BOILERPLATE | Flag.NAME)
 # An encoder puts all texts in a narrow cone: under e5, no two have a cosine below 0.7. The mean of
 # these unrelated ones stands for its axis.

@@ -15,6 +15,7 @@ from hubbub_udfs.text.duplicates import group_signatures
 from hubbub_udfs.text.hashing import hash_words, intern
 from hubbub_udfs.text.languages import OTHER
 from hubbub_udfs.text.signatures import Signatures
+from hubbub_udfs.viewpoints.copies import confirmed
 from hubbub_udfs.viewpoints.paper import word_distributions
 from hubbub_udfs.viewpoints.posts import is_content
 from hubbub_udfs.viewpoints.state import State
@@ -43,8 +44,7 @@ def read(
     """One period, which is these `rows` of some analysed tweets. No other row affects it."""
     kept = rows[corpus.lang[rows] != OTHER]
     tweets, corpus, rows = tweets.take(kept), corpus.take(kept).renumbered(), np.arange(len(kept))
-    leaders = group_signatures(signed, kept)
-    leaders = np.where(corpus.lang[leaders] == corpus.lang, leaders, rows)
+    leaders = confirmed(corpus, group_signatures(signed, kept))
     distinct = np.flatnonzero(leaders == rows)
     entities = find_entities(corpus.take(distinct))
     return Reading(
