@@ -57,7 +57,4 @@ def define_entity(
 
 def _folded(keywords: list[str] | str) -> list[str]:
     listed = [keywords] if isinstance(keywords, str) else keywords
-    folded = sorted({entities.fold(keyword, "keyword") for keyword in listed})
-    if any(not keyword.strip("* ") for keyword in folded):
-        raise HubbubError("A keyword needs more than '*'. For every tweet, use the entity '*'.")
-    return folded
+    return sorted(set(map(entities.keyword, listed)))

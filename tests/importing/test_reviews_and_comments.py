@@ -230,6 +230,12 @@ def test_one_message_lists_the_columns_and_all_that_is_missing(bring):
     assert "'von' or 'bis' could be the time" in bring.refusal(f"von,bis,text\n{UTC},{DAY},a")
 
 
+@pytest.mark.parametrize("title", ["", "sep=,\n", "Our survey\nExported,2021-06-01\n\n", "A,,\n"])
+def test_a_header_of_unknown_names_is_found_below_titles(bring, title):
+    assert bring(f"{title}Kunde,Am,Meinung\nKim,{UTC},{SAID}\n") == (1, 0, 0)
+    assert bring.rows("text, extra ->> 'Kunde'") == [(SAID, "Kim")]
+
+
 def test_a_list_of_users_is_no_list_of_posts(bring):
     assert "text :=" in bring.refusal(f"id,created_at,description,followers\n1,{UTC},{SAID},7")
 

@@ -1,3 +1,7 @@
+import random
+
+import duckdb
+import numpy as np
 import pyarrow as pa
 import pytest
 
@@ -37,6 +41,16 @@ CASES = {
     "emile": (["Émile", "E\u0301mile"], ["rémile"]),
     "don": (["Don's"], ["don't"]),
     "ps4": (["#PS4Pro"], ["ps45", "ps4x"]),
+    "quorvo": (
+        ["QUORVONimboX2的续航", "刚买了QUORVOWatch，不错", "QUORVOX2", "quorvonimbo5 is out",
+         "QuorvoWatch", "my quorvowatch", "QUORVOPRO", "买了quorvonimbo", "#quorvox2发布#"],
+        ["quorvos", "quorvonian", "quorvofan2015", "@quorvofan7", "quorvoproblems", "http://a.b/QuorvoX"],
+    ),
+    "wmd": (["WMDWatch"], ["WMDs", "WMDXs"]),
+    "us": (["#USAirways"], ["USAirways", "usb3"]),
+    "星岚13": (["星岚13", "星岚 13"], ["星岚 130", "星 岚13"]),
+    "quorvo手机": (["Quorvo手机", "QUORVO 手机"], ["quorvo的手机"]),
+    "quorvo 手表": (["Quorvo手表"], ["quorvo手机"]),
     "x": (["X", "on x."], ["xx", "box"]),
     "🍎": (["a🍎b"], ["🍏"]),
 }  # fmt: skip
@@ -53,6 +67,40 @@ def test_keyword_matches_what_people_mean_by_it(keyword):
 def test_any_keyword_matches_unless_an_exclusion_does():
     texts = pa.array(["apple pie", "apple watch", "an iPhone", "pie", "iphone, apple pie"])
     assert match(texts, ["apple", "iphone"], ["apple pie"]).tolist() == [0, 1, 1, 0, 0]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_many_keywords_find_what_each_finds_alone(seed):
+    rng = random.Random(seed)
+    pieces = ["a", "b", "ab", "É", "武", "汉", "1", " ", "-", "#", "'", "+"]
+
+    def some(most):
+        return "".join(rng.choices(pieces, k=rng.randint(2, most)))
+
+    keywords = [keyword for _ in range(150) if (keyword := some(5).strip())]
+    texts = pa.array([some(12) for _ in range(400)])
+    alone = np.any([match(texts, [keyword]) for keyword in keywords], axis=0)
+    assert 0 < alone.sum() < len(texts)
+    assert match(texts, keywords).tolist() == alone.tolist()
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["tea OR coffee", "(a OR b) AND c", "tea NOT iced", "a NEAR/5 b", "a|b", "tea -iced", '"a b"'],
+)
+def test_a_boolean_query_is_no_keyword(con, query):
+    con.execute(
+        "CREATE TABLE tweets AS SELECT 1 AS id, DATE '2020-01-01' AS created_at, 'a' AS text"
+    )
+    for statement in ("CALL define_entity('x', [?])", "FROM entity_tweets(?, '2020')"):
+        with pytest.raises(duckdb.InvalidInputException, match="Boolean query") as caught:
+            con.execute(statement, [query]).fetchall()
+        assert "query :=" not in str(caught.value)
+
+
+def test_names_that_only_resemble_a_query_are_keywords(con):
+    names = ["black and white", "Portland OR", "AT&T", "ORAL-B", "tea - iced", "minus -1", "NOTION"]
+    assert len(con.execute("CALL define_entity('x', ?)", [names]).fetchall()[0][1]) == len(names)
 
 
 def test_a_match_never_spans_two_texts():

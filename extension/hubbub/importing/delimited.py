@@ -8,7 +8,7 @@ from itertools import islice
 from typing import IO, NamedTuple
 
 from hubbub.errors import HubbubError
-from hubbub.importing.columns import DATE, LONG_ID, USUAL, is_prose, plain
+from hubbub.importing.columns import COUNT, DATE, LONG_ID, USUAL, is_prose, plain
 from hubbub.importing.limits import MAX_ROW_CHARACTERS
 from hubbub.importing.options import Options
 
@@ -35,19 +35,21 @@ class Header(NamedTuple):
 def find_header(rows: Sequence[Sequence[str]], options: Options) -> Header:
     """The row that names most fields, below any titles. Without one, columns are numbered."""
     usual = USUAL | {field: [plain(column)] for field, column in options.columns.items()}
-    best = Header([])
+    best, filled = Header([]), 0
     for number, row in enumerate(rows, start=1):
-        if not _holds_data(row):
-            names = {plain(cell) for cell in row if len(cell) < 100}
-            fields = sum(not names.isdisjoint(each) for each in usual.values())
-            # Only a title has a single cell; any other row that names nothing may be a record.
-            if fields > best.fields or (len(row) > len(best.names) < 2 and fields == best.fields):
-                best = Header(_unique(row), number, fields)
-        elif sum(map(bool, row)) > 2 and best.fields > 1:
-            break
+        if _holds_data(row):
+            if sum(map(bool, row)) > 2 and best.fields > 1:
+                break
+            continue
+        names = {plain(cell) for cell in row if cell and len(cell) < 100}
+        fields = sum(not names.isdisjoint(each) for each in usual.values())
+        may_be_record = filled and any(is_prose(cell) or COUNT.fullmatch(cell) for cell in row)
+        if (fields, len(names)) > (best.fields, filled) and (fields > 1 or not may_be_record):
+            best, filled = Header(_unique(row), number, fields), len(names)
     first = next(filter(any, rows), [])
-    is_record = _holds_data(first) and len(first) > 1 and best.fields < 2
-    if is_record or (any(map(is_prose, first)) and not best.fields and not any(map(_holds_data, rows))):  # noqa: E501 # fmt: skip
+    is_data = _holds_data(first) and len(first) > 1 and sum(map(bool, first)) >= filled
+    is_text = any(map(is_prose, first)) and not best.fields and not any(map(_holds_data, rows))
+    if best.fields < 2 and (is_data or (is_text and best.skip <= 1)):
         return Header(_unique([""] * len(first)), is_written=False)
     return best
 

@@ -15,6 +15,8 @@ from hubbub_udfs.text.translations import translate_name
 LOPSIDED = 20
 MIN_TWEETS_TO_MISS = 20
 MAX_SUGGESTIONS = 3
+# Each costs a search of the dictionary. In a long list, the shortest keywords are the main names.
+MAX_NAMES_TRANSLATED = 4
 
 
 def note_missing_language(call: Call, entity: Entity, period: Period, tweets: Counter[str]) -> None:
@@ -42,7 +44,9 @@ def note_missing_language(call: Call, entity: Entity, period: Period, tweets: Co
 
 def _translations(call: Call, entity: Entity, language: Language) -> list[str]:
     """The entity's likely names in a language: from Wikipedia if imported, and the dictionary."""
+    main = sorted(entity.names, key=lambda name: (name != entity.name, len(name)))
+    names = [name for name in entity.names if name in main[:MAX_NAMES_TRANSLATED]]
     found = wikipedia.other_names(call.sql, entity.names, language.code)
-    for name in entity.names:
+    for name in names:
         found += translate_name(name.strip("@#$*"), language)
     return [name for name in dict.fromkeys(found) if name not in entity.names][:MAX_SUGGESTIONS]

@@ -1,6 +1,7 @@
 """Entities: their names and keywords."""
 
 import json
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,11 @@ EVERYTHING = "*"
 MAX_ENTITIES = 1_000
 MAX_KEYWORDS = 1_000
 MAX_KEYWORD_LENGTH = 200
+# Operators as search engines and listening tools have them, and a phrase in quotation marks.
+BOOLEAN = re.compile(
+    r"""[\s)"](AND|OR|NOT|NEAR/\d+\w?)[\s("]|^\s*NOT\s|\S\s*(\||&&)\s*\S|\s-["(#@]?[^\W\d]"""
+    r"""|^\s*["“].+["”]\s*$"""
+)
 
 
 @dataclass(frozen=True)
@@ -62,13 +68,30 @@ def fold(text: str, what: str = "entity") -> str:
     return folded
 
 
+def keyword(text: str) -> str:
+    """A keyword as it is stored. A query in its place would silently match nothing."""
+    folded = fold(text, "keyword")
+    if BOOLEAN.search(text):
+        raise HubbubError(
+            f"The keyword {text!r} looks like a Boolean query, but keywords are plain text. List "
+            "the alternatives, without quotation marks, and what to leave out: CALL define_entity("
+            "'apple', ['apple', 'iphone'], exclude := ['apple pie']). If AND, OR or NOT is part of "
+            "a name, type it in small letters."
+        )
+    if not folded.strip("* "):
+        raise HubbubError("A keyword needs more than '*'. For every tweet, use the entity '*'.")
+    return folded
+
+
 def look_up(executor: Executor, name: str) -> Entity:
     """An entity's definition. An undefined name is its own only keyword."""
-    name = fold(name)
+    entity = fold(name)
     query = Sql("SELECT keywords, exclude FROM hubbub_internal.entities WHERE entity = $entity")
-    rows = executor.rows(query, entity=name)
-    keywords, exclude = rows[0] if rows else ([name], [])
-    return Entity(name, tuple(keywords), tuple(exclude))
+    rows = executor.rows(query, entity=entity)
+    keywords, exclude = (
+        rows[0] if rows else ([entity if entity == EVERYTHING else keyword(name)], [])
+    )
+    return Entity(entity, tuple(keywords), tuple(exclude))
 
 
 def look_up_all(executor: Executor, names: str | list[str]) -> list[Entity]:

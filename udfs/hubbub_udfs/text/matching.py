@@ -28,23 +28,53 @@ from hubbub_udfs.text.scanning import ASCII_END, code_at, is_kind
 
 FIRST_ACCENT, LAST_ACCENT = 0x300, 0x36F
 LATIN_END = 0x250
-LOWER_N, LOWER_T = b"nt"
+LOWER_N, LOWER_S, LOWER_T = b"nst"
 # People write such a hyphen as a space too. Not after one letter: s-class is not "it's class".
 INNER_HYPHEN = re.compile(r"(?<=\w\w)-(?=\w)")
 # No hashtag is longer than the old limit on a whole tweet.
 MAX_TAG_LENGTH = 140
-# A keyword is tried only where the low bits of two cells are those of its first two.
-PAIR_BITS = 6
-PAIR_MASK = (1 << PAIR_BITS) - 1
+# A keyword is tried only where the low bits of two cells are those of some keyword's first two.
+PAIR_MASK = 63
+HASH_FACTOR = 1_000_003
+# Far more spaces and marks than anyone puts between the words of a name.
+MAX_GAP = 250
+
+# People glue a model's name to its brand. A shorter keyword begins too many other words.
+SHORTEST_BRAND = 3
+# Letters before a model's number, as in "mate40", and digits in it: more would be a year.
+MODEL_LETTERS, MODEL_DIGITS = 6, 3
+# What makers of all kinds call their lines, for where neither a capital nor a digit shows the seam.
+MODEL_WORDS = (
+    "pro",
+    "max",
+    "plus",
+    "mini",
+    "ultra",
+    "lite",
+    "watch",
+    "phone",
+    "pad",
+    "buds",
+    "pay",
+)
 
 
 class Keywords(NamedTuple):
-    """Keyword i starts at `cells[starts[i]]` and runs to an END cell."""
+    """Keyword i starts at `cells[starts[i]]` and runs to an END cell. `MODEL_WORDS` follow.
+
+    A *skeleton* is a first cell and the letters, digits and Han characters after it. However a
+    keyword is spelt, its skeleton is the same, so the skeleton's hash finds the few to try.
+    """
 
     cells: Ints
     starts: Ints
     is_prefix: Bools
-    may_start: Bools
+    goes_on: Bools
+    """By hash: whether a skeleton begins so."""
+    first: Ints
+    """By hash: a keyword with this whole skeleton, or -1."""
+    following: Ints
+    """By keyword: another with the same hash, or -1."""
     openings: Ints
     """Two sets of 64 bits: the low bits that a first cell may have, and a second."""
 
@@ -71,47 +101,52 @@ def find_keywords(folded: Folded, keywords: Sequence[str]) -> tuple[Ints, Ints]:
     _mark_likely_starts(folded.cells, firsts, seconds, is_likely)
     places = np.flatnonzero(is_likely)
     starts, ends = np.empty((2, len(places)), np.int32)
-    found = _find(folded.cells, places, *prepared[:4], _unaccented(), starts, ends)
+    found = _find(folded.cells, places, *prepared[:-1], _unaccented(), starts, ends)
     return starts[:found], ends[:found]
 
 
 @lru_cache(maxsize=256)
 def prepare(keywords: tuple[str, ...]) -> Keywords:
     """Fold keywords for matching, or raise ValueError if one is empty. Compiles nothing."""
-    plain = _unaccented()
-    cells: list[int] = []
-    starts, is_prefix = [], []
-    may_start = np.zeros((PAIR_MASK + 1, PAIR_MASK + 1), np.bool_)
-    for keyword in keywords:
-        name = INNER_HYPHEN.sub(" ", fold_name(keyword))
-        codes = [ord(character) for character in name.rstrip("* ")]
-        codes = [int(plain[code]) if code < LATIN_END else code for code in codes]
-        codes = [code for code in codes if not FIRST_ACCENT <= code <= LAST_ACCENT]
-        if not codes:
-            raise ValueError(f"The keyword {keyword!r} is empty. Give a word, such as 'apple'.")
-        starts.append(len(cells))
-        is_prefix.append(name.endswith("*"))
-        cells += [*characters().cells[codes].tolist(), END_CELL]
-        first, second = (_spellings(cell) for cell in cells[starts[-1] : starts[-1] + 2])
-        may_start[np.ix_(first, second)] = True
-    openings = np.packbits([may_start.any(axis=1), may_start.any(axis=0)], bitorder="little")
+    spelt = [_cells_of(keyword) for keyword in (*keywords, *MODEL_WORDS)]
+    mask = (16 << sum(map(len, spelt)).bit_length()) - 1
+    goes_on, first = np.zeros(mask + 1, np.bool_), np.full(mask + 1, -1, np.int32)
+    following, openings = np.empty(len(keywords), np.int32), [0, 0]
+    for keyword, cells in enumerate(spelt[: len(keywords)]):
+        key = 0
+        for cell in [cells[0], *(cell for cell in cells[1:] if cell & (ALPHANUMERIC | HAN))]:
+            key = (key * HASH_FACTOR + (cell & CODE)) & mask
+            goes_on[key] = True
+        following[keyword], first[key] = first[key], keyword
+        # Accented forms are left out, because the kernel tries every pair that has one.
+        for place, cell in enumerate(cells[:2]):
+            openings[place] |= -1 if cell & (SPACE | MARK | END) else 1 << (cell & PAIR_MASK)
     return Keywords(
-        np.array(cells, np.int32),
-        np.array(starts),
-        np.array(is_prefix),
-        may_start.ravel(),
-        openings.view("<i8"),
+        np.array([cell for cells in spelt for cell in cells], np.int32),
+        np.cumsum([0, *map(len, spelt[:-1])]),
+        np.array([keyword.rstrip().endswith(("*", "＊")) for keyword in keywords]),
+        goes_on,
+        first,
+        following,
+        np.array([bits % 2**64 for bits in openings], np.uint64).view(np.int64),
     )
 
 
-def _spellings(cell: int) -> Ints:
-    """The low bits of the cells that may stand for this cell of a keyword.
-
-    An ASCII letter's accented forms are left out, because the kernel tries every pair that has one.
-    """
-    if cell & (SPACE | MARK | END):
-        return np.arange(PAIR_MASK + 1)
-    return np.array([cell & PAIR_MASK])
+@lru_cache(maxsize=8192)
+def _cells_of(keyword: str) -> tuple[int, ...]:
+    """Without accents, and with a space wherever people may put one."""
+    name = INNER_HYPHEN.sub(" ", fold_name(keyword)).rstrip("* ")
+    codes = [ord(each) for each in name if not FIRST_ACCENT <= ord(each) <= LAST_ACCENT]
+    if not codes:
+        raise ValueError(f"The keyword {keyword!r} is empty. Give a word, such as 'apple'.")
+    table, plain = characters().cells, _unaccented()
+    cells: list[int] = []
+    for code in codes:
+        cell = int(table[plain[code] if code < LATIN_END else code])
+        if cells and (cells[-1] | cell) & HAN and (cells[-1] | cell) & ALPHANUMERIC:
+            cells.append(int(table[ord(" ")]))
+        cells.append(cell)
+    return (*cells, END_CELL)
 
 
 @cache
@@ -145,7 +180,9 @@ def _find(
     keyword_cells: Ints,
     keyword_starts: Ints,
     is_prefix: Bools,
-    may_start: Bools,
+    goes_on: Bools,
+    first: Ints,
+    following: Ints,
     plain: Ints,
     starts: Ints,
     ends: Ints,
@@ -156,20 +193,29 @@ def _find(
     is_link = False
     for place in range(len(places)):
         at = places[place]
-        first, second = code_at(cells, at), code_at(cells, at + 1)
-        pair = (first & PAIR_MASK) << PAIR_BITS | second & PAIR_MASK
-        if not (may_start[np.uint64(pair)] | _has_accent(first, second)) or at < resume:
-            continue
-        in_tag = _is_in_tag(cells, at)
         is_inside_word = is_kind(cells, at, ALPHANUMERIC) and is_kind(cells, at - 1, ALPHANUMERIC)
-        if is_inside_word and not (in_tag and _is_break(cells, at)):
+        if at < resume or (is_inside_word and not (_is_break(cells, at) and _sign(cells, at))):
             continue
-        end = at
-        for keyword in range(len(keyword_starts)):
-            start = keyword_starts[keyword]
-            stop = _spelling_end(cells, at, keyword_cells, start, plain, in_tag)
-            if stop > at:
-                end = max(end, _word_end(cells, at, stop, is_prefix[keyword], in_tag))
+        end, cell, key = at, at, 0
+        while not is_kind(cells, cell, END):
+            code = code_at(cells, cell)
+            key = (key * HASH_FACTOR + (plain[code] if code < LATIN_END else code)) & (
+                len(first) - 1
+            )
+            if not goes_on[key]:
+                break
+            keyword = first[key]
+            while keyword >= 0:
+                sign = _sign(cells, at)
+                start = keyword_starts[keyword]
+                stop = _spelling_end(cells, at, keyword_cells, start, plain, sign != 0)
+                if stop > at:
+                    models = keyword_starts[len(following) :]
+                    is_glued = _is_glued(cells, at, stop, sign, keyword_cells, models, plain)
+                    word_ends = is_glued or (sign != 0 and _is_break(cells, stop))
+                    end = max(end, _word_end(cells, at, stop, is_prefix[keyword], word_ends))
+                keyword = following[keyword]
+            cell = _next_in_skeleton(cells, cell)
         if end == at:
             continue
         if at >= word_end:
@@ -185,12 +231,21 @@ def _find(
 
 
 @step
-def _is_in_tag(cells: Ints, at: int) -> bool:
-    """Whether the cell lies in the body of a hashtag or mention."""
+def _next_in_skeleton(cells: Ints, at: int) -> int:
+    for cell in range(at + 1, at + MAX_GAP):
+        is_accent = FIRST_ACCENT <= code_at(cells, cell) <= LAST_ACCENT
+        if is_kind(cells, cell, ALPHANUMERIC | HAN | END) and not is_accent:
+            return cell
+    return at + MAX_GAP
+
+
+@step
+def _sign(cells: Ints, at: int) -> int:
+    """The # or @ in whose body the cell lies, or 0."""
     sign = at - 1
     while at - sign < MAX_TAG_LENGTH and scanning.is_tag_character(cells, sign):
         sign -= 1
-    return code_at(cells, sign) in (scanning.HASH, scanning.AT)
+    return code_at(cells, sign) if code_at(cells, sign) in (scanning.HASH, scanning.AT) else 0
 
 
 @step
@@ -243,7 +298,37 @@ def _is_joiner(keyword: Ints, index: int) -> bool:
 
 
 @step
-def _word_end(cells: Ints, start: int, stop: int, is_prefix: bool, in_tag: bool) -> int:
+def _is_glued(
+    cells: Ints, start: int, stop: int, sign: int, keywords: Ints, models: Ints, plain: Ints
+) -> bool:
+    """Whether the letters after `start:stop` are a model's name: Acme|Watch, ACME|X2, acme|pro."""
+    is_brand = stop - start >= SHORTEST_BRAND and is_kind(cells, stop - 1, LETTER)
+    if not is_brand or not is_kind(cells, stop, LETTER) or sign == scanning.AT:
+        return False
+    letters = digits = 0
+    while letters <= MAX_TAG_LENGTH and is_kind(cells, stop + letters, LETTER):
+        letters += 1
+    while digits <= MODEL_DIGITS and is_kind(cells, stop + letters + digits, DIGIT):
+        digits += 1
+    # In WMDs the last capital begins no word.
+    is_plural = letters == 2 and code_at(cells, stop + 1) == LOWER_S
+    is_plural &= is_kind(cells, stop - 1, CAPITAL)
+    if _is_break(cells, stop) and not is_plural:
+        return True
+    if letters <= MODEL_LETTERS and 0 < digits <= MODEL_DIGITS:
+        return True
+    # Amid Chinese, Latin letters are nearly always names.
+    is_amid_han = is_kind(cells, start - 1, HAN) or is_kind(cells, stop + letters + digits, HAN)
+    if is_amid_han and stop - start > SHORTEST_BRAND:
+        return True
+    for model in models:
+        if _spelling_end(cells, stop, keywords, model, plain, False) == stop + letters:
+            return True
+    return False
+
+
+@step
+def _word_end(cells: Ints, start: int, stop: int, is_prefix: bool, word_ends: bool) -> int:
     """The end of a match spelt in `start:stop`, or 0 if that is only the start of another word."""
     if not is_kind(cells, stop - 1, ALPHANUMERIC):
         return stop
@@ -253,7 +338,7 @@ def _word_end(cells: Ints, start: int, stop: int, is_prefix: bool, in_tag: bool)
         return 0 if scanning.is_tag_character(cells, stop) else stop
     if is_kind(cells, stop, ALPHANUMERIC):
         is_numbered = is_kind(cells, stop, DIGIT) and is_kind(cells, stop - 1, LETTER)
-        return stop if is_numbered or (in_tag and _is_break(cells, stop)) else 0
+        return stop if is_numbered or word_ends else 0
     if code_at(cells, stop) == scanning.APOSTROPHE and code_at(cells, stop + 1) == LOWER_T:
         return 0 if code_at(cells, stop - 1) == LOWER_N else stop
     return stop

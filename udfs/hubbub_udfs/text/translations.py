@@ -3,6 +3,9 @@
 import re
 from functools import cache
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from hubbub_udfs.text.languages import PIVOT, Language
 from hubbub_udfs.text.vocabulary import Vocabulary
 
@@ -30,7 +33,10 @@ def to_english(name: str) -> list[str]:
 
 def to_chinese(name: str) -> list[str]:
     """Words with the name as one of their senses: those that have it first, then the commonest."""
-    near = [word for word, entry in entries().items() if name in entry.lower() and word[1:]]
+    headwords, texts = _searchable()
+    pattern = r"(^|\W)\Q" + name.replace("\\", "") + r"\E(\W|$)"
+    found = headwords.filter(pc.match_substring_regex(texts, pattern, ignore_case=True))
+    near = [word for word in found.to_pylist() if word[1:]]
     fits = {word: [_is_called(sense, name) for sense in senses(word)] for word in near}
     words = [word for word in near if any(fits[word])]
     frequency = dict(zip(words, Vocabulary.of(words).frequency, strict=True))
@@ -57,6 +63,11 @@ def entries() -> dict[str, str]:
         )
         found[word] = f"{found[word]}/{listed}" if word in found else listed
     return found
+
+
+@cache
+def _searchable() -> tuple[pa.Array, pa.Array]:
+    return pa.array(entries().keys()), pa.array(entries().values())
 
 
 def _head(sense: str) -> str:
