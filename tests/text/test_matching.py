@@ -98,6 +98,13 @@ def test_a_boolean_query_is_no_keyword(con, query):
         assert "query :=" not in str(caught.value)
 
 
+def test_an_entity_with_a_thousand_keywords(con):
+    select = "SELECT n AS id, DATE '2020-01-01' AS created_at, 'model ' || n AS text"
+    con.execute(f"CREATE TABLE tweets AS {select} FROM range(990, 1010) AS numbers(n)")
+    con.execute("CALL define_entity('x', ?)", [[f"model {n}" for n in range(1000)]]).fetchall()
+    assert con.sql("SELECT count(*) FROM entity_tweets('x', '2020')").fetchall() == [(10,)]
+
+
 def test_names_that_only_resemble_a_query_are_keywords(con):
     names = ["black and white", "Portland OR", "AT&T", "ORAL-B", "tea - iced", "minus -1", "NOTION"]
     assert len(con.execute("CALL define_entity('x', ?)", [names]).fetchall()[0][1]) == len(names)

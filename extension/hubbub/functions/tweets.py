@@ -1,5 +1,6 @@
 """The UDFs through which macros read the source, periods and entities."""
 
+import hashlib
 import json
 from collections.abc import Callable
 from datetime import datetime, timedelta
@@ -17,6 +18,9 @@ from hubbub.tweets import entities, periods, visibility
 OUTCOME = 'STRUCT(start TIMESTAMP, "end" TIMESTAMP, rule VARCHAR, error VARCHAR)'
 _TIME, _TEXT = pa.timestamp("us"), pa.string()
 _OUTCOME_TYPE = pa.struct({"start": _TIME, "end": _TIME, "rule": _TEXT, "error": _TEXT})
+# DuckDB hands a rule over anew with every row, so a long one travels as its digest.
+_LONGEST_RULE = 200
+_long_rules: dict[str, str] = {}
 
 
 def _outcomes(find: Callable[..., dict[str, Any]], requests: pa.ChunkedArray) -> pa.Array:
@@ -54,7 +58,11 @@ def entity_rules(database: Database, requests: pa.ChunkedArray) -> pa.Array:
         arguments.check(rule, {"entity": entity})
         with database.open(catalog) as executor:
             found = entities.look_up(executor, entity)
-        return {"rule": found.rule}
+        if (whole := found.rule) is None or len(whole) <= _LONGEST_RULE:
+            return {"rule": whole}
+        digest = hashlib.sha256(whole.encode()).hexdigest()[:32]
+        _long_rules[digest] = whole
+        return {"rule": digest}
 
     return _outcomes(rule, requests)
 
@@ -65,7 +73,7 @@ def matches(texts: pa.ChunkedArray, rules: pa.ChunkedArray) -> pa.Array:
     encoded = rules.combine_chunks().dictionary_encode(null_encoding="encode")
     for number, rule in enumerate(encoded.dictionary.to_pylist()):
         rows = encoded.indices.to_numpy() == number
-        found |= rows & entities.Entity.from_rule(rule).selects(texts)
+        found |= rows & entities.Entity.from_rule(_long_rules.get(rule, rule)).selects(texts)
     return pa.array(found)
 
 
