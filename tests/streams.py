@@ -32,7 +32,9 @@ def add(con, *row_lists):
     (first,) = column(con, "SELECT coalesce(max(id), 0) + 1 FROM tweets")
     times, texts = zip(*(row for rows in row_lists for row in rows), strict=True)
     ids = range(first, first + len(times))
-    con.from_arrow(pa.table({"id": ids, "created_at": times, "text": texts})).insert_into("tweets")
+    con.register("added", pa.table({"id": ids, "created_at": times, "text": texts}))
+    con.execute("INSERT INTO tweets BY NAME FROM added")
+    con.unregister("added")
 
 
 def add_acme(con):

@@ -12,6 +12,7 @@ run_parts(
         "viewpoints",
         "alignment",
         "summaries",
+        "topics",
         "labels",
         "sentiment",
         "text",

@@ -7,15 +7,14 @@ FROM query(hubbub_source_sql(current_database(), txid_current(), uncommitted));
 CREATE OR REPLACE MACRO hubbub_internal.like_stamp(moment, stamp) AS
 cast_to_type(CAST(moment AS VARCHAR) || '+00', stamp);
 
-CREATE OR REPLACE MACRO hubbub_internal.tweets_between(since, before, uncommitted := false) AS TABLE
+CREATE OR REPLACE MACRO hubbub_internal.rows_between(statement, since, before) AS TABLE
 SELECT s.* EXCLUDE (hubbub_stamp)
-FROM hubbub_internal.source(uncommitted := uncommitted) AS s
+FROM query(statement) AS s
 WHERE s.hubbub_stamp >= hubbub_internal.like_stamp(since, s.hubbub_stamp)
     AND s.hubbub_stamp < hubbub_internal.like_stamp(before, s.hubbub_stamp);
 
--- Whether an entity's rule matches a text. The rule of '*' is NULL.
-CREATE OR REPLACE MACRO hubbub_internal.is_about(rule, text) AS
-CASE WHEN rule IS NULL THEN true ELSE hubbub_matches(text, rule) END;
+CREATE OR REPLACE MACRO hubbub_internal.tweets_between(since, before, uncommitted := false) AS TABLE
+FROM hubbub_internal.rows_between(hubbub_source_sql(current_database(), txid_current(), uncommitted), since, before);
 
 -- Row hashes, summed modulo 2^64.
 CREATE OR REPLACE MACRO hubbub_internal.checksum(row_hash) AS

@@ -9,13 +9,13 @@ CREATE OR REPLACE MACRO hubbub_internal.seen_within(bounds) AS (
         'start': struct_extract(bounds, 'start'),
         'end': struct_extract(bounds, 'end'),
         'tweets': count(*),
-        'checksum': hubbub_internal.checksum(t.hubbub_hash),
+        'checksum': hubbub_internal.checksum(t.hubbub_hash_all),
         'last_position': max(t.hubbub_position),
         'size': max(t.hubbub_size),
         'views': (SELECT list(md5(v.sql)) FROM duckdb_views() AS v WHERE NOT v.internal)
     }
     FROM (
-        SELECT hubbub_hash, hubbub_position, hubbub_size
+        SELECT hubbub_hash_all, hubbub_position, hubbub_size
         FROM hubbub_internal.tweets_between(
             struct_extract(bounds, 'start'), struct_extract(bounds, 'end'), uncommitted := true
         )

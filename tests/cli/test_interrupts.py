@@ -1,3 +1,4 @@
+import functools
 import json
 import signal
 import threading
@@ -7,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import hubbub
-from hubbub import definitions
 from hubbub.cli import statements
+from hubbub.definitions import procedures as definitions
 from hubbub.importing import pipeline
 
 
@@ -23,8 +24,9 @@ def ctrl_c_raises():
 def test_ctrl_c_cancels_a_call_and_undoes_it(hubbub_cli, monkeypatch):
     define, ran_out = definitions.define_entity, threading.Event()
 
-    def slowly(call, name: str, keywords: list[str], exclude: list[str]):
-        rows = define(call, name, keywords, exclude)
+    @functools.wraps(define)
+    def slowly(call, **arguments):
+        rows = define(call, **arguments)
         signal.raise_signal(signal.SIGINT)
         for _ in range(3000):
             call.progress.check_cancelled()

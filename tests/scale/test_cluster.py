@@ -51,6 +51,19 @@ def test_workers_do_the_scans_and_give_the_local_rows(cluster, archive, over, re
     assert results(use(over(archive), cluster.address), *CALLS) == local
 
 
+def test_segments_and_topics_give_the_local_rows(cluster, archive, over, results):
+    def found(con):
+        con.execute("""
+            CALL define_entity('glad', within := 'hyundai', filter := 'sentiment_score(text) > 0');
+            CALL define_entity('noise', within := 'hyundai', examples := ['the cabin is so loud']);
+        """).fetchall()
+        return results(con, "discover_aspects(['glad', 'noise'], '2013-03')")
+
+    local = found(over(archive))
+    assert {row[0] for row in local["aspects"]} == {"glad", "noise"}
+    assert found(use(over(archive), cluster.address)) == local
+
+
 def test_a_result_stands_wherever_it_was_computed(cluster, archive, over, results):
     con = over(archive)
     results(con, CALLS[1])

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import hubbub
-from hubbub import definitions
+from hubbub.definitions import procedures as definitions
 
 
 class Gate:

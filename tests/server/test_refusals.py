@@ -111,6 +111,21 @@ def test_cannot_change_tweets(refused, sql):
 
 
 @pytest.mark.parametrize(
+    "condition",
+    [
+        "'EXISTS (FROM read_text(''<SECRET>''))'",
+        "'current_setting(''threads'') > 0'",
+        "'hubbub_database() = 0'",
+        "concat('id ', '> 0')",
+    ],
+)
+def test_a_filter_passes_the_same_guard_as_a_query(guarded, refused, condition):
+    refused(f"CALL define_entity('x', filter := {condition})")
+    guarded.rows("CALL define_entity('first', within := 'acme', filter := 'id = 1')")
+    assert guarded.rows("SELECT text FROM entity_tweets('first', 'all')") == [("acme",)]
+
+
+@pytest.mark.parametrize(
     "sql",
     [
         "CALL drop_results('acme')",
@@ -298,7 +313,7 @@ def test_every_argument_of_a_served_procedure_has_been_considered(guarded):
         macro for name in objects.analyses - objects.withheld for macro in objects.macros[name]
     ]
     arguments = {name for macro in served for name in macro.parameters}
-    assert arguments - guard.VALUE_ARGUMENTS - guard.TABLE_ARGUMENTS == {"search_url"}
+    assert arguments - guard.VALUE_ARGUMENTS - guard.TABLE_ARGUMENTS == {"search_url", "filter"}
 
 
 @pytest.mark.parametrize(

@@ -95,7 +95,7 @@ def test_a_boolean_query_is_no_keyword(con, query):
     for statement in ("CALL define_entity('x', [?])", "FROM entity_tweets(?, '2020')"):
         with pytest.raises(duckdb.InvalidInputException, match="Boolean query") as caught:
             con.execute(statement, [query]).fetchall()
-        assert "query :=" not in str(caught.value)
+        assert "query :=" in str(caught.value)
 
 
 def test_an_entity_with_a_thousand_keywords(con):

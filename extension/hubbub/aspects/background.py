@@ -10,6 +10,7 @@ import pyarrow as pa
 from hubbub.aspects.subjects import Subject
 from hubbub.results.call import Call
 from hubbub.tweets import counting
+from hubbub.tweets.entities import EVERYTHING, Entity
 from hubbub.tweets.scanner import SCAN_TWEETS, release_memory
 from hubbub_udfs.aspects import background
 from hubbub_udfs.aspects.phrases import Phrases
@@ -21,8 +22,8 @@ def count_among_others(
 ) -> list[tuple[Ints, int]]:
     """For each set of phrases: the other tweets that hold each, and their number in its script.
 
-    The scan counts among all tweets, so that it needs no entity's keywords, and each entity's own
-    are then subtracted.
+    The scan counts among all of a parent's tweets, so that it serves all its children, and each
+    entity's own are then subtracted.
     """
     if not wanted:
         return []
@@ -44,10 +45,16 @@ def count_among_others(
         bases[-1],
     )
     counter = partial(background.count_tweets, index)
-    total = counting.count(call.survey, "Counting phrases in all tweets", counter, period)
+    parents = {subject: subject.entity.parent or Entity(EVERYTHING) for subject in own}
+    totals = {
+        parent: counting.count(
+            call.survey, "Counting phrases in all tweets", counter, parent, period
+        )
+        for parent in dict.fromkeys(parents.values())
+    }
     call.progress.stage("Counting phrases in the entity's tweets", sum(map(len, own.values())))
     others = {
-        subject: total - _count(call, index, rows.to_batches(SCAN_TWEETS))
+        subject: totals[parents[subject]] - _count(call, index, rows.to_batches(SCAN_TWEETS))
         for subject, rows in own.items()
     }
     counts = [others[each][background.script_of(own.stream.language)] for each, own in wanted]

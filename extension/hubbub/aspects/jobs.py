@@ -35,11 +35,11 @@ class Job:
         }
         self.stale: dict[Period, Inputs] = {}
         for part in parts:
-            seal, before = store.seals.get(part.text), survey.fingerprint(part.previous())
+            seal, before = store.seals.get(part.text), survey.fingerprint(part.previous(), entity)
             inputs = shared | {
                 # One reader's smaller k takes no rows from the others.
                 "k": max(run.arguments["k"], seal.inputs["k"] if seal else 0),
-                "source": digest(survey.fingerprint(part)),
+                "source": digest(survey.fingerprint(part, entity)),
                 "source_before": digest(before) if before.tweets else None,
             }
             if store.changes(part, inputs):

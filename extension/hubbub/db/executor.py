@@ -90,6 +90,12 @@ class Executor:
         """Append to one of Hubbub's tables, matching columns by name."""
         self.execute(Sql(f"INSERT INTO {table} BY NAME FROM new_rows"), new_rows=rows)
 
+    @contextmanager
+    def aside(self) -> Iterator["Executor"]:
+        """Another connection to the catalog, where an error cannot abort this one's transaction."""
+        with self.connection.cursor() as cursor:
+            yield Executor(cursor.execute(f"USE {identifier(self.catalog())}.main"))
+
     def setting(self, name: str) -> Any:
         return self.value(Sql("SELECT current_setting($name)"), name=name)
 

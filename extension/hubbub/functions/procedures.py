@@ -20,7 +20,7 @@ from hubbub.results.call import Caller, open_call
 
 # Where each is. A module is imported when one of its procedures is first called.
 MODULES = {
-    "define_entity": "definitions",
+    "define_entity": "definitions.procedures",
     "discover_aspects": "aspects.procedures",
     "discover_viewpoints": "viewpoints.procedures",
     "drop_results": "results.procedures",
@@ -34,7 +34,7 @@ MODULES = {
     "summarize_viewpoints": "viewpoints.procedures",
     "train_aspect_model": "aspects.training",
     "use_encoder": "meaning.choice",
-    "use_tweets": "definitions",
+    "use_tweets": "definitions.procedures",
 }
 
 

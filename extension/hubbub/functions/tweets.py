@@ -1,6 +1,5 @@
 """The UDFs through which macros read the source, periods and entities."""
 
-import hashlib
 import json
 from collections.abc import Callable
 from datetime import datetime, timedelta
@@ -13,14 +12,20 @@ from hubbub import arguments
 from hubbub.db.database import Database
 from hubbub.errors import HubbubError
 from hubbub.functions import Udf
+from hubbub.results.store import digest
 from hubbub.tweets import entities, periods, visibility
 
-OUTCOME = 'STRUCT(start TIMESTAMP, "end" TIMESTAMP, rule VARCHAR, error VARCHAR)'
-_TIME, _TEXT = pa.timestamp("us"), pa.string()
-_OUTCOME_TYPE = pa.struct({"start": _TIME, "end": _TIME, "rule": _TEXT, "error": _TEXT})
-# DuckDB hands a rule over anew with every row, so a long one travels as its digest.
-_LONGEST_RULE = 200
-_long_rules: dict[str, str] = {}
+OUTCOME = """STRUCT(
+    start TIMESTAMP, "end" TIMESTAMP,
+    rule VARCHAR, "filter" VARCHAR, has_topic BOOLEAN, error VARCHAR
+)"""
+_OUTCOME_TYPE = pa.struct(
+    dict.fromkeys(("start", "end"), pa.timestamp("us"))
+    | {"rule": pa.string(), "filter": pa.string(), "has_topic": pa.bool_(), "error": pa.string()}
+)
+
+# A definition is too large to travel with every row, so SQL holds only its digest.
+_rules: dict[str, entities.Entity] = {}
 
 
 def _outcomes(find: Callable[..., dict[str, Any]], requests: pa.ChunkedArray) -> pa.Array:
@@ -54,33 +59,63 @@ def _window(period: str, grain: str | None, timezone: str | None) -> dict[str, d
 
 
 def entity_rules(database: Database, requests: pa.ChunkedArray) -> pa.Array:
-    def rule(catalog: str, entity: str) -> dict[str, str | None]:
+    def rule(catalog: str, entity: str) -> dict[str, Any]:
         arguments.check(rule, {"entity": entity})
         with database.open(catalog) as executor:
             found = entities.look_up(executor, entity)
-        if (whole := found.rule) is None or len(whole) <= _LONGEST_RULE:
-            return {"rule": whole}
-        digest = hashlib.sha256(whole.encode()).hexdigest()[:32]
-        _long_rules[digest] = whole
-        return {"rule": digest}
+        _rules[key := digest(found)] = found
+        return {
+            "rule": None if found.is_everything else key,
+            "filter": found.condition and entities.column_for("filter", found.condition),
+            "has_topic": any(each.topic for each in found.lineage()),
+        }
 
     return _outcomes(rule, requests)
 
 
-def matches(texts: pa.ChunkedArray, rules: pa.ChunkedArray) -> pa.Array:
-    found = np.zeros(len(texts), np.bool_)
-    # A batch has one rule, unless it comes from a lateral join over several entities.
-    encoded = rules.combine_chunks().dictionary_encode(null_encoding="encode")
+def _by_rule(
+    apply: Callable[[entities.Entity, pa.ChunkedArray], np.ndarray],
+    kind: type,
+    texts: pa.ChunkedArray,
+    rules: pa.ChunkedArray,
+) -> pa.Array:
+    """A batch has one rule, unless it comes from a lateral join over several entities."""
+    found: np.ndarray = np.zeros(len(texts), kind)
+    encoded = rules.combine_chunks().dictionary_encode()
     for number, rule in enumerate(encoded.dictionary.to_pylist()):
-        rows = encoded.indices.to_numpy() == number
-        found |= rows & entities.Entity.from_rule(_long_rules.get(rule, rule)).selects(texts)
+        rows = encoded.indices.fill_null(-1).to_numpy() == number
+        found[rows] = apply(_rules[rule], texts if rows.all() else texts.filter(rows))
     return pa.array(found)
+
+
+def matches(texts: pa.ChunkedArray, rules: pa.ChunkedArray) -> pa.Array:
+    return _by_rule(entities.Entity.selects, bool, texts, rules)
+
+
+def relevance(texts: pa.ChunkedArray, rules: pa.ChunkedArray) -> pa.Array:
+    return _by_rule(entities.Entity.relevance, float, texts, rules)
+
+
+def source_sql(database: Database, catalog: str, transaction: int, uncommitted: bool) -> str:
+    return visibility.source_sql(database, catalog, transaction, uncommitted)
+
+
+def entity_source_sql(database: Database, catalog: str, transaction: int) -> str:
+    return visibility.source_sql(database, catalog, transaction, False, for_entity=True)
 
 
 FUNCTIONS = [
     Udf(
+        "hubbub_entity_source_sql",
+        entity_source_sql,
+        ["VARCHAR", "UBIGINT"],
+        "VARCHAR",
+        arrow=False,
+        takes_database=True,
+    ),
+    Udf(
         "hubbub_source_sql",
-        visibility.source_sql,
+        source_sql,
         ["VARCHAR", "UBIGINT", "BOOLEAN"],
         "VARCHAR",
         arrow=False,
@@ -93,4 +128,5 @@ FUNCTIONS = [
     ),
     # Volatile, or DuckDB would make it the condition of a nested-loop join, run row by row.
     Udf("hubbub_matches", matches, ["VARCHAR", "VARCHAR"], "BOOLEAN", volatile=True),
+    Udf("hubbub_relevance", relevance, ["VARCHAR", "VARCHAR"], "DOUBLE", volatile=True),
 ]

@@ -24,7 +24,7 @@ def note_missing_language(call: Call, entity: Entity, period: Period, tweets: Co
     counts = by_language(tweets)
     ample = max(counts, key=counts.__getitem__)
     scarce = [each for each in counts if counts[each] * LOPSIDED <= counts[ample]]
-    if entity.is_everything or not scarce or not counts[ample]:
+    if not entity.is_plain or not scarce or not counts[ample]:
         return
     if call.survey.fewest_in_a_script(period) < MIN_TWEETS_TO_MISS:
         return

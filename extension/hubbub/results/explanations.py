@@ -33,7 +33,7 @@ def no_tweets_error(call: Call, entity: Entity, period: Period) -> HubbubError:
     message = f"No tweets about {entity.name!r} in {period.text}. "
     message += f"The table covers {table.first_day} to {table.last_day}."
     overlaps = table.first_day <= period.last_day and period.first_day <= table.last_day
-    if overlaps and not entity.is_everything:
+    if overlaps and entity.is_plain:
         message += f" Check the name, or give it keywords: {definition(entity, ['another name'])}."
     with call.database.open(call.caller.catalog) as committed:  # This call may have sealed more.
         if committed.value(_ANY_STORED, entity=entity.name, **period.columns):

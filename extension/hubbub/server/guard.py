@@ -6,7 +6,7 @@ rules as the client's SQL, so none of them is a way round.
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -36,8 +36,9 @@ PROCEDURES = frozenset(
 # Table macros that store nothing, but run as procedures do.
 REPORTS = frozenset({"aspect_candidates", "phrase_counts", "phrase_uniqueness"})
 VALUE_ARGUMENTS = frozenset(
-    """entity exclude grain is_aspect k keywords method name period phrase phrases rejected
-    search_rate searches seed timezone viewpoints words""".split()  # noqa: SIM905
+    """counterexamples entity examples exclude grain is_aspect k keywords method name period phrase
+    phrases query rejected search_rate searches seed threshold timezone viewpoints within
+    words""".split()  # noqa: SIM905
 )
 TABLE_ARGUMENTS = frozenset({"labels", "titles"})
 PLAIN_TABLE_NAME = re.compile(r"\w+(\.\w+){0,2}")
@@ -124,8 +125,9 @@ def refusal(what: str) -> ClientError:
 class Inspection:
     """One statement's check. Afterwards, `runs_analysis` says whether it reaches a procedure."""
 
-    def __init__(self, objects: Objects, schema: str) -> None:
+    def __init__(self, objects: Objects, schema: str, parse: Callable[[str], Node]) -> None:
         self.runs_analysis = False
+        self._parse = parse
         self._objects = objects
         self._schema = schema.lower()
         self._seen: set[int] = set()
@@ -213,6 +215,11 @@ class Inspection:
             if value.get("alias", name).lower() != name:
                 raise refusal(f"An argument of {procedure.name} with an alias")
             if name in VALUE_ARGUMENTS or is_null:
+                continue
+            if name == "filter":  # It is SQL, which later calls will run.
+                if (condition := text_of(value)) is None:
+                    raise refusal("Anything but a condition in quotes for filter")
+                self.check(self._parse(f"SELECT 1 WHERE {condition}"), "main")
                 continue
             if name not in TABLE_ARGUMENTS:
                 allowed = VALUE_ARGUMENTS | TABLE_ARGUMENTS

@@ -34,13 +34,13 @@ class Planner:
         return (self._cached if is_short else self._plan)(tuple(tokens), schema)
 
     def check_table(self, schema: str, name: str) -> None:
-        Inspection(self.objects, schema).check_table([schema.lower(), name.lower()])
+        Inspection(self.objects, schema, self._parse).check_table([schema.lower(), name.lower()])
 
     def _plan(self, tokens: Tokens, schema: str) -> Plan:
         if tokens[0].key == "CALL":
             tokens = [*tokenize("SELECT * FROM"), *tokens[1:]]
         sql, tree = self._in_duckdb_sql(list(dialect.adapt(tokens, self.objects.macros)))
-        inspection = Inspection(self.objects, schema)
+        inspection = Inspection(self.objects, schema, self._parse)
         inspection.check(tree)
         return Plan(sql, inspection.runs_analysis, _labels(tokens, tree))
 

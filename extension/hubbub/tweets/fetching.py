@@ -52,7 +52,7 @@ def find(entities: Sequence[Entity], period: Period, scanner: Scanner) -> list[p
     """Each entity's rows of `entity_tweets`, in order. This is a job for `Scanner.scan`."""
     allowance = Allowance(scanner, entities, period)
     found: list[list[pa.RecordBatch]] = [[] for _ in entities]
-    batches = scanner.batches(", ".join(SCHEMA.names), **period.bounds)
+    batches = scanner.batches(SCHEMA.names, period, entities)
     for scanned, matches in scanner.workers.map(partial(_divide, entities), batches):
         scanner.progress.advance(scanned)
         for own, batch in zip(found, matches, strict=True):
@@ -97,12 +97,9 @@ def digest(table: pa.Table) -> str:
 
 
 def _divide(entities: Sequence[Entity], batch: pa.RecordBatch) -> tuple[int, list[pa.RecordBatch]]:
-    def about(entity: Entity, rows: pa.RecordBatch) -> pa.RecordBatch:
-        return rows.filter(entity.selects(rows["text"]))
-
-    batch = likely = batch.cast(SCHEMA)
-    named = [entity for entity in entities if not entity.is_everything]
+    named = [entity.needed_words for entity in entities if entity.needed_words]
+    likely = batch
     if len(named) > 1:  # Most tweets name none of them, and are read only once.
-        keywords = tuple(keyword for entity in named for keyword in entity.keywords)
-        likely = about(Entity("any", keywords), batch)
-    return len(batch), [batch if each.is_everything else about(each, likely) for each in entities]
+        likely = Entity("any", tuple(word for own in named for word in own)).rows_of(batch)
+    found = (each.rows_of(likely if each.needed_words else batch) for each in entities)
+    return len(batch), [rows.select(SCHEMA.names).cast(SCHEMA) for rows in found]

@@ -4,21 +4,14 @@ Such a view gives the same rows whether it reads its files together or one by on
 that a transaction could leave uncommitted but its own definition.
 """
 
-import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
 
-import duckdb
-
-from hubbub.db.executor import Executor, Sql, identifier, literal
+from hubbub.db import syntax
+from hubbub.db.executor import Executor, identifier, literal
+from hubbub.db.syntax import Node
 from hubbub.errors import HubbubError
 from hubbub.tweets import source
-
-Node = dict[str, Any]
-"""Part of a statement, as DuckDB's `json_serialize_sql` gives it."""
 
 _READERS = ("read_parquet", "parquet_scan")
 _PARQUET_PATH = re.compile(r".+\.parquet", re.IGNORECASE)
@@ -101,7 +94,9 @@ class _Inliner:
         select["where_clause"] = one_file["where_clause"]
         bare = self._parse("FROM read_parquet(NULL)")
         bare["from_table"]["function"] = reader
-        return FileView(self._definitions, *map(self._spell, (listing, bare, whole)))
+        return FileView(
+            self._definitions, *(syntax.spell(self._executor, q) for q in (listing, bare, whole))
+        )
 
     def _innermost(self, select: Node) -> Node:
         """Write out the views under a query, down to the SELECT that reads the files."""
@@ -138,29 +133,17 @@ class _Inliner:
         return {**self._parse(f"FROM {text}")["from_table"], **names}
 
     def _parse(self, query: str) -> Node:
-        parsed = json.loads(
-            self._executor.value(
-                Sql("SELECT json_serialize_sql(CAST($query AS VARCHAR))"), query=query
-            )
-        )
-        if parsed["error"]:
-            raise NotFilesError(f"cannot be taken apart ({parsed['error_message']})")
-        return dict(parsed["statements"][0]["node"])
-
-    def _spell(self, select: Node) -> str:
-        parsed = {"error": False, "statements": [{"node": select}]}
-        return str(
-            self._executor.value(
-                Sql("SELECT json_deserialize_sql(CAST($parsed AS JSON))"), parsed=json.dumps(parsed)
-            )
-        )
+        try:
+            return syntax.parse(self._executor, query)
+        except ValueError as error:
+            raise NotFilesError(f"cannot be taken apart ({error})") from None
 
 
 def _check_row_by_row(select: Node) -> None:
     if select["type"] != "SELECT_NODE":
         raise NotFilesError("combines several queries")
     for key, words in _ACROSS_ROWS.items():
-        if any(_nodes(select.get(key))) or any(_nodes(select["from_table"].get(key))):
+        if any(syntax.nodes(select.get(key))) or any(syntax.nodes(select["from_table"].get(key))):
             raise NotFilesError(f"has {words}")
     if select["aggregate_handling"] != "STANDARD_HANDLING":
         raise NotFilesError("has GROUP BY")
@@ -168,26 +151,10 @@ def _check_row_by_row(select: Node) -> None:
 
 
 def _check_expressions(expressions: object) -> None:
-    for node in _nodes(expressions):
+    for node in syntax.nodes(expressions):
         if node.get("class") in ("WINDOW", "SUBQUERY"):
             raise NotFilesError(f"has a {node['class'].lower()}")
-        if node.get("class") == "FUNCTION" and node["function_name"] not in _plain_functions():
+        if node.get("class") == "FUNCTION" and node["function_name"] not in syntax.row_functions():
             raise NotFilesError(
                 f"calls {node['function_name']}, which is not one of DuckDB's functions of a row"
             )
-
-
-def _nodes(tree: object) -> Iterator[Node]:
-    """Every part of a statement that has a type."""
-    if isinstance(tree, dict):
-        yield from [tree] * ("type" in tree)
-        tree = list(tree.values())
-    if isinstance(tree, list):
-        for branch in tree:
-            yield from _nodes(branch)
-
-
-@cache
-def _plain_functions() -> frozenset[str]:
-    with duckdb.connect(config={"threads": 1}) as connection:
-        return frozenset(name for (name,) in Executor(connection).rows("files/plain_functions"))

@@ -2,8 +2,7 @@
 
 import ctypes
 import sys
-from collections.abc import Callable, Iterator
-from datetime import datetime
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TypeVar
 
@@ -12,6 +11,8 @@ import pyarrow as pa
 from hubbub.db.executor import Executor, Sql
 from hubbub.db.progress import Progress
 from hubbub.tweets import source
+from hubbub.tweets.entities import Entity, column_for
+from hubbub.tweets.periods import Period
 from hubbub.tweets.workers import Workers
 
 Result = TypeVar("Result")
@@ -51,10 +52,14 @@ class Scanner:
         self.progress.stage(description, total)
         yield job(self)
 
-    def batches(self, columns: str, start: datetime, end: datetime) -> Iterator[pa.RecordBatch]:
-        """For a job: these columns of the tweets from one UTC moment up to another."""
-        query = Sql(f"SELECT {columns} FROM hubbub_internal.tweets_between($start, $end)")
-        return self.sql.batches(query, SCAN_TWEETS, start=start, end=end)
+    def batches(
+        self, columns: Iterable[str], period: Period, entities: Iterable[Entity] = ()
+    ) -> Iterator[pa.RecordBatch]:
+        """For a job: these columns of the period's tweets, and those that `rows_of` needs."""
+        filters = {column_for("filter", each.condition) for each in entities if each.condition}
+        listed = ", ".join([*columns, *sorted(filters)])
+        query = Sql(f"SELECT {listed} FROM hubbub_internal.tweets_between($start, $end)")
+        return self.sql.batches(query, SCAN_TWEETS, **period.bounds)
 
 
 def release_memory(tweets: int) -> None:

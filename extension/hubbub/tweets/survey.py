@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from hubbub.errors import HubbubError, NoTweetsError
 from hubbub.tweets import periods
+from hubbub.tweets.entities import Entity, column_for
 from hubbub.tweets.periods import QUARTER_HOUR, Period
 from hubbub.tweets.scanner import Scanner
 
@@ -49,11 +50,16 @@ class Survey:
         return {name: column[rows] for name, column in self._columns.items()}
 
     def between(self, start: datetime, end: datetime) -> Fingerprint:
+        """Of all that any entity depends on."""
         slots = self.slots(start, end)
-        return Fingerprint(int(slots["tweets"].sum()), int(slots["checksum"].sum()))
+        return Fingerprint(int(slots["tweets"].sum()), int(slots["hubbub_hash_all"].sum()))
 
-    def fingerprint(self, period: Period) -> Fingerprint:
-        return self.between(period.start, period.end)
+    def fingerprint(self, period: Period, entity: Entity | None = None) -> Fingerprint:
+        """Of the period's rows, with the columns that the entity's filters read."""
+        slots = self.slots(period.start, period.end)
+        read = [column_for("hash", name) for name in entity.condition_columns] if entity else []
+        checksum = sum(int(slots[name].sum()) for name in ("hubbub_hash", *read) if name in slots)
+        return Fingerprint(int(slots["tweets"].sum()), checksum)
 
     def fewest_in_a_script(self, period: Period) -> int:
         """Of the tweets that take under and over 1.5 bytes a character, the smaller number."""

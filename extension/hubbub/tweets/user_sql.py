@@ -1,12 +1,26 @@
-"""Table names and column expressions that users pass as text, checked before they become SQL."""
+"""Names, expressions and filters that users pass as text, checked before they become SQL."""
 
 from collections.abc import Collection
 
 import duckdb
 
+from hubbub.db import syntax
 from hubbub.db.executor import Executor, Sql, identifier
 from hubbub.errors import HubbubError, first_line
 from hubbub.tweets import source
+
+_WHERE = "SELECT 1 WHERE "
+_OUR_MACROS = Sql("SELECT name FROM hubbub_internal.objects WHERE is_macro")
+# These parse as columns. The last two are the whole row and its place.
+_NOT_COLUMNS = {
+    "current_date",
+    "current_time",
+    "current_timestamp",
+    "localtime",
+    "localtimestamp",
+    "t",
+    "rowid",
+}
 
 
 def find_table(executor: Executor, name: str) -> tuple[str, dict[str, str]]:
@@ -42,6 +56,40 @@ def column_expression(
             f"over them: {first_line(error)}"
         ) from None
     return expression
+
+
+def condition(executor: Executor, text: str) -> tuple[str, list[str]]:
+    """A filter as DuckDB spells it, and the columns that it reads.
+
+    Its value may depend on a row alone, or a stored result could not tell when it is out of date.
+    """
+    relation = source.relation(executor)
+    columns = {name.lower() for name in source.column_types(executor, relation)}
+    ours = {name for (name,) in executor.rows(_OUR_MACROS)}
+    allowed = (syntax.row_functions() | ours) - {"current_setting", "getvariable", "aspect_score"}
+    try:
+        select, bare = (syntax.parse(executor, _WHERE + each) for each in (text, "true"))
+        spelled = syntax.spell(executor, bare | {"where_clause": select.get("where_clause")})
+        if spelled != syntax.spell(executor, select):
+            raise ValueError("it is more than a condition")
+        parts = list(syntax.nodes(select["where_clause"]))
+        for node in parts:
+            if node.get("class") in ("SUBQUERY", "WINDOW", "STAR", "PARAMETER"):
+                raise ValueError(f"it has a {node['class'].lower()}")
+            if node.get("class") == "FUNCTION" and node["function_name"].lower() not in allowed:
+                raise ValueError(f"{node['function_name']}() is not a function of one row")
+        named = {name.lower() for node in parts for name in node.get("column_names", ())}
+        if moving := (named - columns) & _NOT_COLUMNS:
+            raise ValueError(f"{moving.pop()} is not a column")
+        spelled = spelled.removeprefix(_WHERE)
+        if (kind := source.type_of(executor, relation, spelled)) != "BOOLEAN":
+            raise ValueError(f"it gives {kind}, not true or false")
+    except (ValueError, duckdb.Error) as error:
+        raise HubbubError(
+            f"The filter {text[:200]!r} is no condition on the tweets' columns "
+            f"({', '.join(sorted(columns))}): {first_line(error)}"
+        ) from None
+    return spelled, sorted(named & columns)
 
 
 def _dotted_parts(name: str) -> list[str]:

@@ -96,20 +96,22 @@ def of(database: Database, catalog: str) -> Versions:
     return _versions.setdefault((database.number, catalog), Versions())
 
 
-def source_sql(database: Database, catalog: str, transaction: int, uncommitted: bool) -> str:
-    """What the macro `hubbub_internal.source` runs in this transaction."""
+def source_sql(
+    database: Database, catalog: str, transaction: int, uncommitted: bool, for_entity: bool = False
+) -> str:
+    """What macros run in this transaction to read the tweets."""
     versions = of(database, catalog)
     try:
         if transaction < versions.replaced_at:
             raise HubbubError(
                 "The tweets were set up after your transaction began. COMMIT, then ask again."
             )
-        if known := versions.shared.get(transaction):
+        if not for_entity and (known := versions.shared.get(transaction)):
             return known
         with database.open(catalog) as executor:
             found = source.identify(executor)
             if uncommitted and parquet_views.find(executor, found):
                 return source.select_nothing(None)
-            return source.select(executor, found)
+            return (source.select_for_entity if for_entity else source.select)(executor, found)
     except HubbubError as error:
         return source.select_nothing(None if uncommitted else str(error))

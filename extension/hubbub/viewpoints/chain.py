@@ -94,7 +94,7 @@ class Chain:
 
     def inputs(self, period: Period) -> Inputs:
         """Hubbub's version is none of them: an upgrade alone is no reason to rewrite a record."""
-        source = digest(self.call.survey.fingerprint(period))
+        source = digest(self.call.survey.fingerprint(period, self.entity))
         encoder = () if self.meaning is SHIPPED else (self.meaning.name,)
         definition = digest(self.entity, self.wikipedia, *encoder)
         return self.settings | {"definition": definition, "source": source}

@@ -8,5 +8,5 @@ SELECT
     {stamp} AS hubbub_stamp,
     CAST({position} AS BIGINT) AS hubbub_position,
     CAST({size} AS BIGINT) AS hubbub_size,
-    hash(t.id, t.created_at, t.text, {author}, {lang}, {retweet_of}) AS hubbub_hash
+    {more}
 FROM {relation} AS t

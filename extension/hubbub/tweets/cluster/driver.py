@@ -63,7 +63,8 @@ class Cluster(Scanner):
         columns = source.column_types(sql, f"({view.reader(paths)})")
         if "file_index" in map(str.lower, columns):
             raise parquet_views.NotFilesError("has a column file_index, which hides DuckDB's own")
-        return worker.Archive(self._connect, view, paths, columns, sql.setting("TimeZone"))
+        defined = sql.table(Sql("SELECT * EXCLUDE (topic) FROM hubbub_internal.entities"))
+        return worker.Archive(self._connect, view, paths, columns, sql.setting("TimeZone"), defined)
 
     @cached_property
     def _client(self) -> "Client":

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 import duckdb
+import pyarrow as pa
 
 from hubbub.db.executor import Executor, literal, template
 from hubbub.db.progress import Progress
@@ -35,6 +36,8 @@ class Archive:
     columns: dict[str, str]
     """The types that the files' columns have when all are read together."""
     timezone: str
+    entities: pa.Table
+    """Their definitions, since the source's SQL evaluates their filters."""
 
 
 def run(versions: str, order: bytes, index: int) -> tuple[str | None, bytes]:
@@ -70,4 +73,7 @@ def _adopt(sql: Executor, archive: Archive, index: int) -> None:
         query = view.query(paths, 0)
     else:
         query = view.query(archive.paths, index)
-    sql.execute(template("cluster/adopt", query=query, timezone=literal(archive.timezone)))
+    sql.execute(
+        template("cluster/adopt", query=query, timezone=literal(archive.timezone)),
+        defined=archive.entities,
+    )

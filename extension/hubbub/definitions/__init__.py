@@ -1,0 +1,1 @@
+"""Saying which tweets there are, and which of them make up an entity."""
