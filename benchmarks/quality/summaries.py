@@ -1,189 +1,249 @@
-"""Summaries beside the paper's ablations and baselines: by ROUGE, and on labelled daily streams.
+"""Summaries beside their peers, each source scored with settings that were fitted without it.
 
-python -m benchmarks.quality.summaries DATA_FOLDER [--tuning]
-
-The streams are those set aside before tuning; `--tuning` gives the others.
+python -m benchmarks.quality.summaries DATA_FOLDER [--ablations | --papers]
 """
 
 import json
-import sys
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import date, datetime
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any
 
-import duckdb
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from scipy.stats import ttest_rel
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import hubbub
-from benchmarks.common import hide_notes, print_table
+from benchmarks.common import data_parser, hide_notes, print_table
+from benchmarks.quality import summarizers
 from benchmarks.quality.rouge import rouge, units
-from benchmarks.quality.summarizers import SUMMARIZERS, Summarizer
+from benchmarks.quality.summarizers import Summarizer
 from hubbub.results.call import call_on
 from hubbub.viewpoints.chain import Chain
 from hubbub.viewpoints.sampling import walk
-from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.compiled import Floats
+from hubbub_udfs.summaries.settings import Settings
+from hubbub_udfs.summaries.summary import USUAL_WORDS
 from hubbub_udfs.summaries.terms import lengths
 from hubbub_udfs.text.corpus import analyse
 from hubbub_udfs.viewpoints.day import Day
+from training import merit
 
-SEEDS = range(5)
-WORDS = 200
+SEEDS = range(3)
 LEAST_TWEETS_A_DAY = 50
-
-# Each gives id, created_at, text, author, stream, label, is_useful and is_tuning.
-LABELLED = {
-    "airlines": """
-        SELECT id, created_at, text, author, airline AS stream,
-            nullif(reason, 'Can''t Tell') AS label, label IS NOT NULL AS is_useful,
-            airline IN ('United', 'US Airways', 'American') AS is_tuning
-        FROM read_parquet($posts || '/airlines.parquet')""",
-    "crises": """
-        SELECT id, created_at, text, NULL::VARCHAR AS author, event AS stream,
-            if(info_type LIKE 'Not %', NULL, info_type) AS label,
-            informativeness = 'Related and informative' AS is_useful, event < '2013_C' AS is_tuning
-        FROM read_parquet($posts || '/crises_typed.parquet')""",
-}
-
-Scores = dict[str, Floats]
-"""For each summariser, an array of shape (seeds, cases, metrics)."""
+# A stream that shares this many texts with another is left out of fitting along with it.
+SHARED_TEXTS = 20
+POWERS = ("saliency_power", "merit_power", "unlikeness_power")
+GRID = [dict(zip(POWERS, each, strict=True)) for each in product((0.5, 1), (1, 2, 3), (2, 4))]
+ROUGES, DAILY = ("ROUGE-1", "ROUGE-2"), ("coverage", "usefulness", "redundancy")
 
 
 class Stream:
     """Tweets, and their days under each viewpoint model and seed."""
 
-    def __init__(self, tweets: pa.Table) -> None:
-        self.tweets = tweets
-        self._days: dict[tuple[str, int], list[tuple[date, Day]]] = {}
+    table: str
+    """The streams of one table are reported together."""
+    metrics: Sequence[str]
 
-    def days(self, method: str = "default", seed: int = 0) -> list[tuple[date, Day]]:
+    def __init__(self, table: str, source: str, tweets: pa.Table) -> None:
+        self.table, self.source, self.tweets = table, source, tweets
+        self.texts = set(tweets["text"].to_pylist())
+        self._days: dict[tuple[str, int], list[tuple[datetime, Day]]] = {}
+
+    def days(self, method: str, seed: int) -> list[tuple[datetime, Day]]:
         if (method, seed) not in self._days:
             with hubbub.connect() as con:
                 con.from_arrow(self.tweets).create("tweets")
                 with call_on(con) as call:
                     chain = Chain(call, "", "*", "all", "day", {"method": method, "seed": seed})
-                    days = [(link.period.first_day, link.day) for link in walk(chain) if link.day]
+                    days = [(link.period.start, link.day) for link in walk(chain) if link.day]
             self._days[method, seed] = days
         return self._days[method, seed]
 
-    def picks(self, summarizer: Summarizer, words: int) -> Iterator[list[Ints]]:
-        """For each seed, each day's rows."""
-        for seed in SEEDS if summarizer.is_seeded else [0]:
-            yield list(summarizer.stream(self.days(summarizer.method, seed), words, seed))
+    def measure(self, summarizer: Summarizer, seed: int) -> Floats:
+        """Shape (cases, metrics)."""
+        raise NotImplementedError
 
 
-@dataclass
-class LabelledStream:
-    stream: Stream
+class Collection(Stream):
+    """Posts as one day, with people's summaries of them. It is one case."""
 
-    def measure(self, picks: list[Ints]) -> list[tuple[float, float, float]]:
-        """Coverage, usefulness and redundancy on each day that has enough labelled tweets."""
-        labels = np.array(self.stream.tweets["label"].fill_null("").to_pylist())
-        is_useful = self.stream.tweets["is_useful"].to_numpy()
+    metrics = ROUGES
+
+    def __init__(self, table: str, stored: Mapping[str, Any]) -> None:
+        count = len(stored["posts"])
+        columns = {"id": range(count), "created_at": [datetime(2017, 1, 1)] * count}
+        source = stored.get("source", f"posts in {stored['lang']}")
+        super().__init__(table, source, pa.table(columns | {"text": stored["posts"]}))
+        self._references = [
+            (int(lengths(analyse(pa.array(texts))).sum()), texts) for texts in stored["references"]
+        ]
+
+    def measure(self, summarizer: Summarizer, seed: int) -> Floats:
+        """Against each reference, at that reference's length."""
+        days = self.days(summarizer.method, seed)
+        scores = [
+            rouge(texts, reference)
+            for words, reference in self._references
+            for _, texts in summarizer.stream(days, words)
+        ]
+        return np.asarray(np.mean(scores, axis=0, keepdims=True))
+
+
+class LabelledStream(Stream):
+    """Each day that has enough labelled tweets is a case."""
+
+    metrics = DAILY
+
+    def measure(self, summarizer: Summarizer, seed: int) -> Floats:
+        labels = np.array(self.tweets["label"].fill_null("").to_pylist())
+        is_useful = self.tweets["is_useful"].to_numpy()
+        days = self.days(summarizer.method, seed)
         earlier: list[int] = []
         measured = []
-        for rows, chosen in zip(self._rows, picks, strict=True):
-            shown = rows[chosen]
-            labelled = labels[rows][labels[rows] != ""]
+        for (_, day), (chosen, _) in zip(days, summarizer.stream(days, USUAL_WORDS), strict=True):
+            rows = np.array([self._row_of[each] for each in day.tweets["id"].to_pylist()], int)
+            shown, labelled = rows[chosen], labels[rows][labels[rows] != ""]
             if len(rows) >= LEAST_TWEETS_A_DAY and len(labelled):
                 highest = (self._vectors[shown] @ self._vectors[earlier].T).toarray()
                 redundancy = highest.max(axis=1).mean() if earlier else np.nan
                 coverage = np.isin(labelled, labels[shown]).mean()
                 measured.append((coverage, is_useful[shown].mean(), redundancy))
             earlier.extend(shown)
-        return measured
+        return np.reshape(measured, (-1, len(DAILY)))
 
     @cached_property
-    def _rows(self) -> list[Ints]:
-        ids = self.stream.tweets["id"].cast(pa.string()).to_pylist()
-        row_of = {tweet_id: row for row, tweet_id in enumerate(ids)}
-        return [
-            np.array([row_of[tweet_id] for tweet_id in day.tweets["id"].to_pylist()])
-            for _, day in self.stream.days()
-        ]
+    def _row_of(self) -> dict[str, int]:
+        return {str(each): row for row, each in enumerate(self.tweets["id"].to_pylist())}
 
     @cached_property
     def _vectors(self) -> Any:
-        texts = self.stream.tweets["text"].to_pylist()
-        return TfidfVectorizer(analyzer=list).fit_transform(units(texts))
+        return TfidfVectorizer(analyzer=list).fit_transform(units(self.tweets["text"].to_pylist()))
 
 
-def collections(folder: Path) -> Iterator[tuple[str, Stream, list[list[str]]]]:
-    """Each collection as one day, with people's summaries of it."""
-    for each in json.loads((folder / "labels" / "summaries.json").read_text(encoding="utf-8")):
-        count = len(each["posts"])
-        columns = {"id": range(count), "created_at": [datetime(2017, 1, 1)] * count}
-        yield each["name"], Stream(pa.table(columns | {"text": each["posts"]})), each["references"]
+Method = Callable[[Stream], Summarizer]
+Scores = dict[Stream, Floats]
 
 
-def labelled_streams(folder: Path, name: str, tuning: bool) -> list[LabelledStream]:
-    with duckdb.connect() as con:
-        posts = con.sql(LABELLED[name], params={"posts": str(folder / "posts")}).to_arrow_table()
-    posts = posts.filter(pc.field("is_tuning") == tuning)
-    streams = sorted(set(posts["stream"].to_pylist()))
-    return [LabelledStream(Stream(posts.filter(pc.field("stream") == each))) for each in streams]
+def read_streams(folder: Path) -> Iterator[Stream]:
+    for name in ("summaries.json", "summaries_more.json"):
+        for stored in json.loads((folder / "labels" / name).read_text(encoding="utf-8")):
+            yield Collection(name, stored)
+    for source, query in merit.LABELLED.items():
+        for tweets in merit.streams(folder, query):
+            yield LabelledStream(source, source, tweets)
 
 
-def rouge_scores(stream: Stream, references: list[list[str]], summarizer: Summarizer) -> Floats:
-    """Against each reference, at that reference's length."""
-    texts = stream.days()[0][1].tweets["text"]
-    scores = []
-    for reference in references:
-        words = int(lengths(analyse(pa.array(reference))).sum())
-        summaries = (texts.take(rows).to_pylist() for (rows,) in stream.picks(summarizer, words))
-        scores.append([rouge(summary, reference) for summary in summaries])
-    return np.array(scores).swapaxes(0, 1)
+class Fitting:
+    """Hubbub's settings for each stream: weights without it, and powers without its source."""
+
+    def __init__(self, streams: Sequence[Stream]) -> None:
+        self._streams = streams
+        self._examples = {
+            each: merit.examples(each.source, each.tweets)
+            for each in streams
+            if isinstance(each, LabelledStream)
+        }
+        self._weights: dict[object, dict[str, float]] = {}
+
+    def weights(
+        self, stream: Stream, without: str = "", is_apart: bool = False
+    ) -> dict[str, float]:
+        """Fitted `without` a feature. If `is_apart`, all of the stream's source is left out."""
+        shared = [each for each in self._examples if len(each.texts & stream.texts) >= SHARED_TEXTS]
+        sources = {each.source for each in shared if is_apart}
+        kept = tuple(e for e in self._examples if e not in shared and e.source not in sources)
+        if (kept, without) not in self._weights:
+            self._weights[kept, without] = merit.fit([self._examples[e] for e in kept], [without])
+        return self._weights[kept, without]
+
+    def method(self, powers: Callable[[Stream], Mapping[str, Any]], **fitted: Any) -> Method:
+        def summarizer(stream: Stream) -> Summarizer:
+            settings = Settings(weights=self.weights(stream, **fitted))
+            return summarizers.hubbub(replace(settings, **powers(stream)))
+
+        return summarizer
+
+    def choose_powers(self) -> dict[str, Mapping[str, float]]:
+        """For each source, the grid's best on the others; under 'all', its best on all."""
+        sources = list(dict.fromkeys(stream.source for stream in self._streams))
+        worth = np.zeros((len(GRID), len(sources)))
+        for row, powers in enumerate(GRID):
+            scores = measure(self._streams, self.method(_always(powers)), SEEDS[:1])
+            for column, source in enumerate(sources):
+                own = [stream for stream in self._streams if stream.source == source]
+                signs = [-1 if metric == "redundancy" else 1 for metric in own[0].metrics]
+                worth[row, column] = np.mean(signs * np.log(np.nanmean(_cases(scores, own), 0)))
+        others = {"all": worth.sum(axis=1)}
+        others |= dict(zip(sources, others["all"] - worth.T, strict=True))
+        return {source: GRID[each.argmax()] for source, each in others.items()}
+
+    def ablations(self) -> dict[str, Method]:
+        """Of the shipped settings."""
+        changes = {f"{power} 0": {power: 0} for power in POWERS}
+        changes |= {f"no {cut}": {cut: 2} for cut in ("same_words", "same_meaning")}
+        shipped = _always({})
+        return {
+            "Hubbub": self.method(shipped),
+            **{name: self.method(_always(change)) for name, change in changes.items()},
+            **{f"no {name}": self.method(shipped, without=name) for name in Settings().weights},
+            "weights from the other source alone": self.method(shipped, is_apart=True),
+        }
 
 
-def stream_scores(streams: Sequence[LabelledStream], summarizer: Summarizer) -> Floats:
-    measured = [
-        [each.measure(picks) for picks in each.stream.picks(summarizer, WORDS)] for each in streams
-    ]
-    return np.concatenate([np.reshape(part, (len(part), -1, 3)) for part in measured], axis=1)
+def measure(streams: Sequence[Stream], method: Method, seeds: Sequence[int]) -> Scores:
+    return {
+        stream: np.mean([stream.measure(method(stream), seed) for seed in seeds], axis=0)
+        for stream in streams
+    }
 
 
-def show(title: str, metrics: Sequence[str], scores: Scores, weights: Floats | None = None) -> None:
-    """Means, their spread over seeds, and the paired t-test against the first row."""
-    first = next(iter(scores.values()))
-    rows = []
-    for name, values in scores.items():
-        means = np.ma.average(np.ma.masked_invalid(values), axis=1, weights=weights)
-        cells = []
-        for metric, by_seed in enumerate(means.T):
-            cell = f"{by_seed.mean():.3f}" + f" ± {by_seed.std():.3f}" * (len(by_seed) > 1)
-            if values is not first:
-                cases = (each[..., metric].mean(axis=0) for each in (first, values))
-                cell += f" (p = {ttest_rel(*cases, nan_policy='omit').pvalue:.2f})"
-            cells.append(cell)
-        rows.append([name, *cells])
-    print_table([f"{title} ({first.shape[1]})", *metrics], rows)
+def show(streams: Sequence[Stream], methods: Mapping[str, Method], seeds: Sequence[int]) -> None:
+    """Means, and the paired t-test against the first row: for each table, and for its sources."""
+    scores = {name: measure(streams, method, seeds) for name, method in methods.items()}
+    for title in dict.fromkeys(name for each in streams for name in (each.table, each.source)):
+        own = [stream for stream in streams if title in (stream.table, stream.source)]
+        first, *others = cases = [_cases(each, own) for each in scores.values()]
+        rows = [[f"{mean:.3f}" for mean in np.nanmean(each, axis=0)] for each in cases]
+        for row, other in zip(rows[1:], others if len(first) > 1 else (), strict=False):
+            chances = ttest_rel(first, other, nan_policy="omit").pvalue
+            row[:] = [f"{cell} (p = {p:.3f})" for cell, p in zip(row, chances, strict=True)]
+        named = ([name, *row] for name, row in zip(scores, rows, strict=True))
+        print_table([f"{title} ({len(first)})", *own[0].metrics], named)
 
 
-def main(folder: Path, tuning: bool, summarizers: Mapping[str, Summarizer] = SUMMARIZERS) -> None:
+def _cases(scores: Scores, streams: Sequence[Stream]) -> Floats:
+    return np.concatenate([scores[stream] for stream in streams])
+
+
+def _always(value: Any) -> Callable[[Stream], Any]:
+    return lambda _stream: value
+
+
+def main() -> None:
+    parser = data_parser(__doc__)
+    parser.add_argument("--ablations", action="store_true", help="take out each part in turn")
+    parser.add_argument("--papers", action="store_true", help="Ren et al.'s methods and baselines")
+    arguments = parser.parse_args()
     hide_notes()
-    rouges = ("ROUGE-1", "ROUGE-2", "ROUGE-W")
-    parts: dict[str, list[Floats]] = defaultdict(list)
-    weights: list[float] = []
-    for title, stream, references in collections(folder):
-        scores = {name: rouge_scores(stream, references, s) for name, s in summarizers.items()}
-        show(f"{title}: references", rouges, scores)
-        weights += [1 / len(references)] * len(references)
-        for name, values in scores.items():
-            parts[name].append(values)
-    joined = {name: np.concatenate(values, axis=1) for name, values in parts.items()}
-    show("mean of the collections: references", rouges, joined, np.array(weights))
-    for title in LABELLED:
-        streams = labelled_streams(folder, title, tuning)
-        scores = {name: stream_scores(streams, s) for name, s in summarizers.items()}
-        show(f"{title}: days", ("coverage", "usefulness", "redundancy"), scores)
+    streams = list(read_streams(arguments.data))
+    if arguments.papers:
+        show(streams, {name: _always(each) for name, each in summarizers.PAPERS.items()}, SEEDS[:1])
+    elif arguments.ablations:
+        show(streams, Fitting(streams).ablations(), SEEDS[:1])
+    else:
+        fitting = Fitting(streams)
+        powers = fitting.choose_powers()
+        print_table(
+            ["left out", *POWERS], ([name, *each.values()] for name, each in powers.items())
+        )
+        peers = {name: _always(each) for name, each in summarizers.PEERS.items()}
+        show(streams, {"Hubbub": fitting.method(lambda each: powers[each.source]), **peers}, SEEDS)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), "--tuning" in sys.argv[2:])
+    main()

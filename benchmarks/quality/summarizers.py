@@ -1,24 +1,26 @@
 """The summarisers that are compared: Hubbub's presets, the paper's ablations, and baselines."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from datetime import date
-from functools import partial
-from typing import Any, NamedTuple
+from datetime import datetime
+from functools import lru_cache, partial
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sumy.models.dom import ObjectDocumentModel, Paragraph, Sentence
-from sumy.summarizers.sum_basic import SumBasicSummarizer
+from scipy.sparse import csr_array
+from scipy.special import pdtrc
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 
-from hubbub_udfs.compiled import Ints
-from hubbub_udfs.summaries.candidates import Candidates, Grade, readable_tweets
-from hubbub_udfs.summaries.presets import DEFAULT, PAPER, Preset
-from hubbub_udfs.summaries.selection import summarize
-from hubbub_udfs.summaries.shown import Shown
-from hubbub_udfs.summaries.spaces import WordSpace
-from hubbub_udfs.summaries.terms import lengths, stem_sets
-from hubbub_udfs.text.corpus import Corpus
+from benchmarks.quality.rouge import units
+from hubbub_udfs.compiled import Bools, Ints
+from hubbub_udfs.summaries import default, paper
+from hubbub_udfs.summaries.coranking import corank
+from hubbub_udfs.summaries.presets import PRESETS
+from hubbub_udfs.summaries.settings import Settings
+from hubbub_udfs.summaries.shown import Shown, analysed, latest
+from hubbub_udfs.summaries.summary import Pick, Task
+from hubbub_udfs.summaries.terms import lengths, tf_idf
 from hubbub_udfs.viewpoints.day import Day
 
 LEXRANK_THRESHOLD = 0.1
@@ -26,150 +28,166 @@ LEXRANK_DAMPING = 0.85
 LEXRANK_ITERATIONS = 50
 # The cosine at which CoRUS and IUS call a tweet a repeat.
 CUT_OFF = 0.4
-
-
-class Task(NamedTuple):
-    day: Day
-    first_day: date
-    history: Sequence[Shown]
-    words: int
-    seed: int
+STOP_STEMS = {*units([" ".join(ENGLISH_STOP_WORDS)])[0], "rt", "amp", "s", "t"}
 
 
 @dataclass(frozen=True)
 class Summarizer:
-    choose: Callable[[Task], list[int]]
+    choose: Callable[[Task], list[Pick]]
     method: str = "default"
     """The viewpoint model whose periods it is given."""
-    is_seeded: bool = True
 
-    def stream(self, days: Iterable[tuple[date, Day]], words: int, seed: int) -> Iterator[Ints]:
-        """The rows chosen in each period."""
+    def stream(
+        self, days: Iterable[tuple[datetime, Day]], words: int
+    ) -> Iterator[tuple[Ints, list[str]]]:
+        """The rows chosen in each period, and their texts as shown."""
         history: list[Shown] = []
-        for first_day, day in days:
-            rows = np.array(self.choose(Task(day, first_day, history, words, seed)), np.int64)
-            picks = (day.corpus.take(rows), day.viewpoints[rows], day.entities[rows])
-            history.append(Shown(first_day, *picks, day.shares))
-            yield rows
+        for start, day in days:
+            task = Task(day, start, latest(history, PRESETS[self.method].memory), words)
+            picks = self.choose(task)
+            shown = task.shown(picks)
+            history += shown
+            yield np.array([pick.row for pick in picks], np.int64), [each.text for each in shown]
 
 
-def by_preset(preset: Preset, task: Task) -> list[int]:
-    summary = summarize(preset, task.day, task.first_day, task.history, task.words)
-    return [pick.row for pick in summary.picks]
+def hubbub(settings: Settings) -> Summarizer:
+    return Summarizer(lambda task: default.summarize(task, settings).picks)
 
 
-def without_alignment(task: Task) -> list[int]:
+def tamvs(saliency: paper.Saliency, task: Task) -> list[Pick]:
+    return paper.summarize(task, saliency).picks
+
+
+def without_alignment(task: Task) -> list[Pick]:
     day = replace(task.day, state=replace(task.day.state, pairs=[]))
-    return by_preset(PAPER, task._replace(day=day))
+    return tamvs(np.add, replace(task, day=day))
 
 
-def corus(task: Task) -> list[int]:
+def corus(task: Task) -> list[Pick]:
     """Co-ranking over TF-IDF vectors with no viewpoints: each language is one graph."""
-
-    def unfiltered(day: Day) -> Candidates:
-        rows = _distinct(day)
-        return Candidates(rows, np.full(len(rows), Grade.WHOLE), np.ones(len(rows)))
-
-    langs = task.day.corpus.lang.astype(np.int64)
-    day = replace(task.day, viewpoints=langs, state=replace(task.day.state, pairs=[]))
-    history = [replace(old, viewpoints=old.corpus.lang.astype(np.int64)) for old in task.history]
-    preset = replace(
-        PAPER, candidates=unfiltered, space=WordSpace, thresholds=(CUT_OFF,), memory=DEFAULT.memory
-    )
-    return by_preset(preset, task._replace(day=day, history=history))
+    rows = np.unique(task.day.leaders)
+    new, old = task.day.corpus.take(rows), analysed(task.history, ())
+    graph = default.word_graph(new, old, np.append(new.lang, old.lang), np.ones(len(rows)))
+    return _unrepeated(task, rows, graph.vectors, np.add(*corank(graph)))
 
 
-def ius(task: Task) -> list[int]:
+def ius(task: Task) -> list[Pick]:
     """Rank by cosine to the period's centroid, and issue only what is unlike earlier updates."""
-    rows = _distinct(task.day)
-    old = [stems for shown in task.history for stems in _stems(shown.corpus)]
-    vectors = _tfidf([*_stems(task.day.corpus.take(rows)), *old])
+    rows = np.unique(task.day.leaders)
+    vectors = tf_idf(task.day.corpus.take(rows), analysed(task.history, ()))
     new = vectors[: len(rows)]
-    similarity = (new @ vectors.T).toarray()
-    issued = list(range(len(rows), vectors.shape[0]))
-    for row in np.argsort(-similarity[:, : len(rows)].sum(axis=1), kind="stable"):
-        if similarity[row, issued].max(initial=0) < CUT_OFF:
-            issued.append(row)
-    return _within_budget(task, rows[issued[len(old) :]])
+    return _unrepeated(task, rows, vectors, new @ new.sum(axis=0))
 
 
-def lexrank(task: Task) -> list[int]:
+def lexrank(task: Task) -> list[Pick]:
     """Erkan and Radev's thresholded graph, over the distinct tweets."""
-    rows = _distinct(task.day)
-    vectors = _tfidf(_stems(task.day.corpus.take(rows)))
-    edges = (vectors @ vectors.T).toarray() > LEXRANK_THRESHOLD
-    transitions = edges / np.maximum(1, edges.sum(axis=0))
-    scores = np.ones(len(rows))
+    rows = np.unique(task.day.leaders)
+    vectors = tf_idf(task.day.corpus.take(rows), analysed([], ()))
+    edges = vectors @ vectors.T > LEXRANK_THRESHOLD
+    scores, degrees = np.ones(len(rows)), np.maximum(1, edges.sum(axis=0))
     for _ in range(LEXRANK_ITERATIONS):
-        scores = 1 - LEXRANK_DAMPING + LEXRANK_DAMPING * transitions @ scores
+        scores = 1 - LEXRANK_DAMPING + LEXRANK_DAMPING * (edges @ (scores / degrees))
     return _within_budget(task, rows[np.argsort(-scores, kind="stable")])
 
 
-def sum_basic(task: Task) -> list[int]:
-    """sumy's, over the distinct tweets' content stems."""
-    rows = _distinct(task.day)
-    stems = _stems(task.day.corpus.take(rows))
+def sum_basic(task: Task) -> list[Pick]:
+    """The tweet whose content words are likeliest on average; their chances are then squared.
 
-    class ByNumber:
-        def to_words(self, number: str) -> list[str]:
-            return stems[int(number)]
+    It reads every copy, and Chinese as pairs of characters. Reading only distinct tweets, or only
+    those with the likeliest word, scores lower.
+    """
+    counts = _counts(task.day, _content_terms)
+    chances, sizes = counts.sum(axis=0) / counts.sum(), np.maximum(1, counts.sum(axis=1))
 
-    ranked: list[int] = []
+    def best(is_open: Bools) -> int:
+        row = int(np.argmax(np.where(is_open, counts @ chances / sizes, -1)))
+        chances[counts[[row]].indices] **= 2
+        return row
 
-    def keep_order(sentences: list[Any]) -> list[Any]:
-        ranked.extend(sentence.order for sentence in sentences)
-        return []
-
-    sentences = [Sentence(str(number), ByNumber()) for number in range(len(rows))]
-    SumBasicSummarizer()(ObjectDocumentModel([Paragraph(sentences)]), keep_order)
-    return _within_budget(task, rows[ranked])
+    return _greedily(task, best)
 
 
-def at_random(among: Callable[[Day], Ints], task: Task) -> list[int]:
-    random = np.random.default_rng([task.seed, task.first_day.toordinal()])
-    return _within_budget(task, random.permutation(among(task.day)))
+def greedy_cover(task: Task) -> list[Pick]:
+    """The tweet with the greatest Σ P(Poisson(λ) > uses so far) per word, over words and pairs."""
+    counts, words = _counts(task.day, _words_and_pairs), lengths(task.day.corpus).clip(1)
+    expected = counts.sum(axis=0) * task.words / words.sum()
+    holds, uses, worth = counts.sign(), np.zeros(len(expected)), pdtrc(0, expected)
+
+    def best(is_open: Bools) -> int:
+        row = int(np.argmax(np.where(is_open, holds @ worth / words, -1)))
+        terms = holds[[row]].indices
+        uses[terms] += 1
+        worth[terms] = pdtrc(uses[terms], expected[terms])
+        return row
+
+    return _greedily(task, best)
 
 
-def _distinct(day: Day) -> Ints:
-    return np.unique(day.leaders)
+def at_random(task: Task) -> list[Pick]:
+    """Each seed of the viewpoints gives another draw."""
+    random = np.random.default_rng(abs(task.day.viewpoints))
+    return _within_budget(task, random.permutation(np.unique(task.day.leaders)))
 
 
-def _readable(day: Day) -> Ints:
-    candidates = readable_tweets(day)
-    return np.compress(candidates.grades == Grade.WHOLE, candidates.rows)
+def _content_terms(stems: list[str]) -> list[Hashable]:
+    pairs = [pair for pair in pairwise(stems) if not any(map(str.isascii, pair))]
+    return [*(stem for stem in stems if stem.isascii() and stem not in STOP_STEMS), *pairs]
 
 
-def _stems(corpus: Corpus) -> list[list[str]]:
-    sets = stem_sets(corpus)
-    return [list(map(str, keys)) for keys in np.split(sets.hashes, np.cumsum(sets.counts))[:-1]]
+def _words_and_pairs(stems: list[str]) -> list[Hashable]:
+    return [*stems, *pairwise(stems)]
 
 
-def _tfidf(stems: list[list[str]]) -> Any:
-    return TfidfVectorizer(analyzer=list).fit_transform(stems)
+@lru_cache(maxsize=1)
+def _counts(day: Day, terms: Callable[[list[str]], list[Hashable]]) -> Any:
+    texts = [[*map(str, terms(stems))] for stems in units(day.tweets["text"].to_pylist())]
+    return csr_array(CountVectorizer(analyzer=list).fit_transform([*texts, [""]])[:-1], dtype=float)
 
 
-def _within_budget(task: Task, ranked: Ints) -> list[int]:
-    chosen, room = [], task.words
+def _greedily(task: Task, best: Callable[[Bools], int]) -> list[Pick]:
+    words, room = lengths(task.day.corpus), task.words
+    picks, is_open = [], np.ones(len(words), np.bool_)
+    while (is_open := is_open & (words <= room)).any():
+        row = best(is_open)
+        picks.append(Pick(row, words[row], 1, 1))
+        is_open[row], room = False, room - words[row]
+    return picks
+
+
+def _unrepeated(task: Task, rows: Ints, vectors: Any, scores: Any) -> list[Pick]:
+    """By score. `vectors` are those of the rows, and then of earlier summaries."""
+    new = vectors[: len(rows)]
+    likeness = (new @ vectors[len(rows) :].T).toarray().max(axis=1, initial=0)
+    words, room, picks = lengths(task.day.corpus)[rows], task.words, []
+    for at in np.argsort(-scores, kind="stable"):
+        if words[at] <= room and likeness[at] < CUT_OFF:
+            picks.append(Pick(rows[at], words[at], 1, 1))
+            room -= words[at]
+            likeness = np.maximum(likeness, new @ new[[at]].toarray()[0])
+    return picks
+
+
+def _within_budget(task: Task, ranked: Ints) -> list[Pick]:
+    picks, room = [], task.words
     for row, words in zip(ranked.tolist(), lengths(task.day.corpus)[ranked], strict=True):
         if words <= room:
-            chosen.append(row)
+            picks.append(Pick(row, words, 1, 1))
             room -= words
-    return chosen
+    return picks
 
 
-NOVELTY_ONLY = replace(PAPER, saliency=lambda novelty, coverage: novelty)
-COVERAGE_ONLY = replace(PAPER, saliency=lambda novelty, coverage: coverage)
-
-SUMMARIZERS = {
-    "Hubbub": Summarizer(partial(by_preset, DEFAULT)),
-    "TaMVS": Summarizer(partial(by_preset, PAPER), "paper"),
+PEERS = {
+    "SumBasic": Summarizer(sum_basic),
+    "greedy cover": Summarizer(greedy_cover),
+    "LexRank": Summarizer(lexrank),
+    "random": Summarizer(at_random),
+}
+PAPERS = {
+    "TaMVS": Summarizer(partial(tamvs, np.add), "paper"),
     "TaMVS-V": Summarizer(without_alignment, "paper"),
-    "TaMVSN": Summarizer(partial(by_preset, NOVELTY_ONLY), "paper"),
-    "TaMVSC": Summarizer(partial(by_preset, COVERAGE_ONLY), "paper"),
-    "CoRUS": Summarizer(corus, is_seeded=False),
-    "IUS": Summarizer(ius, is_seeded=False),
-    "LexRank": Summarizer(lexrank, is_seeded=False),
-    "SumBasic": Summarizer(sum_basic, is_seeded=False),
-    "Random": Summarizer(partial(at_random, _distinct)),
-    "Random, filtered": Summarizer(partial(at_random, _readable)),
+    "TaMVSN": Summarizer(partial(tamvs, lambda novelty, coverage: novelty), "paper"),
+    "TaMVSC": Summarizer(partial(tamvs, lambda novelty, coverage: coverage), "paper"),
+    "CoRUS": Summarizer(corus),
+    "IUS": Summarizer(ius),
+    "LexRank": Summarizer(lexrank),
 }

@@ -4,6 +4,8 @@ python -m benchmarks.speed.summaries DATA_FOLDER
 """
 
 import json
+import statistics
+from functools import partial
 from pathlib import Path
 
 import hubbub
@@ -18,6 +20,11 @@ STREAMS = {
         SELECT id, TIMESTAMP '2020-01-01' AS created_at, text, author, lang
         {COVID} ORDER BY hash(id) LIMIT 100000""",
 }
+# Real tweets, dealt at random over the 370 days up to 5 January 2020.
+DEALT = f"""
+    SELECT id, DATE '2020-01-05' - (place // 500)::INT AS created_at, text, author, lang
+    FROM (SELECT *, row_number() OVER (ORDER BY hash(id)) AS place {COVID})
+    ORDER BY created_at"""
 
 
 def measure(name: str, query: str, folder: Path) -> list[object]:
@@ -32,6 +39,22 @@ def measure(name: str, query: str, folder: Path) -> list[object]:
     return [name, tweets, pace, f"{summarising:.0%}", again / first, round(peak_megabytes())]
 
 
+def new_day(stored: int, folder: Path) -> float:
+    """The seconds to add a day of 500 tweets, after so many like it: the median of five days."""
+    with hubbub.connect() as con:
+        con.execute("SET enable_progress_bar_print = false")
+        con.execute(f"CREATE TABLE stream AS {DEALT}", {"posts": str(folder / "posts")})
+        days = "FROM stream WHERE created_at - DATE '2020-01-01' BETWEEN ? AND ?"
+        con.execute(f"CREATE TABLE tweets AS {days}", [-stored, -1])
+        con.execute("CALL summarize_viewpoints('*', 'all')").fetchall()
+        times = []
+        for day in range(5):
+            con.execute(f"INSERT INTO tweets {days}", [day, day])
+            call = f"CALL summarize_viewpoints('*', '2020-01-0{day + 1}')"
+            times.append(seconds(partial(con.execute, call)))
+    return statistics.median(times)
+
+
 def main(folder: Path) -> None:
     hide_notes()
     measure("warming up", f"{COVID} WHERE created_at::DATE = '2020-01-25'", folder)
@@ -39,6 +62,8 @@ def main(folder: Path) -> None:
         ["stream", "tweets", "tweets a second", "summarising", "repeated call", "peak memory, MB"],
         (measure(name, query, folder) for name, query in STREAMS.items()),
     )
+    early, late = new_day(10, folder), new_day(365, folder)
+    print_table(["a new day after 10, s", "after 365, s", "ratio"], [[early, late, late / early]])
 
 
 if __name__ == "__main__":

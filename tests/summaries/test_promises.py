@@ -79,7 +79,7 @@ def test_row_order_and_threads_do_not_matter(week_con):
 def test_a_cancelled_call_leaves_the_old_result(week_con, monkeypatch):
     summarize(week_con)
     before = [week_con.execute(f"FROM {t}").fetchall() for t in ("summaries", "viewpoints")]
-    choose = series.summarize
+    choose = series.Series.summarize
 
     with week_con.cursor() as other:
 
@@ -87,7 +87,7 @@ def test_a_cancelled_call_leaves_the_old_result(week_con, monkeypatch):
             hubbub.cancel(other)
             return choose(*arguments)
 
-        monkeypatch.setattr(series, "summarize", cancel_first)
+        monkeypatch.setattr(series.Series, "summarize", cancel_first)
         with pytest.raises(duckdb.InvalidInputException, match="cancelled"):
             summarize(week_con, seed=1)
     assert [week_con.execute(f"FROM {t}").fetchall() for t in ("summaries", "viewpoints")] == before

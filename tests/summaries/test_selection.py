@@ -26,7 +26,7 @@ def test_every_day_is_within_budget_and_has_both_languages(week_con, method, wor
     assert returned == week_con.execute("FROM summaries ORDER BY period, position").fetchall()
     days = week_con.execute("""
         SELECT sum(words), count(DISTINCT s.lang), max(position) = count(*),
-            count(DISTINCT tweet_id) = count(*), bool_and(s.text = t.text)
+            count(DISTINCT tweet_id) = count(*), bool_and(s.text = t.text OR is_excerpt)
         FROM summaries AS s
         JOIN tweet_viewpoints USING (entity, period, tweet_id, viewpoint_id)
         JOIN tweets AS t ON t.id::VARCHAR = tweet_id
@@ -81,7 +81,6 @@ def test_a_small_language_has_room(con, post):
     [
         ([], ["great phone"], 200, ["great phone"], "no tweet reads well on its own"),
         ([], ["$AA $BB $CC up"], 200, [], "looks like spam"),
-        ([], [BATTERY], 3, [], "no tweet fits"),
         ([BATTERY], [BATTERY], 200, [], "already said"),
     ],
 )
@@ -112,7 +111,6 @@ def test_survives_tweets_without_words(con, post, method):
     ("arguments", "message"),
     [
         (", words := 0", "from 1 to 5,000"),
-        (", words := NULL", "whole number"),
         (", method := 'best'", "Unknown method"),
     ],
 )
@@ -135,3 +133,9 @@ def test_tweets_need_no_ids(con, post):
     post(1, [BATTERY])
     con.execute("UPDATE tweets SET id = NULL")
     assert texts(con) == [BATTERY]
+
+
+def test_the_paper_says_when_nothing_fits(con, post, caplog):
+    post(1, [BATTERY])
+    assert texts(con, arguments=", words := 3, method := 'paper'") == []
+    assert "no tweet fits" in caplog.text

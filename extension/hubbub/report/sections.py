@@ -173,7 +173,7 @@ def _summaries(tables: dict[str, list[Row]]) -> list[Row]:
         texts = _group(chosen[period], "viewpoint_id")
         held = sorted(held, key=lambda row: -row["tweets"])
         quoted = [
-            {**row, "texts": [pick["text"] for pick in texts[row["viewpoint_id"]]]}
+            {**row, "picks": texts[row["viewpoint_id"]]}
             for row in held
             if row["viewpoint_id"] in texts
         ]

@@ -14,14 +14,14 @@ from hubbub.results import store
 from hubbub.results.runs import Run
 from hubbub.results.store import Kind, Seal, Store
 from hubbub.tweets.periods import Period
+from hubbub_udfs.meaning import Meaning
 from hubbub_udfs.summaries.presets import PRESETS
-from hubbub_udfs.summaries.selection import Shortfall, Summary, summarize
 from hubbub_udfs.summaries.shown import Shown, latest
-from hubbub_udfs.text.corpus import Corpus, analyse
+from hubbub_udfs.summaries.summary import USUAL_WORDS, Shortfall, Summary, Task
 from hubbub_udfs.text.languages import LANGUAGES
+from hubbub_udfs.text.spam import is_flood
 from hubbub_udfs.viewpoints.day import Day
 
-DEFAULT_WORDS = 200
 LINKS = "hubbub_internal.summary_links"
 SUMMARIES = Kind("summaries", ("main.summaries", LINKS), order="position")
 
@@ -44,9 +44,10 @@ _LINK = pa.schema(
 class Series:
     """`request` some periods, `summarize` in order those that are `due` or changed, and `flush`."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, meaning: Meaning) -> None:
         self._run, self._call, self._store = run, run.call, Store(run, SUMMARIES)
         self._preset = PRESETS[run.arguments["method"]]
+        self._meaning = meaning
         self._extent = store.extent(run.call.sql, SUMMARIES, run.entity.name, run.period)
         self._words: int | None = None
         self._history: list[Shown] = []
@@ -69,12 +70,12 @@ class Series:
     def summarize(self, period: Period, day: Day) -> None:
         self._call.progress.stage("Summarising", self._call.progress.total)
         words, check = self._budget(period), self._call.progress.check_cancelled
-        history = self._history_before(period)
-        summary = summarize(self._preset, day, period.first_day, history, words, check)
-        rows = np.array([pick.row for pick in summary.picks], np.int64)
-        self._store.replace(period, Seal({"words": words}, Counter()), _tables(day, summary))
-        shown = _alone(day.corpus.take(rows)), day.viewpoints[rows], day.entities[rows]
-        self._history.append(Shown(period.first_day, *shown, day.shares))
+        history, names = self._history_before(period), self._run.entity.names
+        task = Task(day, period.start, history, words, names, self._meaning, check)
+        summary = self._preset.summarize(task)
+        shown = task.shown(summary.picks)
+        self._store.replace(period, Seal({"words": words}, Counter()), _tables(day, summary, shown))
+        self._history += shown
 
     def remove(self, period: Period) -> None:
         """For a period that the entity's new definition or time zone leaves without tweets."""
@@ -97,7 +98,7 @@ class Series:
         """As asked, as the period had it, or as the series began: not as someone last asked."""
         seal, extent = self._store.seals.get(period.text), self._extent
         stored = seal.inputs if seal else extent.first_inputs if extent else {}
-        return self._words or int(stored.get("words", DEFAULT_WORDS))
+        return self._words or int(stored.get("words", USUAL_WORDS))
 
     def _history_before(self, period: Period) -> list[Shown]:
         """What was summarised in this call, and what is stored for the periods in between."""
@@ -110,43 +111,33 @@ class Series:
 
     def _stored(self, days: Period) -> list[Shown]:
         query = template("summaries/shown", within=store.within(days))
-        rows = self._call.sql.table(query, tweets=self._preset.memory, **self._key(days))
-        texts, langs = (rows[name].combine_chunks() for name in ("texts", "langs"))
-        corpus = analyse(texts.flatten(), self._run.entity.names, langs.flatten())
-        offsets = texts.offsets.to_pylist()
+        rows = self._call.sql.rows(query, tweets=self._preset.memory, **self._key(days))
         return [
-            Shown(
-                row["period_start"],
-                _alone(corpus.take(np.arange(start, stop))),
-                np.array(row["viewpoints"], np.int64),
-                np.array(row["entities"], np.uint64),
-                dict(row["shares"]),
-            )
-            for row, start, stop in zip(rows.to_pylist(), offsets, offsets[1:], strict=False)
+            Shown(start, text, lang, viewpoint, entity, shares)
+            for start, *picks, shares in rows
+            for text, lang, viewpoint, entity in zip(*picks, strict=True)
         ]
 
     def _key(self, period: Period) -> dict[str, object]:
         return store.key(self._run.entity.name, period)
 
 
-def _alone(corpus: Corpus) -> Corpus:
-    """With a vocabulary of its own, so that the history does not keep every block's alive."""
-    corpus = corpus.renumbered()
-    return replace(corpus, vocabulary=replace(corpus.vocabulary, taken_from=None))
-
-
-def _tables(day: Day, summary: Summary) -> dict[str, pa.Table]:
+def _tables(day: Day, summary: Summary, shown: Sequence[Shown]) -> dict[str, pa.Table]:
     rows = np.array([pick.row for pick in summary.picks], np.int64)
-    texts = day.tweets["text"].take(rows)
-    scores = ("words", "novelty", "coverage", "score")
+    copies = np.bincount(day.leaders)[day.leaders[rows]]
+    scores = ("words", "novelty", "coverage")
     picks = {
         "position": np.arange(1, len(rows) + 1),
         "tweet_id": day.tweets["id"].take(rows),
-        "text": texts,
-        "tweet_text": texts,
-        "lang": [LANGUAGES[lang].code for lang in day.corpus.lang[rows].tolist()],
+        "text": [each.text for each in shown],
+        "tweet_text": day.tweets["text"].take(rows),
+        "lang": [each.lang for each in shown],
         "viewpoint_id": day.viewpoints[rows],
         **{name: [getattr(pick, name) for pick in summary.picks] for name in scores},
+        "score": [pick.novelty + pick.coverage for pick in summary.picks],
+        "copies": copies,
+        "is_flood": is_flood(copies, len(day.corpus)),
+        "is_excerpt": [pick.excerpt is not None for pick in summary.picks],
     }
     shortfalls = [{"lang": lang, "reason": why.name} for lang, why in summary.shortfalls.items()]
     link = {"entities": day.entities[rows].tolist(), "shortfalls": shortfalls}

@@ -27,7 +27,7 @@ def discover_viewpoints(
     chain = Chain(call, "discover_viewpoints", entity, period, grain, given)
 
     if chain.stale:
-        _renew(chain, Series(chain.run))
+        _renew(chain, Series(chain.run, chain.meaning))
 
     notes.explain(chain)
     chain.run.finish()
@@ -47,7 +47,7 @@ def summarize_viewpoints(
     within("words", words, 1, MAX_WORDS)
     given = {"method": method, "seed": seed, "timezone": timezone}
     chain = Chain(call, "summarize_viewpoints", entity, period, grain, given)
-    summaries = Series(chain.run)
+    summaries = Series(chain.run, chain.meaning)
     summaries.request(chain.named, words)
 
     _renew(chain, summaries)

@@ -1,7 +1,7 @@
 -- The latest summaries in some days, as many as it takes to hold $tweets tweets.
 WITH
 latest AS (
-    SELECT period, period_start, starts_at, entities
+    SELECT period, starts_at, entities
     FROM hubbub_internal.summary_links
     WHERE {within} AND starts_at >= $start AND ends_at <= $end
     QUALIFY sum(len(entities)) OVER (ORDER BY starts_at DESC) - len(entities) < $tweets
@@ -24,7 +24,7 @@ shares AS (
     WHERE {within}
     GROUP BY period
 )
-SELECT period_start, texts, langs, viewpoints, list_resize(entities, len(texts), 0) AS entities, shares
+SELECT starts_at, texts, langs, viewpoints, list_resize(entities, len(texts), 0) AS entities, shares
 FROM latest
 JOIN picks USING (period)
 JOIN shares USING (period)

@@ -1,38 +1,34 @@
 """What the reader has been shown in earlier periods."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from datetime import date
-from functools import cached_property
+from datetime import datetime
+from typing import NamedTuple
 
-from hubbub_udfs.compiled import Ints
-from hubbub_udfs.summaries.terms import StemSets, stem_sets
-from hubbub_udfs.text.corpus import Corpus
+import pyarrow as pa
+
+from hubbub_udfs.text.corpus import Corpus, analyse
 
 
-@dataclass(frozen=True)
-class Shown:
-    """One period's summary: its tweets with their viewpoints and entities."""
+class Shown(NamedTuple):
+    """One tweet of a summary."""
 
-    first_day: date
-    corpus: Corpus
-    viewpoints: Ints
-    entities: Ints
+    start: datetime
+    """Of its period."""
+    text: str
+    lang: str
+    viewpoint: int
+    entity: int
     shares: Mapping[int, float]
-    """π of every viewpoint of that period."""
-
-    @cached_property
-    def stems(self) -> StemSets:
-        return stem_sets(self.corpus)
+    """π of every viewpoint of its period."""
 
 
 def latest(history: Sequence[Shown], tweets: int) -> list[Shown]:
     """The last summaries, as many as it takes to hold this many tweets."""
-    kept: list[Shown] = []
-    for shown in reversed(history):
-        if tweets <= 0:
-            break
-        if len(shown.corpus):
-            kept.append(shown)
-            tweets -= len(shown.corpus)
-    return kept[::-1]
+    since = history[-tweets:][0].start if history else datetime.min
+    return [shown for shown in history if shown.start >= since]
+
+
+def analysed(history: Sequence[Shown], names: Sequence[str]) -> Corpus:
+    """As one batch, which is the same whether the tweets were just chosen or were stored."""
+    texts = pa.array([shown.text for shown in history], pa.string())
+    return analyse(texts, names, pa.array([shown.lang for shown in history], pa.string()))

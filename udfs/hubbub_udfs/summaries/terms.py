@@ -1,66 +1,77 @@
 """The words that carry a tweet's content, and how many words it takes to read."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from hubbub_udfs.compiled import Bools, Floats, Ints
-from hubbub_udfs.text.corpus import Corpus, Flag, Lang
-from hubbub_udfs.text.hashing import intern
+from hubbub_udfs.text.corpus import Corpus, Flag
+from hubbub_udfs.text.hashing import MIXER, intern
+from hubbub_udfs.text.languages import LANGUAGES
 from hubbub_udfs.text.ragged import offsets_of
-from hubbub_udfs.viewpoints.posts import distinct, owners_of
 
-NOT_A_WORD = int(Flag.LINK | Flag.EMOJI | Flag.PUNCTUATION)
-NOT_CONTENT = NOT_A_WORD | int(Flag.MENTION | Flag.BOILERPLATE | Flag.CUT_OFF | Flag.NAME)
-
-
-def has(corpus: Corpus, flags: int) -> Bools:
-    """For each token, whether it has one of the flags."""
-    return np.asarray(corpus.flags & int(flags) != 0)
+NOT_A_WORD = int(Flag.LINK | Flag.EMOJI | Flag.PUNCTUATION | Flag.BOILERPLATE)
+NOT_CONTENT = NOT_A_WORD | int(Flag.MENTION | Flag.CUT_OFF | Flag.NAME)
 
 
 def is_content(corpus: Corpus) -> Bools:
     """For each token, whether it says something about the entity."""
-    return np.asarray(~has(corpus, NOT_CONTENT) & ~corpus.vocabulary.is_stop[corpus.words])
+    return np.asarray(~corpus.has(NOT_CONTENT) & ~corpus.vocabulary.is_stop[corpus.words])
 
 
 def lengths(corpus: Corpus) -> Ints:
     """What each tweet costs of the word budget.
 
-    That is the pieces between its spaces, and in Chinese its segmented words.
+    That is the pieces between its spaces, or its segmented words if its language has no spaces.
     """
-    owner = owners_of(corpus)
-    starts = has(corpus, Flag.SPACE_BEFORE) | (np.diff(owner, prepend=-1) != 0)
-    is_chinese = has(corpus, Flag.HAN) | (corpus.lang[owner] == Lang.ZH.value)
-    counted = starts | is_chinese & ~has(corpus, Flag.PUNCTUATION)
-    return np.bincount(owner[counted], minlength=len(corpus))
+    is_segmented = np.isin(corpus.lang, [each.number for each in LANGUAGES if not each.is_spaced])
+    starts = corpus.has(Flag.SPACE_BEFORE) | (np.diff(corpus.owners, prepend=-1) != 0)
+    segments = corpus.has(Flag.HAN) | is_segmented[corpus.owners]
+    return corpus.count(starts | segments & ~corpus.has(Flag.PUNCTUATION))
 
 
-class StemSets(NamedTuple):
-    """Each tweet's distinct content stems, end to end."""
+class Terms(NamedTuple):
+    """Each use of a term, in the order of the tweets."""
 
-    counts: Ints
+    owners: Ints
     hashes: Ints
 
 
-def stem_sets(corpus: Corpus) -> StemSets:
-    hashes, ranks = np.unique(corpus.vocabulary.stem_hashes, return_inverse=True)
-    content, width = is_content(corpus), max(1, len(hashes))
-    cells = distinct(owners_of(corpus)[content] * width + ranks[corpus.words[content]])
-    rows, stems = np.divmod(cells, width)
-    return StemSets(np.bincount(rows, minlength=len(corpus)), hashes[stems])
+def content_stems(corpus: Corpus) -> Terms:
+    content = is_content(corpus)
+    return Terms(corpus.owners[content], corpus.vocabulary.stem_hashes[corpus.words[content]])
 
 
-def tf_idf(parts: Sequence[StemSets], counted: Ints) -> csr_array:
-    """A unit vector for each tweet of all the parts. Rarity is among the `counted` rows."""
-    counts, hashes = map(np.concatenate, zip(*parts, strict=True))
-    columns, firsts = intern(hashes)
-    is_counted = np.bincount(counted, minlength=len(counts)) > 0
-    tweets = np.bincount(columns[np.repeat(is_counted, counts)], minlength=len(firsts))
-    rarity = 1 + np.log((1 + len(counted)) / (1 + tweets))
-    return unit_vectors(counts, columns, rarity[columns], len(firsts))
+def stems_and_pairs(corpus: Corpus) -> Terms:
+    """The stem of every word, and each two words in a row of which one is a content word."""
+    tokens = np.flatnonzero(~corpus.has(NOT_A_WORD))
+    owners, content = corpus.owners[tokens], is_content(corpus)[tokens]
+    stems = corpus.vocabulary.stem_hashes[corpus.words[tokens]]
+    ends_pair = (np.diff(owners, prepend=-1) == 0) & (content | np.roll(content, 1))
+    is_term = np.column_stack([np.ones_like(ends_pair), ends_pair])
+    hashes = np.column_stack([stems, np.roll(stems, 1) * MIXER + stems])
+    return Terms(np.repeat(owners, 1 + ends_pair), hashes[is_term])
+
+
+def incidence(terms: Terms, tweets: int) -> tuple[csr_array, Ints]:
+    """A matrix with 1 where a tweet holds a term, and the hash of each column's term."""
+    columns, firsts = intern(terms.hashes)
+    offsets = offsets_of(np.bincount(terms.owners, minlength=tweets))
+    holds = csr_array((np.ones(len(columns)), columns, offsets), (tweets, len(firsts)))
+    holds.sum_duplicates()
+    holds.data[:] = 1
+    return holds, terms.hashes[firsts]
+
+
+def tf_idf(new: Corpus, old: Corpus) -> csr_array:
+    """Unit vectors of the new tweets and then the old. A stem's rarity is among the new."""
+    now, then = content_stems(new), content_stems(old)
+    both = Terms(np.append(now.owners, len(new) + then.owners), np.append(now.hashes, then.hashes))
+    holds, stems = incidence(both, len(new) + len(old))
+    tweets = np.bincount(holds.indices[: holds.indptr[len(new)]], minlength=len(stems))
+    rarity = 1 + np.log((1 + len(new)) / (1 + tweets))
+    return unit_vectors(np.diff(holds.indptr), holds.indices, rarity[holds.indices], len(stems))
 
 
 def unit_vectors(counts: Ints, columns: Ints, values: Floats, width: int) -> csr_array:
@@ -71,6 +82,12 @@ def unit_vectors(counts: Ints, columns: Ints, values: Floats, width: int) -> csr
     return csr_array((values, columns, offsets_of(counts)), (len(counts), width))
 
 
-def products(left: csr_array, right: csr_array) -> Floats:
-    """Inner products of all pairs of rows. `right` is made dense, so it must be a short list."""
-    return np.asarray(left @ right.toarray().T)
+def products(vectors: csr_array, first: int) -> Floats:
+    """Inner products of each of the `first` rows with each of the rest."""
+    return np.asarray((vectors @ vectors[first:].T).toarray()[:first])
+
+
+def row_of(matrix: csr_array, row: int) -> Floats:
+    """One row, dense. SciPy's own indexing costs ten times as much."""
+    cells = slice(*matrix.indptr[row : row + 2])
+    return np.bincount(matrix.indices[cells], matrix.data[cells], matrix.shape[1]).astype(float)

@@ -147,11 +147,6 @@ def is_content(corpus: Corpus) -> Bools:
     return content
 
 
-def owners_of(corpus: Corpus) -> Ints:
-    """Each token's tweet."""
-    return np.repeat(np.arange(len(corpus)), np.diff(corpus.offsets))
-
-
 def distinct(keys: Ints) -> Ints:
     """Sorted distinct keys. Sorting is several times as fast as `np.unique`'s hashing."""
     ordered = np.sort(keys)

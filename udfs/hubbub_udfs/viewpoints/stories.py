@@ -3,6 +3,7 @@
 import numpy as np
 
 from hubbub_udfs.compiled import Bools, Floats, Ints
+from hubbub_udfs.text.spam import is_flood
 from hubbub_udfs.viewpoints.fit import LEAST_TWEETS
 from hubbub_udfs.viewpoints.memory import MOST_TERMS
 from hubbub_udfs.viewpoints.pooled import tally
@@ -17,13 +18,11 @@ STORY_SURPRISE = 7.0
 UNSEEN = 0.2  # uses imputed to every word's past
 MOST_RISING = 200
 RELATED = 0.5  # the cosine from which two words, stories or viewpoints are on one subject
-LEAST_COPIES = 20  # of a flood...
-FLOOD_SHARE = 0.1  # ...which also make up this share of the period
 
 
 def find_floods(posts: Posts, points: Ints, anchors: Floats) -> list[Ints]:
     """Each tweet that is copied so often that it would swamp a viewpoint it has no part in."""
-    rows = np.flatnonzero(posts.copies >= max(LEAST_COPIES, FLOOD_SHARE * posts.copies.sum()))
+    rows = np.flatnonzero(is_flood(posts.copies, posts.copies.sum()))
     likeness = cosines(points[rows], directions(anchors)).max(axis=1, initial=0)
     return list(rows[(likeness < RELATED) & points[rows].any(axis=1), None])
 

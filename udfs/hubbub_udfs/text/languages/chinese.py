@@ -140,6 +140,10 @@ CHINESE = Language(
     frequencies=_frequencies,
     correlatives=("和", "与", "及", "以及", "并", "并且", "而且", "且", "又", "还有"),
     adversatives=("但", "但是", "可是", "不过", "然而", "却", "只是"),
+    sales_talk=(
+        "券后|领券|包邮|转发抽|转发.{0,6}抽奖|关注.{0,2}转发|加微信|加[v薇]|私信下单"
+        "|打卡.{0,6}第.{1,4}天"
+    ),
     verbs_are_nouns=True,
     segment=_segment,
     tag_by_dictionary=_tag_of,

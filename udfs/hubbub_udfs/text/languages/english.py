@@ -51,6 +51,13 @@ ENGLISH = Language(
     frequencies=lambda _words, hashes: _frequencies().look_up(hashes),
     correlatives=("and", "both", "&", "also"),
     adversatives=("but", "whereas", "yet", "however"),
+    sales_talk=(
+        r"\b(for every (rt|retweet)|(rt|retweet|like) (if|to win|(and|&|&amp;|\+) follow)"
+        r"|follow (me|us|back)|f4f|click (here|the link)|(promo|coupon|discount) code:|use code"
+        r"|enter to win|chance to win|(buy|shop|order|join|subscribe|vote) now|link in (my )?bio"
+        r"|free (trial|shipping|report|alerts?|research|newsletter)|sign up (now|today|here))\b"
+        r"|^i['’]m at .*http"
+    ),
     linking_words=("of",),
     participle_endings=("ed", "ing"),
     stemmer="english",

@@ -39,6 +39,9 @@ class Language:
     adversatives: tuple[str, ...]
     """Conjunctions after which it turns (but)."""
 
+    sales_talk: str | None = None
+    """A regular expression for the set phrases of adverts, and of bait for shares."""
+
     linking_words: tuple[str, ...] = ()
     """The function words that a noun phrase may hold: state of emergency."""
     participle_endings: tuple[str, ...] = ()

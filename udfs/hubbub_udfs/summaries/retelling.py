@@ -1,0 +1,43 @@
+"""Which tweets tell the same story as another, in whatever words."""
+
+import numpy as np
+
+from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.meaning import Meaning
+from hubbub_udfs.meaning.algebra import unit_rows
+from hubbub_udfs.text.corpus import Corpus
+from hubbub_udfs.text.languages import LANGUAGES
+
+# A mean is taken as if over this many more tweets, like no others. A few tweets may be alike
+# because they all tell one story.
+UNRELATED_TWEETS = 10
+
+
+class Retellings:
+    """Among some `rows` of a corpus: those with a cosine of at least `least` to a tweet.
+
+    All tweets about an earthquake are alike, so each language's mean vector is taken out first.
+    """
+
+    def __init__(self, corpus: Corpus, rows: Ints, meaning: Meaning, least: float) -> None:
+        self._rows, self._meaning, self._least = rows, meaning, least
+        vectors, langs = meaning.of_tweets(corpus.take(rows)), corpus.lang[rows]
+        is_in = np.equal.outer(range(len(LANGUAGES)), langs)
+        weights = is_in / (is_in.sum(axis=1, keepdims=True) + UNRELATED_TWEETS)
+        self._means = weights.astype(np.float32) @ vectors
+        self._vectors = self._centred(vectors, langs)
+
+    def of(self, others: Corpus) -> Ints:
+        """The rows that retell any of some other tweets."""
+        if not len(others):
+            return self._rows[:0]
+        return self._near(self._centred(self._meaning.of_tweets(others), others.lang))
+
+    def of_row(self, row: int) -> Ints:
+        return self._near(self._vectors[self._rows == row])
+
+    def _centred(self, vectors: Floats, langs: Ints) -> Floats:
+        return unit_rows(vectors - self._means[langs] * vectors.any(axis=1, keepdims=True))
+
+    def _near(self, told: Floats) -> Ints:
+        return np.asarray(self._rows[(self._vectors @ told.T).max(axis=1) >= self._least])
