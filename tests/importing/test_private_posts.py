@@ -87,6 +87,13 @@ def test_a_mastodon_dump_gives_public_and_unlisted_posts(bring, form):
     assert "SECRET" not in everything(bring)
 
 
+@pytest.mark.parametrize("key", ["status", "last_status"])
+def test_notifications_and_conversations_hide_their_posts_too(bring, key):
+    toots = [toot(1, "public", "said in the open"), toot(2, "direct", "SECRET of us two")]
+    assert bring.lines(*({"unread": True, key: each} for each in toots)) == (1, 0, 1)
+    assert "SECRET" not in everything(bring)
+
+
 def test_a_broken_record_that_may_be_private_is_not_kept(bring):
     content = json.dumps(toot(1, "public", "a")) + "\n" + json.dumps(toot(2, "direct"))[:-9]
     assert bring(content) == (1, 0, 1)

@@ -159,6 +159,14 @@ DOCUMENTS = {
         },
         [("p", UTC, "Why?", None), ("c", UTC, "a > b", None)],
     ),
+    "lists under keys of their own, but not messages": (
+        {"video 1": [{"text": "a", "date": ISO}], "messages": [{"text": "b", "date": ISO}]},
+        [(None, UTC, "a", None)],
+    ),
+    "filed under their ids": (
+        {"x": {"text": "a", "date": ISO}, "y": {"text": "b", "date": ISO}},
+        [("x", UTC, "a", None), ("y", UTC, "b", None)],
+    ),
     "posts that hold their comments": (
         {"id": "p", "text": "a", "date": ISO, "comments": [{"id": "c", "body": "b", "date": ISO}]},
         [("p", UTC, "a", None), ("c", UTC, "b", None)],
@@ -207,9 +215,39 @@ def test_rows_that_hold_a_post_and_a_comment_give_both(bring):
 
 
 def test_a_column_that_varies_with_the_comments_is_theirs(bring):
-    rows = "".join(f"p,Ask me,{UTC},u{n},answer {n}\n" for n in range(3))
+    rows = "".join(f"p,Ask me,{UTC},u{n},my answer is {n}x\n" for n in range(3))
     assert bring("id,post_text,date,author,comment\n" + rows) == (4, 0, 0)
-    assert bring.rows("text, author")[:2] == [("Ask me", None), ("answer 0", "u0")]
+    assert bring.rows("text, author")[:2] == [("Ask me", None), ("my answer is 0x", "u0")]
+
+
+def test_a_forum_s_posts_with_their_titles_and_comments(bring):
+    rows = [
+        "p,Any good?,,kim,{0},c1,Yes,{0}",
+        "p,Any good?,,kim,{0},c2,No,{0}",
+        "q,Hot,Too,lee,{0},c3,Ha,{0}",
+    ]
+    header = (
+        "post_id,post_title,post_body,post_author,post_date,comment_id,comment_body,comment_date"
+    )
+    assert bring("\n".join([header, *rows]).format(UTC)) == (5, 0, 0)
+    assert bring.column("text") == ["Any good?", "Hot\n\nToo", "Yes", "No", "Ha"]
+
+
+def test_a_parent_s_title_stays_out_of_its_comments(bring):
+    bring(f"post_title,body,date\nAny good?,Yes,{UTC}\nAny good?,No,{UTC}")
+    assert bring.column("text") == ["Yes", "No"]
+
+
+def test_a_count_of_comments_is_no_comment(bring):
+    rows = "".join(f"{n},{BEIJING},同样的话,{count}\n" for n, count in enumerate(["评论", 5, 7]))
+    assert bring("id,发布时间,微博内容,评论\n" + rows) == (3, 0, 0)
+    assert set(bring.column("text")) == {"同样的话"}
+
+
+def test_the_time_of_replies_is_not_taken_for_the_comments(bring, caplog):
+    rows = f"a,{UTC},,\n,,That is not so,{ISO}\nb,{UTC},,"
+    assert bring("Comment,Time,Reply,Published\n" + rows) == (2, 0, 1)
+    assert "'Reply' holds texts too" in caplog.text
 
 
 @pytest.mark.parametrize("column", ["comment", "replyContent"])

@@ -49,6 +49,7 @@ def _names(kind: dict[str, str], field: str) -> list[str]:
 
 OF_POSTS = {field: _names(NAMES["post"], field) for field in FIELDS}
 OF_COMMENTS = {field: _names(NAMES["comment"], field) for field in FIELDS}
+OF_A_POST = re.compile("|".join(map(plain, NAMES["post"]["kinds"].split())))
 # A comment's row often gives its post's id, time and author as well.
 USUAL = {field: OF_COMMENTS[field] + OF_POSTS[field] for field in FIELDS}
 USUAL["text"] = OF_POSTS["text"] + OF_COMMENTS["text"]
@@ -78,11 +79,7 @@ def is_time(value: str) -> bool:
 def texts_named(names: Iterable[str], sample: Sample) -> list[str]:
     """In a list of users `tweets` is a count, and so is `comments` in a list of posts."""
     found = named(names, sample)
-    return [each for each in found if plain(each) == "text" or not _is_count(sample[each])]
-
-
-def _is_count(values: Sequence[str]) -> bool:
-    return share(values, COUNT.fullmatch) == 1
+    return [k for k in found if plain(k) == "text" or share(sample[k], COUNT.fullmatch) <= 0.9]
 
 
 def possible_texts(sample: Sample, has_header: bool) -> list[str]:
@@ -126,7 +123,9 @@ def comment_columns(sample: Sample) -> list[str]:
     if not posts or not comments:
         return []
     own = named(chain(*(OF_COMMENTS[field] for field in FIELDS if field != "text")), sample)
-    varied = [each for each in sample if len(set(sample[each])) > len(set(sample[posts[0]]))]
-    if len(set(sample[comments[0]])) > 1.5 * len(set(sample[posts[0]])):
-        return [comments[0], *own, *varied]
+    variety = {column: len(set(values)) for column, values in sample.items()}
+    few, many = variety[posts[0]], variety[comments[0]]
+    if many > 1.5 * few and (own or share(sample[comments[0]], is_prose) > 0.1):
+        varied = [each for each in sample if 2 * variety[each] > few + many]
+        return [comments[0], *own, *(each for each in varied if not OF_A_POST.match(plain(each)))]
     return [comments[0], *own] if own else []  # Or else it may be a researcher's remarks.

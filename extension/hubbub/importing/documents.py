@@ -22,6 +22,7 @@ BETWEEN_RECORDS = re.compile(r"(?:[\s,;\[\]\ufeff\x1e]+|//[^\r\n]*|```\w*)*+")
 SAMPLE_DEPTH = 5
 # An object with one of these is a tweet. Replies from servers have a `message` too.
 TEXT_KEYS = frozenset(USUAL["text"]) - {"message"}
+TIME_KEYS = frozenset(USUAL["created_at"])
 WRAPPERS, REPLIES = (NAMES["keys"][kind].split() for kind in ("wrappers", "replies"))
 DECODER = json.JSONDecoder(strict=False)
 
@@ -92,23 +93,37 @@ def _contents(value: dict[str, Any]) -> list[Any] | None:
     """None if the object is itself a record."""
     if "columns" in value and isinstance(rows := value.get("data"), list):  # pandas, "split"
         return [dict(zip(value["columns"], row, strict=False)) for row in rows]
-    plain_values = {key: each for key, each in value.items() if not isinstance(each, dict | list)}
-    if any(isinstance(each, str) and plain(key) in TEXT_KEYS for key, each in plain_values.items()):
+    if _has(value, TEXT_KEYS):
         return None
     if value and all(isinstance(part, dict) for part in value.values()):
-        if all(key.isdigit() for key in value):  # filed under their ids or row numbers
-            return [{"id": key} | each for key, each in value.items()]
+        is_index = len(value) > 1 and all(_has(part, TEXT_KEYS) for part in value.values())
+        if all(key.isdigit() for key in value) or (is_index and value.keys().isdisjoint(WRAPPERS)):
+            return [{"id": key} | each for key, each in value.items()]  # filed under their ids
         rows = next(iter(value.values())).keys()
         if len(value) > 1 and all(part.keys() == rows for part in value.values()):  # "columns"
             return [{key: column[row] for key, column in value.items()} for row in rows]
     if wrappers := [value[key] for key in WRAPPERS if isinstance(value.get(key), dict | list)]:
         # Bluesky says beside a post who reposted it.
-        beside = plain_values | {key: value[key] for key in ("reason",) if key in value}
-        inner = [_opened(each, beside) for each in wrappers]
-        return _expand_references([record for each in inner for record in each], value)
-    has_replies = any(isinstance(value.get(key), list) for key in REPLIES)
-    is_post = any(plain(key) in USUAL["created_at"] for key in value) or "content" in value
-    return [] if has_replies and not is_post else None
+        beside = {k: v for k, v in value.items() if k == "reason" or not isinstance(v, dict | list)}
+        records = [record for each in wrappers for record in _opened(each, beside)]
+        return _expand_references(records, value)
+    if _has(value, TIME_KEYS):
+        return None
+    # Under any other key, only what has a text and a time counts. Messages are private.
+    listed = [v for k, v in value.items() if k not in REPLIES and "message" not in k.lower()]
+    posts = [
+        each
+        for v in listed
+        for each in _objects(v)
+        if _has(each, TEXT_KEYS) and _has(each, TIME_KEYS)
+    ]
+    return posts if posts or any(isinstance(value.get(key), list) for key in REPLIES) else None
+
+
+def _has(value: dict[str, Any], keys: frozenset[str]) -> bool:
+    """Whether one of these holds a text, or, for a time, a number."""
+    kinds = str if keys is TEXT_KEYS else str | int | float
+    return any(isinstance(each, kinds) and plain(key) in keys for key, each in value.items())
 
 
 def _opened(inner: Any, beside: dict[str, Any]) -> list[dict[str, Any]]:

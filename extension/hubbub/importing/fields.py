@@ -12,7 +12,10 @@ from hubbub.importing.readers import Records
 
 PLACEHOLDER = re.compile(r"\{([^{}|=!]+)(?:([|=!])([^{}]*))?\}|[^{]+")
 # What tools make of a whole column, by the macro that undoes it.
-QUOTINGS = {"python_bytes": re.compile(r"""b(['"])[ -~]*\1"""), "json_string": re.compile('".*"')}
+QUOTINGS = {
+    "python_bytes": re.compile(r"""b(['"])[ -~]*\1"""),
+    "json_string": re.compile(r'"([^"\\]|\\.)*+"'),
+}
 
 
 class FieldMap:

@@ -86,7 +86,7 @@ class ExportFile:
 
 def find_files(paths: Sequence[str]) -> list[ExportFile]:
     """Every file that these files, folders and globs stand for, in a fixed order."""
-    return list({file.name: file for pattern in paths for file in _expand(pattern)}.values())
+    return list({file.path: file for pattern in paths for file in _expand(pattern)}.values())
 
 
 def _expand(pattern: str) -> list[ExportFile]:
@@ -142,7 +142,9 @@ def unpack(file: ExportFile, scratch: str) -> list[ExportFile]:
     with packed:
         listed = packed.namelist() if is_zip else [each.name for each in packed if each.isfile()]
         names = [name for name in listed if name[-1:] != "/" and _is_visible(Path(name))]
-        files = _select([ExportFile(folder / name, file.origin / name) for name in sorted(names)])
+        files = _select(
+            [ExportFile(folder / name, file.origin / name) for name in sorted({*names})]
+        )
         wanted = {each.path for each in files if not each.skipped}
         for name in names:
             if folder / name in wanted or Path(name).name in ARCHIVE_COMPANIONS:

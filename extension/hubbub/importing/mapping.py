@@ -61,6 +61,11 @@ def _map(records: Records, sample: Sample, given: dict[str, str], options: Optio
     for field in ("text", "author", "lang", "retweet_of"):
         may_come = fields.nested and field != "text" and field not in parents
         fields.add(field, found[field] or [field] * may_come)
+    # A title that many rows share, or that stands beside a comment, is their parent's.
+    titles, texts = fields.values("title"), fields.values("text")
+    is_shared = len(set(titles)) < 0.8 * min(len(titles), len(set(texts)))
+    if is_shared or named(columns.OF_COMMENTS["text"], fields.used["text"]):
+        fields.choices["title"], fields.used["title"] = [], []
     rest = {k: v for k, v in sample.items() if ".0." not in k and k not in fields.used["author"]}
     texts = [] if fields.used["text"] else columns.possible_texts(rest, records.has_header)
     fields.add("text", texts if len(texts) == 1 or not records.has_header else [])
@@ -129,14 +134,16 @@ def _judge_ids(fields: FieldMap) -> None:
 
 def _add_time(fields: FieldMap, found: list[str], options: Options) -> None:
     """A date with a time of day comes first, and what looks like no date last."""
+    sample, texts = fields.records.sample, len(fields.values("text"))
 
     def rank(column: str) -> int:
-        values = fields.records.sample[column]
+        values = sample[column]
         if share(values, DATE.match) > 0.5:
             return 0 if share(values, CLOCK.search) > 0.5 else 1
         return 0 if share(values, re.compile(r"\d{10,19}(\.\d+)?").fullmatch) > 0.5 else 2
 
-    found = sorted(found, key=rank)
+    # Of two such columns, one may be filled only in the rows of replies.
+    found = sorted(found, key=lambda k: (rank(k), abs(len(sample[k]) - texts) > texts / 5))
     if options.one_date and not fields.choices["created_at"] and all(rank(k) == 2 for k in found):
         fields.choices["created_at"].append(literal(options.one_date))
         fields.timezone, fields.is_undated = None, True

@@ -17,7 +17,7 @@ HTML_RULES = [
     (_TAG.format(INLINE), ""),
 ]
 # Steam's reviews.
-BBCODE_RULES = [(r"\s*\[\*\]", "\n"), (r"\[/t[hd]\]", " "), (rf"\[/?({BBCODE})(=[^\[\]]*)?\]", "")]
+BBCODE_RULES = [(r"\n?\[\*\]", "\n"), (r"\[/t[hd]\]", " "), (rf"\[/?({BBCODE})(=[^\[\]]*)?\]", "")]
 # Characters as R, Excel and JSON write those that they will not store.
 CODE = re.compile(r"<U\+(000[0-9A-F]{5}|[0-9A-F]{4})>|_x(00[01][0-9A-F])_|\\u([0-9a-fA-F]{4})")
 ENTITY = re.compile(r"&(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,8});")

@@ -39,7 +39,7 @@ def import_files(
     found = find_files(paths)
     check_access(call.sql, sorted({str(file.path.resolve()) for file in found if restricted}))
     check_target(call.sql)
-    stager, inputs, skipped = Stager(call, options), {}, {}
+    stager, inputs, skipped = Stager(call, options), [], {}
     call.progress.stage("Reading", total=len(found))
     with TemporaryDirectory() as scratch:
         for packed in found:
@@ -49,7 +49,7 @@ def import_files(
                 before = stager.count
                 try:
                     with _reading(file):
-                        inputs[file.name] = stager.stage_file(file)
+                        inputs.append(stager.stage_file(file))
                 except HubbubError as refusal:
                     if file.required or stager.count > before:
                         raise
@@ -61,7 +61,7 @@ def import_files(
 def import_table(call: Call, name: str, table: pa.Table, options: Options) -> Counts:
     check_target(call.sql)
     records = from_relation(call.sql, name, "hubbub_batch", hubbub_batch=table)
-    return _finish(call, {name: Stager(call, options).stage(records)}, {}, options)
+    return _finish(call, [Stager(call, options).stage(records)], {}, options)
 
 
 @contextmanager
@@ -73,13 +73,15 @@ def _reading(file: ExportFile) -> Iterator[None]:
 
 
 def _finish(
-    call: Call, inputs: dict[str, list[Staged]], skipped: dict[str, str], options: Options
+    call: Call, inputs: list[list[Staged]], skipped: dict[str, str], options: Options
 ) -> Counts:
     """A file without one record that is understood is refused, or skipped if not required."""
     call.progress.stage("Reading times")
-    surveys = settle_times(call, [table for each in inputs.values() for table in each], options)
+    surveys = settle_times(call, [table for each in inputs for table in each], options)
     failures, usable = dict(call.sql.rows("importing/failures")), []
-    for name, tables in inputs.items():
+    for tables in inputs:
+        file = tables[0].file
+        name = file.name if file else tables[0].fields.name
         read = [table for table in tables if table.number in surveys]
         if any(table.number not in failures for table in read):
             usable += read
@@ -88,7 +90,7 @@ def _finish(
         if read and (reason := failures[read[0].number]):
             cause = f"no record is usable ({reason}).{HINTS.get(reason.partition(':')[0], '')}"
         skipped[name] = f"{name} holds no tweets: {cause}"
-        if tables[0].file is None or tables[0].file.required:
+        if file is None or file.required:
             raise NoTweetsError(skipped[name])
     if not usable:
         raise NoTweetsError(f"None of the files holds tweets. {min(skipped.values())}")
