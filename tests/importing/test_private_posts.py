@@ -90,7 +90,8 @@ def test_a_mastodon_dump_gives_public_and_unlisted_posts(bring, form):
 @pytest.mark.parametrize("key", ["status", "last_status"])
 def test_notifications_and_conversations_hide_their_posts_too(bring, key):
     toots = [toot(1, "public", "said in the open"), toot(2, "direct", "SECRET of us two")]
-    assert bring.lines(*({"unread": True, key: each} for each in toots)) == (1, 0, 1)
+    records = [{"unread": True, key: each} for each in toots]
+    assert bring.lines(*records, created_at=f"{key}.created_at") == (1, 0, 1)
     assert "SECRET" not in everything(bring)
 
 

@@ -116,8 +116,8 @@ regexp_replace(written, hubbub_clock_pattern(), '@');
 -- Twitter's three escapes are so common that SQL undoes them. Python undoes the rest.
 CREATE OR REPLACE TEMP MACRO hubbub_plain(text) AS CASE
     WHEN NOT (
-        contains(text, '&') OR contains(text, '<') OR contains(text, '\u') OR contains(text, '_x00')
-        OR contains(text, '[/') OR contains(text, ']#')
+        contains(text, '&') OR contains(text, '<') OR contains(text, '\') OR contains(text, '[')
+        OR contains(text, '_x00')
     ) THEN text
     WHEN regexp_matches(text, '<[/a-zA-Z]|\\u|_x00|\[/|\]#|&(#|[b-fh-km-zA-Z]\w+;|(a[^m]|[gl][^t])\w*;)')
         THEN hubbub_without_markup(text)
