@@ -39,6 +39,11 @@ def test_a_text_stored_with_its_escapes_is_still_a_duplicate(bring, id):
     assert bring(export((id, "a &amp; b"))) == (0, 1, 0)
 
 
+def test_a_post_stored_without_its_title_is_still_a_duplicate(bring):
+    bring(export(("abc", "a")))
+    assert bring(export(("abc", "a,Why?"), header="id,date,selftext,title")) == (0, 1, 0)
+
+
 def test_a_tweet_stored_without_its_id_is_not_stored_again_with_it(bring):
     bring(export(("", "a")))
     assert bring(export((ID, "a"), (ID + 2, "a"))) == (1, 1, 0)

@@ -312,3 +312,9 @@ def test_the_limit_on_keys_counts_every_key(bring, keys):
     record = {"id": 1, "date": UTC, "text": "a", "user": {"name": "k"}}
     line = json.dumps(record | {f"k{n}": n for n in range(keys - 4)})
     assert bring(line) == (1, 0, 0) if keys == 1000 else "1,000 columns" in bring.refusal(line)
+
+
+def test_an_imported_brand_is_found_with_its_model_glued_on(bring):
+    texts = ["QUORVO的烤箱不错", "QUORVONimboX2很快", "刚买了QUORVOWatch，很轻", "QUORVOX2很清楚"]
+    bring("发布时间,微博正文\n" + "".join(f"{BEIJING},{text}\n" for text in texts))
+    assert bring.con.sql("SELECT count(*) FROM entity_tweets('quorvo', 'all')").fetchall() == [(4,)]

@@ -56,7 +56,9 @@ SELECT
     text,
     CASE
         WHEN is_weak THEN CASE
-            WHEN (created_at, words) <> (holder.created_at, holder.words) OR author <> holder.author
+            WHEN created_at <> holder.created_at OR author <> holder.author THEN 'namesake'
+            -- The earlier record may lack the title.
+            WHEN words <> holder.words AND NOT suffix(words, hubbub_heading('') || holder.words)
                 THEN 'namesake'
         END
         WHEN prefix(holder.words, hubbub_start_of(words)) THEN NULL
