@@ -21,7 +21,6 @@ import hubbub
 from benchmarks import common, peers
 from benchmarks.common import NOT_INSTALLED, cleaned, if_installed, print_table
 
-SEEDS = range(3)
 ENCODERS = {"en": peers.MINILM, "zh": peers.MULTILINGUAL_MINILM}
 NAMES = {"Adler": 8, "Baxter": 4, "Corwin": 3, "Dalton": 2, "Ann Ellis": 2, "Farley": 1, "Gould": 1}
 VARIANTS: dict[str, dict[str, Any]] = {
@@ -42,6 +41,11 @@ class Labelled(NamedTuple):
     texts: list[str]
     subjects: list[str]
     size: int
+
+    @property
+    def seeds(self) -> range:
+        """A small set's score varies more."""
+        return range(10 if len(self.texts) < 1000 else 3)
 
 
 def read_sets(folder: Path) -> dict[str, Labelled]:
@@ -91,7 +95,7 @@ def by_hubbub(each: Labelled, model: str | None = None) -> float:
         columns = f"*, TIMESTAMP '2020-01-01' AS created_at, '{each.lang}' AS lang"
         con.from_arrow(tweets).select(columns).create("tweets")
         con.execute("CALL use_encoder(?)", [model])
-        for seed in SEEDS:
+        for seed in each.seeds:
             call = "CALL discover_viewpoints('*', 'all', viewpoints := ?, seed := ?)"
             con.execute(call, [each.size, seed]).fetchall()
             query = (
@@ -105,7 +109,7 @@ def by_hubbub(each: Labelled, model: str | None = None) -> float:
 def by_k_means(each: Labelled) -> float:
     texts = list(map(cleaned, each.texts))
     vectors = peers.minilm(ENCODERS[each.lang]).encode(texts, normalize_embeddings=True)
-    runs = (KMeans(each.size, random_state=seed).fit_predict(vectors) for seed in SEEDS)
+    runs = (KMeans(each.size, random_state=seed).fit_predict(vectors) for seed in each.seeds)
     return float(np.mean([normalized_mutual_info_score(each.subjects, run) for run in runs]))
 
 

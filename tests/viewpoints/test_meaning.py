@@ -159,3 +159,12 @@ def test_questions_that_share_only_their_function_words_are_not_copies(con, plan
     con.execute("UPDATE tweets SET id = id || '-' || rowid")
     con.execute("CALL discover_viewpoints('acme', 'all', viewpoints := 4)")
     assert agreement(con) == pytest.approx(1)
+
+
+def test_a_change_of_subject_gets_as_many_viewpoints_as_it_needs(con, plant):
+    plant(con, [1, 2], tweets=400, subjects=("battery", "camera"))
+    plant(con, [3], tweets=90, subjects=("delivery", "music", "lawsuit"))
+    con.execute("CALL discover_viewpoints('acme', 'all', viewpoints := 3)")
+    assert agreement(con) > 0.9
+    born = "SELECT count(*) FROM viewpoints WHERE is_new AND period = '2024-03-03'"
+    assert con.sql(born).fetchall() == [(3,)]

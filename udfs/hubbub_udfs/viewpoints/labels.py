@@ -64,17 +64,20 @@ def choose_labels(
     parts: dict[int, list[str]] = {}
     taken: dict[int, set[int]] = {}
     is_taken, is_holder = np.zeros(len(keys), np.bool_), np.zeros(len(slots), np.bool_)
+    is_telling = np.ones(len(keys), np.bool_)
+    # In a handful of tweets no word can stand out, but one may still be what many of them say.
+    is_usual = holders > LATER_PART * sizes[cells.slots]
     for part in range(PARTS):
-        gains = cells.tweets(posts, posts.copies * np.where(is_holder, LATER_PART, 1))
-        if part == PARTS - 1:
-            gains *= (np.bincount(slots, posts.copies * is_holder) < LEAST_HELD * sizes)[
-                cells.slots
-            ]
-        best = best_of_each(cells.slots, gains * worths * ~is_taken, 1)
+        is_short = np.bincount(slots, posts.copies * is_holder) < LEAST_HELD * sizes
+        fresh = cells.tweets(posts, posts.copies * ~is_holder)
+        is_open = is_short[cells.slots] & (is_telling | is_usual & (fresh > 0))
+        is_open |= is_telling & (part < PARTS - 1)
+        gains = fresh + LATER_PART * (holders - fresh)
+        best = best_of_each(cells.slots, gains * worths * (is_open & ~is_taken), 1)
         if part == 0:
             first = np.bincount(cells.slots[best], holders[best], len(sizes))[cells.slots]
-            is_common = holders >= np.maximum(LATER_PART * first, np.minimum(first, 2))
-            worths = worths * (is_common & (cells.worths >= np.log(TELLING)))
+            is_telling = holders >= np.maximum(LATER_PART * first, np.minimum(first, 2))
+            is_telling &= cells.worths >= np.log(TELLING)
         for slot, term in zip(cells.slots[best].tolist(), cells.terms[best].tolist(), strict=True):
             phrase, terms = phrases.grow(slot, term, taken.setdefault(slot, set()))
             parts.setdefault(slot, []).append(phrase)

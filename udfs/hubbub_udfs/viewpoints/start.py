@@ -20,6 +20,7 @@ from hubbub_udfs.viewpoints.stories import RELATED
 SAMPLE = 200  # tweets for each viewpoint are enough to place the centres
 ROUNDS = 6
 SEEDS_A_PLACE = 2  # many small clusters, merged, find small subjects that k-means alone would miss
+IDLE = 0.1  # of an even share of the tweets
 SAME = 0.95  # centres with a higher cosine say the same thing
 SAME_AS_OLD = 0.8  # a newborn must differ more from an old viewpoint, so that ids last
 
@@ -37,30 +38,44 @@ def choose_start(
     """Cluster the tweets into at most `size` viewpoints, the old ones among them.
 
     Up to a quarter of the places go to new stories, however small those are beside the rest.
-    The old viewpoints that would be missed least make room for them.
+    The old viewpoints that would be missed least make room for them, and idle ones for any cluster.
     """
-    stories = _join_alike(points, stories)
+    # What most of a period is about is no story within it, but a change of subject.
+    stories = [each for each in _join_alike(points, stories) if 2 * len(each) <= len(points) + 1]
     told = _story_sums(points, stories)
     is_untold = cosines(directions(told), directions(old)).max(axis=1, initial=0) < SAME_AS_OLD
     untold = np.flatnonzero(is_untold)[: (size + 2) // 4]
     known = np.concatenate([old, told[untold]])
-    added = SEEDS_A_PLACE * max(size - len(known), 0)
-    anchors = np.pad(known, ((0, min(added, len(points))), (0, 0)))
-
     sample = points[
         np.sort(random.permutation(len(points))[: SAMPLE * max(size, USUAL_VIEWPOINTS)])
     ]
+    idle = _idle(sample, old, size)
+    added = SEEDS_A_PLACE * max(size - len(known) + len(idle), 0)
+    anchors = np.pad(known, ((0, min(added, len(points))), (0, 0)))
+
     share = len(sample) / len(points)
     seeds = add_centres(sample, directions(known), len(anchors) - len(known), random)
     slots = cluster(sample, seeds, share * anchors, ROUNDS)
     sums = sums_of(sample, slots, share * anchors)
     tweets = np.bincount(slots, minlength=len(sums)) / share
     least = min(LEAST_TWEETS, len(points) / size) if len(old) else 1
-    kept, sums = _merge(sums, tweets, least, len(old), len(known), size)
-    slots = cluster(points, directions(sums), anchors[kept], rounds=2)
+    active = np.setdiff1d(np.arange(len(sums)), idle)
+    ends = len(old) - len(idle), len(known) - len(idle)
+    merged, sums[active] = _merge(sums[active], tweets[active], least, *ends, size)
+    spared = idle[np.argsort(-lengths(old[idle]), kind="stable")[: size - len(merged)]]
+    kept = np.union1d(active[merged], spared)
+    slots = cluster(points, directions(sums[kept]), anchors[kept], rounds=2)
     members_of = dict(enumerate((stories[story] for story in untold), len(old)))
     placed = {slot: members_of[was] for slot, was in enumerate(kept.tolist()) if was in members_of}
     return Start(slots, anchors[kept], np.where(kept < len(old), kept, -1), placed)
+
+
+def _idle(points: Ints, old: Floats, size: int) -> Ints:
+    """The old viewpoints that next to none of the tweets are nearest to, if there are many."""
+    if not len(old) or len(points) < LEAST_TWEETS * size:
+        return np.zeros(0, np.int64)
+    tweets = np.bincount(cosines(points, directions(old)).argmax(axis=1), minlength=len(old))
+    return np.flatnonzero(tweets < IDLE * len(points) / size)
 
 
 def _story_sums(points: Ints, stories: list[Ints]) -> Floats:
@@ -85,7 +100,7 @@ def _merge(
 
     The clusters are the `old` viewpoints, then stories up to `known`, then fresh ones. A fresh one
     that repeats another, or has fewer than `least` tweets, is merged even when there is room.
-    Returns the clusters that are left, and their sums.
+    Returns the clusters that are left, and the sums of all after merging.
     """
     sums, tweets, kept = sums.copy(), tweets.copy(), np.arange(len(sums))
     axes = directions(sums)
@@ -113,4 +128,4 @@ def _merge(
         products[:, heir] += products[:, gone]
         is_left = kept != kept[gone]
         kept, tweets, products = kept[is_left], tweets[is_left], products[is_left][:, is_left]
-    return kept, sums[kept]
+    return kept, sums
