@@ -12,7 +12,7 @@ from hubbub_udfs.viewpoints.fit import LEAST_TWEETS, NEWBORN, Fit, room_for
 from hubbub_udfs.viewpoints.memory import Memory
 from hubbub_udfs.viewpoints.posts import Posts
 from hubbub_udfs.viewpoints.spherical import centres_of, cosines, directions
-from hubbub_udfs.viewpoints.start import Start, choose_start
+from hubbub_udfs.viewpoints.start import LEAST_LIKENESS, Start, choose_start
 from hubbub_udfs.viewpoints.stories import find_floods, find_stories
 from hubbub_udfs.viewpoints.topics import fill_topics
 from hubbub_udfs.viewpoints.wording import word_viewpoints
@@ -21,7 +21,6 @@ DECAY = 0.7  # of the memory survives a period...
 TWEETS_TO_FORGET = 500  # ...but a period of n tweets displaces at most n / 500 of it
 CONCENTRATION = 25.0  # of the von Mises-Fisher factor that ties a tweet to its viewpoint's centre
 STORY_ODDS = 1000.0  # against a tweet joining a new story that was not made for it
-LEAST_LIKENESS = 0.3  # to its own past, for a viewpoint to keep its id
 
 
 def fit(

@@ -20,6 +20,7 @@ from hubbub_udfs.viewpoints.stories import RELATED
 SAMPLE = 200  # tweets for each viewpoint are enough to place the centres
 ROUNDS = 6
 SEEDS_A_PLACE = 2  # many small clusters, merged, find small subjects that k-means alone would miss
+LEAST_LIKENESS = 0.3  # to a viewpoint's past, for tweets to be on its subject
 IDLE = 0.1  # of an even share of the tweets
 SAME = 0.95  # centres with a higher cosine say the same thing
 SAME_AS_OLD = 0.8  # a newborn must differ more from an old viewpoint, so that ids last
@@ -71,10 +72,12 @@ def choose_start(
 
 
 def _idle(points: Ints, old: Floats, size: int) -> Ints:
-    """The old viewpoints that next to none of the tweets are nearest to, if there are many."""
+    """The old viewpoints that next to none of the tweets belong to, if there are many."""
     if not len(old) or len(points) < LEAST_TWEETS * size:
         return np.zeros(0, np.int64)
-    tweets = np.bincount(cosines(points, directions(old)).argmax(axis=1), minlength=len(old))
+    alike = cosines(points, directions(old))
+    nearest = alike.argmax(axis=1)[alike.max(axis=1) >= LEAST_LIKENESS]
+    tweets = np.bincount(nearest, minlength=len(old))
     return np.flatnonzero(tweets < IDLE * len(points) / size)
 
 
