@@ -145,7 +145,7 @@ def score(preset: Preset, tweets: pa.Table, seed: int) -> tuple[int, int, int, i
     """
     corpus = analyse(tweets["text"], (), tweets["lang"])
     analysed = corpus, signatures(corpus), probabilities(corpus)
-    reading = read(tweets, *analysed, np.arange(len(tweets)), preset.entities)
+    reading = read(tweets, *analysed, np.arange(len(tweets)), preset)
     day = discover(reading, State(), preset, SUBJECTS, [seed]).day
     subjects = day.tweets["subject"].to_numpy()
     subject_of = {v: np.bincount(subjects[day.viewpoints == v]).argmax() for v in day.shares}

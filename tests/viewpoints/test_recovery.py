@@ -51,12 +51,12 @@ def test_subjects_keep_their_ids_while_their_words_drift(con, plant, method):
     battery, delivery = (main_viewpoint(con, subject, 5) for subject in ("battery", "delivery"))
     assert min(battery.negative, last.positive) > 0.9
     assert delivery.neutral > 0.5
-    # Over all the days, since one day's draw of the paper's sampler is noisy.
     words = """
-        SELECT sum(weight * (positive - negative)) / 5 FROM viewpoint_topics WHERE viewpoint_id = ?
+        SELECT sum(weight * (positive - negative)) FROM viewpoint_topics
+        WHERE period = '2024-03-05' AND viewpoint_id = ?
     """
-    assert con.execute(words, [int(battery.viewpoint_id)]).fetchall()[0][0] < -0.1
-    assert con.execute(words, [int(last.viewpoint_id)]).fetchall()[0][0] > 0.1
+    assert con.execute(words, [int(battery.viewpoint_id)]).fetchall()[0][0] < -0.15
+    assert con.execute(words, [int(last.viewpoint_id)]).fetchall()[0][0] > 0.15
 
 
 @pytest.mark.parametrize("viewpoints", [5, 20])

@@ -98,7 +98,7 @@ def test_stored_state_is_bounded(con, plant, monkeypatch):
         ("'acme', 'all', viewpoints := 1000000", "from 1 to 100"),
         ("'acme', 'all', viewpoints := 2.5", "whole number"),
         ("'acme', 'all', method := 'best'", "Unknown method"),
-        ("'acme', 'all', grain := 'hour'", "Unknown grain"),
+        ("'acme', 'all', grain := 'fortnight'", "Unknown grain"),
         ("'acne', 'all'", "No tweets about 'acne'"),
         ("'acme', '2023'", "covers 2024-03-01 to 2024-03-01"),
     ],

@@ -155,4 +155,4 @@ class _Walker:
 
     def _read(self, tweets: Tweets, rows: Ints) -> Reading:
         arrays = tweets.table, tweets.corpus, tweets.signatures, tweets.chances
-        return read(*arrays, rows, self._chain.preset.entities)
+        return read(*arrays, rows, self._chain.preset)

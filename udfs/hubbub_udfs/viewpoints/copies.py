@@ -11,26 +11,30 @@ from hubbub_udfs.viewpoints.posts import is_content
 LEAST_SHARED = 2 / 3  # of two tweets' content words together
 
 
+def in_one_language(corpus: Corpus, leaders: Ints) -> Ints:
+    """Each tweet's leader, if they share their language."""
+    return np.where(corpus.lang[leaders] == corpus.lang, leaders, np.arange(len(leaders)))
+
+
 def confirmed(corpus: Corpus, leaders: Ints) -> Ints:
     """Each tweet's leader, if they share their language and their content words.
 
     Short texts can be near-duplicates by their function words alone: "How do I find my new PIN?"
     and "How do I add my new card?". Such a tweet follows the first of them with the same words.
     """
+    leaders = in_one_language(corpus, leaders)
     followers = np.flatnonzero(leaders != np.arange(len(leaders)))
     heads, numbers = np.unique(leaders[followers], return_inverse=True)
     own, theirs = _stem_sets(corpus.take(followers)), _stem_sets(corpus.take(heads))[numbers]
     shared = np.diff(own.multiply(theirs).indptr)
     is_apart = shared < LEAST_SHARED * (np.diff(own.indptr) + np.diff(theirs.indptr) - shared)
-    is_apart |= corpus.lang[followers] != corpus.lang[leaders[followers]]
     apart, own = followers[is_apart], own[np.flatnonzero(is_apart)]
     keys = corpus.lang[apart].astype(np.uint64)
     hashes = corpus.vocabulary.stem_hashes[np.unique(corpus.vocabulary.stems, return_index=True)[1]]
     np.add.at(keys, np.repeat(np.arange(len(apart)), np.diff(own.indptr)), hashes[own.indices])
     groups, firsts = intern(keys)
-    regrouped = leaders.copy()
-    regrouped[apart] = apart[firsts[groups]]
-    return regrouped
+    leaders[apart] = apart[firsts[groups]]
+    return leaders
 
 
 def _stem_sets(corpus: Corpus) -> csr_array:

@@ -1,6 +1,5 @@
 """One period of a chain, called a day whatever the grain: its tweets and what was found in them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,9 +14,9 @@ from hubbub_udfs.text.duplicates import group_signatures
 from hubbub_udfs.text.hashing import hash_words, intern
 from hubbub_udfs.text.languages import OTHER
 from hubbub_udfs.text.signatures import Signatures
-from hubbub_udfs.viewpoints.copies import confirmed
 from hubbub_udfs.viewpoints.paper import word_distributions
 from hubbub_udfs.viewpoints.posts import is_content
+from hubbub_udfs.viewpoints.presets import Preset
 from hubbub_udfs.viewpoints.state import State
 
 
@@ -39,14 +38,14 @@ def read(
     signed: Signatures,
     chances: Floats,
     rows: Ints,
-    find_entities: Callable[[Corpus], list[str]],
+    preset: Preset,
 ) -> Reading:
     """One period, which is these `rows` of some analysed tweets. No other row affects it."""
     kept = rows[corpus.lang[rows] != OTHER]
     tweets, corpus, rows = tweets.take(kept), corpus.take(kept).renumbered(), np.arange(len(kept))
-    leaders = confirmed(corpus, group_signatures(signed, kept))
+    leaders = preset.copies(corpus, group_signatures(signed, kept))
     distinct = np.flatnonzero(leaders == rows)
-    entities = find_entities(corpus.take(distinct))
+    entities = preset.entities(corpus.take(distinct))
     return Reading(
         tweets,
         corpus,

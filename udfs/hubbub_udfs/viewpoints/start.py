@@ -76,7 +76,7 @@ def _idle(points: Ints, old: Floats, size: int) -> Ints:
     if not len(old) or len(points) < LEAST_TWEETS * size:
         return np.zeros(0, np.int64)
     alike = cosines(points, directions(old))
-    nearest = alike.argmax(axis=1)[alike.max(axis=1) >= LEAST_LIKENESS]
+    nearest = alike.argmax(axis=1)[alike.max(axis=1) >= LEAST_LIKENESS / 2]  # One tweet is noisy.
     tweets = np.bincount(nearest, minlength=len(old))
     return np.flatnonzero(tweets < IDLE * len(points) / size)
 
