@@ -18,9 +18,10 @@ from hubbub_udfs.summaries import default, paper
 from hubbub_udfs.summaries.coranking import corank
 from hubbub_udfs.summaries.presets import PRESETS
 from hubbub_udfs.summaries.settings import Settings
-from hubbub_udfs.summaries.shown import Shown, analysed, latest
+from hubbub_udfs.summaries.shown import Shown, gists, latest
 from hubbub_udfs.summaries.summary import Pick, Task
-from hubbub_udfs.summaries.terms import lengths, tf_idf
+from hubbub_udfs.summaries.terms import content_stems, lengths, tf_idf
+from hubbub_udfs.text.languages import BY_CODE
 from hubbub_udfs.viewpoints.day import Day
 
 LEXRANK_THRESHOLD = 0.1
@@ -66,15 +67,15 @@ def without_alignment(task: Task) -> list[Pick]:
 def corus(task: Task) -> list[Pick]:
     """Co-ranking over TF-IDF vectors with no viewpoints: each language is one graph."""
     rows = np.unique(task.day.leaders)
-    new, old = task.day.corpus.take(rows), analysed(task.history, ())
-    graph = default.word_graph(new, old, np.append(new.lang, old.lang), np.ones(len(rows)))
+    langs = np.append(task.day.corpus.lang[rows], [BY_CODE[s.lang].number for s in task.history])
+    graph = default.word_graph(_vectors(task, rows), langs, np.ones(len(rows)))
     return _unrepeated(task, rows, graph.vectors, np.add(*corank(graph)))
 
 
 def ius(task: Task) -> list[Pick]:
     """Rank by cosine to the period's centroid, and issue only what is unlike earlier updates."""
     rows = np.unique(task.day.leaders)
-    vectors = tf_idf(task.day.corpus.take(rows), analysed(task.history, ()))
+    vectors = _vectors(task, rows)
     new = vectors[: len(rows)]
     return _unrepeated(task, rows, vectors, new @ new.sum(axis=0))
 
@@ -82,7 +83,7 @@ def ius(task: Task) -> list[Pick]:
 def lexrank(task: Task) -> list[Pick]:
     """Erkan and Radev's thresholded graph, over the distinct tweets."""
     rows = np.unique(task.day.leaders)
-    vectors = tf_idf(task.day.corpus.take(rows), analysed([], ()))
+    vectors = _vectors(replace(task, history=[]), rows)
     edges = vectors @ vectors.T > LEXRANK_THRESHOLD
     scores, degrees = np.ones(len(rows)), np.maximum(1, edges.sum(axis=0))
     for _ in range(LEXRANK_ITERATIONS):
@@ -127,6 +128,12 @@ def at_random(task: Task) -> list[Pick]:
     """Each seed of the viewpoints gives another draw."""
     random = np.random.default_rng(abs(task.day.viewpoints))
     return _within_budget(task, random.permutation(np.unique(task.day.leaders)))
+
+
+def _vectors(task: Task, rows: Ints) -> Any:
+    """TF-IDF of the rows, and then of earlier summaries."""
+    old = [gist.stems for gist in gists(task.history, task.names, task.meaning)]
+    return tf_idf(content_stems(task.day.corpus.take(rows)), len(rows), old)
 
 
 def _content_terms(stems: list[str]) -> list[Hashable]:

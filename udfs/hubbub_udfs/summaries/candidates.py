@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hubbub_udfs.compiled import Floats, Ints
-from hubbub_udfs.summaries.terms import is_content, lengths
+from hubbub_udfs.summaries.terms import is_content, is_first, lengths
 from hubbub_udfs.text.corpus import Corpus, Flag
 from hubbub_udfs.text.spam import is_advert, is_flood, is_ticker_list
 from hubbub_udfs.viewpoints.day import Day
@@ -92,6 +92,8 @@ def _voices(leaders: Ints, authors: Ints) -> Floats:
 
 def _sample(viewpoints: Ints, voices: Floats, copies: Ints) -> tuple[Ints, Floats]:
     """Priority sampling in each viewpoint: the wordings kept, and voices that stay unbiased."""
+    if len(voices) <= MOST_WORDINGS:
+        return np.arange(len(voices)), voices
     # Multiples of the golden ratio fall evenly over the period, and need no seed.
     priorities = voices / (np.arange(1, len(voices) + 1) * _GOLDEN_RATIO % 1)
     places = places_within(viewpoints, priorities)
@@ -104,11 +106,11 @@ def _sample(viewpoints: Ints, voices: Floats, copies: Ints) -> tuple[Ints, Float
 
 def _most_whole(day: Day, leaders: Ints) -> Ints:
     """For each of these ascending leaders, its first copy that is neither cut off nor a retweet."""
-    rows = np.flatnonzero(np.isin(day.leaders, leaders, kind="table"))
+    rows = np.flatnonzero(np.bincount(leaders, minlength=len(day.leaders))[day.leaders])
     corpus = day.corpus
     flaws = [corpus.count(corpus.has(flag))[rows] for flag in (Flag.BOILERPLATE, Flag.CUT_OFF)]
     rows = rows[np.lexsort((*flaws, day.leaders[rows]))]
-    return np.asarray(rows[np.diff(day.leaders[rows], prepend=-1) != 0])
+    return np.asarray(rows[is_first(day.leaders[rows])])
 
 
 def _grades(corpus: Corpus, texts: pa.ChunkedArray) -> Ints:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.summaries.candidates import FRAGMENT, Candidates, candidates
@@ -10,35 +11,34 @@ from hubbub_udfs.summaries.coranking import LEAST_DEGREE, Graph, corank
 from hubbub_udfs.summaries.merit import merits
 from hubbub_udfs.summaries.selection import Draft, Ranking
 from hubbub_udfs.summaries.settings import Settings
-from hubbub_udfs.summaries.shown import analysed
+from hubbub_udfs.summaries.shown import gists
 from hubbub_udfs.summaries.summary import Summary, Task
-from hubbub_udfs.summaries.terms import products, tf_idf
-from hubbub_udfs.text.corpus import Corpus
+from hubbub_udfs.summaries.terms import content_stems, products, tf_idf
 
 
 def summarize(task: Task, settings: Settings | None = None) -> Summary:
     settings = settings or Settings()
-    tweets, shown = candidates(task.day), analysed(task.history, task.names)
-    merit = merits(tweets.corpus, settings.weights)
+    tweets, shown = candidates(task.day), gists(task.history, task.names, task.meaning)
+    stems, merit = content_stems(tweets.corpus), merits(tweets.corpus, settings.weights)
 
     viewpoints = np.append(tweets.viewpoints, [each.viewpoint for each in task.history])
-    graph = word_graph(tweets.corpus, shown, viewpoints, tweets.voices * merit)
+    vectors = tf_idf(stems, len(tweets.rows), [each.stems for each in shown])
+    graph = word_graph(vectors, viewpoints, tweets.voices * merit)
     novelty, coverage = corank(graph)
 
-    ranking = Ranking(_without_strays(tweets, graph), shown, graph, novelty, coverage, merit)
+    ranking = Ranking(_without_strays(tweets, graph), stems, shown, graph, novelty, coverage, merit)
     return Draft(task, ranking, settings).finish()
 
 
-def word_graph(new: Corpus, old: Corpus, viewpoints: Ints, pull: Floats) -> Graph:
+def word_graph(vectors: csr_array, viewpoints: Ints, pull: Floats) -> Graph:
     """The walk over TF-IDF vectors, which restarts at each new tweet as often as its `pull`.
 
     Eq. 7's few topics would leave it nothing to tell apart.
     """
-    vectors = tf_idf(new, old)
-    similarity = products(vectors, len(new))
-    is_old = np.arange(len(viewpoints)) >= len(new)
+    similarity = products(vectors, len(pull))
+    is_old = np.arange(len(viewpoints)) >= len(pull)
     blocks = 2 * np.unique(viewpoints, return_inverse=True)[1] + is_old
-    restart = np.append(pull, np.ones(len(old)))
+    restart = np.append(pull, np.ones(is_old.sum()))
     restart /= np.bincount(blocks, restart)[blocks]
     return Graph(vectors, similarity, abs(1 - similarity), restart, blocks, by_votes=True)
 

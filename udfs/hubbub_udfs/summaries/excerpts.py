@@ -50,17 +50,18 @@ def excerpt(text: str, room: int, cover: Cover, read: Callable[[list[str]], Corp
 
     first = max(range(len(sizes)), key=gain)
     passage = text[bounds[first] : bounds[max(stops[first], first + 1)]].strip()
-    if stops[first] == first:
-        passage = _beginning(passage, room, read)
-    whole = read([passage])
-    return Excerpt(passage, int(lengths(whole)[0]), cover.terms_of(whole)[0])
+    if stops[first] > first:
+        held = np.unique(np.concatenate(terms[first : stops[first]]))
+        return Excerpt(passage, int(sizes[first : stops[first]].sum()), held)
+    return Excerpt(*_beginning(passage, room, read), terms[first])
 
 
-def _beginning(sentence: str, room: int, read: Callable[[list[str]], Corpus]) -> str:
+def _beginning(sentence: str, room: int, read: Callable[[list[str]], Corpus]) -> tuple[str, int]:
     """Up to the end of a clause, unless that would leave half the room unused."""
     # Words of an unspaced script average under two characters.
     cuts = [unit.end() for unit, _ in zip(_UNIT.finditer(sentence), range(2 * room), strict=False)]
     options = [sentence[:cut].rstrip(_CLAUSE_ENDS) + ELLIPSIS for cut in cuts]
     sizes = lengths(read(options))
     ends_clause = np.array([sentence[cut - 1] in _CLAUSE_ENDS for cut in cuts]) & (2 * sizes > room)
-    return options[int(np.lexsort((ends_clause, sizes <= room))[-1])]
+    best = int(np.lexsort((ends_clause, sizes <= room))[-1])
+    return options[best], int(sizes[best])

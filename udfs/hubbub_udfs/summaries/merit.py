@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from hubbub_udfs.compiled import Floats
-from hubbub_udfs.summaries.terms import is_content
+from hubbub_udfs.summaries.terms import is_content, is_first
 from hubbub_udfs.text.corpus import Corpus, Flag, Tag
 
 WEIGHTS = Path(__file__).parent / "data" / "merit.json"
@@ -20,7 +20,7 @@ WEIGHTS = Path(__file__).parent / "data" / "merit.json"
 def features(corpus: Corpus) -> dict[str, Floats]:
     vocabulary, count = corpus.vocabulary, corpus.count
     plain = is_content(corpus) & ~corpus.has(Flag.NUMBER | Flag.CASHTAG | Flag.HASHTAG)
-    is_addressee = corpus.has(Flag.MENTION) & (np.diff(corpus.owners, prepend=-1) != 0)
+    is_addressee = corpus.has(Flag.MENTION) & ~is_first(corpus.owners)
     is_reply = count(is_addressee & ~corpus.has(Flag.BOILERPLATE)) > 0
     marks = {
         "number": corpus.has(Flag.NUMBER),

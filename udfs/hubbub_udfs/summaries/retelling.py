@@ -20,18 +20,19 @@ class Retellings:
     """
 
     def __init__(self, corpus: Corpus, rows: Ints, meaning: Meaning, least: float) -> None:
-        self._rows, self._meaning, self._least = rows, meaning, least
-        vectors, langs = meaning.of_tweets(corpus.take(rows)), corpus.lang[rows]
+        self._rows, self._least = rows, least
+        self._meanings, langs = meaning.of_tweets(corpus.take(rows)), corpus.lang[rows]
         is_in = np.equal.outer(range(len(LANGUAGES)), langs)
         weights = is_in / (is_in.sum(axis=1, keepdims=True) + UNRELATED_TWEETS)
-        self._means = weights.astype(np.float32) @ vectors
-        self._vectors = self._centred(vectors, langs)
+        self._means = weights.astype(np.float32) @ self._meanings
+        self._vectors = self._centred(self._meanings, langs)
 
-    def of(self, others: Corpus) -> Ints:
+    def meaning(self, row: int) -> Floats:
+        return np.array(self._meanings[self._rows.searchsorted(row)])
+
+    def of(self, meanings: Floats, langs: Ints) -> Ints:
         """The rows that retell any of some other tweets."""
-        if not len(others):
-            return self._rows[:0]
-        return self._near(self._centred(self._meaning.of_tweets(others), others.lang))
+        return self._near(self._centred(meanings, langs))
 
     def of_row(self, row: int) -> Ints:
         return self._near(self._vectors[self._rows == row])

@@ -13,10 +13,11 @@ from hubbub_udfs.summaries.cover import Cover
 from hubbub_udfs.summaries.excerpts import Excerpt, excerpt
 from hubbub_udfs.summaries.retelling import Retellings
 from hubbub_udfs.summaries.settings import Settings
+from hubbub_udfs.summaries.shown import Gist
 from hubbub_udfs.summaries.summary import USUAL_WORDS, Pick, Shortfall, Summary, Task
-from hubbub_udfs.summaries.terms import row_of
+from hubbub_udfs.summaries.terms import Terms, row_of
 from hubbub_udfs.text.corpus import Corpus, analyse
-from hubbub_udfs.text.languages import LANGUAGES
+from hubbub_udfs.text.languages import BY_CODE, LANGUAGES
 from hubbub_udfs.text.spam import is_flood
 
 # The words that are kept for each place that is owed, and the fewest worth an excerpt.
@@ -26,15 +27,14 @@ DEPTH = 10
 # A fragment may take the place of a viewpoint with this many tweets. If the largest has this many
 # wordings, it is a lasting subject and not one story, and may be heard again in other words.
 MANY = 10
-# A language with less of the period than this is a few stray posts, and is owed nothing.
-STRAY_SHARE = 0.02
 
 
 class Ranking(NamedTuple):
     """The co-ranked candidates, and the tweets of earlier summaries."""
 
     tweets: Candidates
-    shown: Corpus
+    stems: Terms
+    shown: list[Gist]
     graph: Graph
     novelty: Floats
     coverage: Floats
@@ -68,7 +68,10 @@ class Draft:
         self._is_open &= self._is_listed
         listed = np.flatnonzero(self._is_listed | self._is_flood)
         self._retellings = Retellings(tweets.corpus, listed, task.meaning, settings.same_meaning)
-        self._is_open[self._retellings.of(ranking.shown)] = False
+        if task.history:
+            told = np.array([each.meaning for each in ranking.shown])
+            langs = np.array([BY_CODE[each.lang].number for each in task.history])
+            self._is_open[self._retellings.of(told, langs)] = False
 
     def finish(self) -> Summary:
         """Each language has its allowance, the smallest first, and then any has what is left."""
@@ -78,9 +81,10 @@ class Draft:
             limit = min(limit + allowance, self._task.words)
             self._give_places(lang, limit)
             if not self._used[lang]:
-                self._add_best(readable[lang], limit - self._used.total())
+                self._add_best(readable[lang], limit - self._used.total(), self._scores())
             self._fill(readable[lang], limit)
-        self._fill(np.logical_or.reduce(list(readable.values())), limit)
+        if len(readable) > 1:
+            self._fill(np.logical_or.reduce(list(readable.values())), limit)
         order = sorted(self._picks, key=lambda at: -self._sizes[self._tweets.viewpoints[at]])
         shortfalls = {lang: why for lang in readable if (why := self._lacks(lang, readable[lang]))}
         return Summary([self._picks[at] for at in order], shortfalls)
@@ -129,7 +133,9 @@ class Draft:
         del places[(limit - self._used.total()) // PLACE :]
         while places:
             _, members = places.pop(0)
-            self._add_best(members, limit - self._used.total() - PLACE * len(places))
+            self._add_best(
+                members, limit - self._used.total() - PLACE * len(places), self._scores()
+            )
 
     def _speakers(self, viewpoint: int, is_largest: bool) -> Bools:
         """The tweets that may take a viewpoint's place."""
@@ -147,7 +153,7 @@ class Draft:
         while True:
             scores, room = self._scores() * (among & self._is_due()), limit - self._used.total()
             is_good = scores >= self._settings.least_filler * scores.max(initial=0)
-            if not self._add_best(among & is_good & self._is_apt(room), room):
+            if not self._add_best(among & is_good & self._is_apt(room), room, scores):
                 return
 
     def _is_due(self) -> Bools:
@@ -160,13 +166,13 @@ class Draft:
         lengths = self._tweets.lengths
         return np.asarray((lengths <= room) | ((lengths > self._longest) & (room >= PLACE)))
 
-    def _add_best(self, among: Bools, room: int) -> bool:
+    def _add_best(self, among: Bools, room: int, scores: Floats) -> bool:
         """Prefer a whole tweet to a fragment, and one that fits to one that must be cut."""
         tweets = self._tweets
         rows = np.flatnonzero(among & self._is_due())
         if room <= 0 or not len(rows):
             return False
-        order = np.lexsort((-self._scores()[rows], ~self._is_apt(room)[rows], -tweets.grades[rows]))
+        order = np.lexsort((-scores[rows], ~self._is_apt(room)[rows], -tweets.grades[rows]))
         return any(self._add(at, min(room, self._longest[at])) for at in rows[order].tolist())
 
     def _add(self, at: int, room: int) -> bool:
@@ -181,7 +187,8 @@ class Draft:
             if words > room or (is_repeat and not self._is_flood[at]):
                 return False
         scores = float(ranking.novelty[at]), float(ranking.coverage[at])
-        self._picks[at] = Pick(int(tweets.rows[at]), words, *scores, text)
+        gist = None if text else Gist(ranking.stems.of_tweet(at), self._retellings.meaning(at))
+        self._picks[at] = Pick(int(tweets.rows[at]), words, *scores, text, gist)
         self._used[int(self._langs[at])] += words
         self._cover.add(terms)
         self._turns += tweets.viewpoints == tweets.viewpoints[at]
@@ -203,7 +210,9 @@ class Draft:
         return excerpt(text, room, self._cover, read)
 
     def _is_stray(self, lang: int) -> bool:
-        return bool((self._task.day.corpus.lang == lang).mean() < STRAY_SHARE)
+        """Whether it is a few posts among those of another language, and so is owed nothing."""
+        is_largest = lang == next(iter(self._allowances))
+        return not is_largest and np.count_nonzero(self._task.day.corpus.lang == lang) < MANY
 
     def _is_readable(self, lang: int) -> Bools:
         """Fragments stand in only for a language that has nothing better."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from hubbub_udfs.meaning import Meaning
 from hubbub_udfs.meaning.shipped import SHIPPED
-from hubbub_udfs.summaries.shown import Shown
+from hubbub_udfs.summaries.shown import Gist, Shown
 from hubbub_udfs.text.languages import LANGUAGES
 from hubbub_udfs.viewpoints.day import Day
 
@@ -28,6 +28,7 @@ class Pick(NamedTuple):
     novelty: float
     coverage: float
     excerpt: str | None = None
+    gist: Gist | None = None
 
 
 class Shortfall(Enum):
@@ -77,6 +78,7 @@ class Task:
                 int(day.viewpoints[pick.row]),
                 int(day.entities[pick.row]),
                 day.shares,
+                pick.gist,
             )
             for pick in picks
         ]

@@ -1,5 +1,6 @@
 """The words that carry a tweet's content, and how many words it takes to read."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,13 +21,20 @@ def is_content(corpus: Corpus) -> Bools:
     return np.asarray(~corpus.has(NOT_CONTENT) & ~corpus.vocabulary.is_stop[corpus.words])
 
 
+def is_first(owners: Ints) -> Bools:
+    """Which items of a sorted list differ from the one before."""
+    differs = np.ones(len(owners), np.bool_)
+    np.not_equal(owners[1:], owners[:-1], out=differs[1:])
+    return differs
+
+
 def lengths(corpus: Corpus) -> Ints:
     """What each tweet costs of the word budget.
 
     That is the pieces between its spaces, or its segmented words if its language has no spaces.
     """
-    is_segmented = np.isin(corpus.lang, [each.number for each in LANGUAGES if not each.is_spaced])
-    starts = corpus.has(Flag.SPACE_BEFORE) | (np.diff(corpus.owners, prepend=-1) != 0)
+    is_segmented = np.array([*(not each.is_spaced for each in LANGUAGES), False])[corpus.lang]
+    starts = corpus.has(Flag.SPACE_BEFORE) | is_first(corpus.owners)
     segments = corpus.has(Flag.HAN) | is_segmented[corpus.owners]
     return corpus.count(starts | segments & ~corpus.has(Flag.PUNCTUATION))
 
@@ -36,6 +44,9 @@ class Terms(NamedTuple):
 
     owners: Ints
     hashes: Ints
+
+    def of_tweet(self, row: int) -> Ints:
+        return self.hashes[slice(*self.owners.searchsorted([row, row + 1]))].copy()
 
 
 def content_stems(corpus: Corpus) -> Terms:
@@ -48,10 +59,11 @@ def stems_and_pairs(corpus: Corpus) -> Terms:
     tokens = np.flatnonzero(~corpus.has(NOT_A_WORD))
     owners, content = corpus.owners[tokens], is_content(corpus)[tokens]
     stems = corpus.vocabulary.stem_hashes[corpus.words[tokens]]
-    ends_pair = (np.diff(owners, prepend=-1) == 0) & (content | np.roll(content, 1))
-    is_term = np.column_stack([np.ones_like(ends_pair), ends_pair])
-    hashes = np.column_stack([stems, np.roll(stems, 1) * MIXER + stems])
-    return Terms(np.repeat(owners, 1 + ends_pair), hashes[is_term])
+    before = np.arange(-1, len(tokens) - 1)
+    is_term, hashes = np.ones((len(tokens), 2), np.bool_), np.empty((len(tokens), 2), np.uint64)
+    is_term[:, 1] = ~is_first(owners) & (content | content[before])
+    hashes[:, 0], hashes[:, 1] = stems, stems[before] * MIXER + stems
+    return Terms(owners.repeat(1 + is_term[:, 1]), hashes[is_term])
 
 
 def incidence(terms: Terms, tweets: int) -> tuple[csr_array, Ints]:
@@ -64,13 +76,13 @@ def incidence(terms: Terms, tweets: int) -> tuple[csr_array, Ints]:
     return holds, terms.hashes[firsts]
 
 
-def tf_idf(new: Corpus, old: Corpus) -> csr_array:
-    """Unit vectors of the new tweets and then the old. A stem's rarity is among the new."""
-    now, then = content_stems(new), content_stems(old)
-    both = Terms(np.append(now.owners, len(new) + then.owners), np.append(now.hashes, then.hashes))
-    holds, stems = incidence(both, len(new) + len(old))
-    tweets = np.bincount(holds.indices[: holds.indptr[len(new)]], minlength=len(stems))
-    rarity = 1 + np.log((1 + len(new)) / (1 + tweets))
+def tf_idf(new: Terms, size: int, old: Sequence[Ints] = ()) -> csr_array:
+    """Unit vectors of `size` new tweets and then of the old. A stem's rarity is among the new."""
+    owners = np.repeat(np.arange(size, size + len(old)), [*map(len, old)])
+    both = Terms(np.append(new.owners, owners), np.concatenate([new.hashes, *old]))
+    holds, stems = incidence(both, size + len(old))
+    tweets = np.bincount(holds.indices[: holds.indptr[size]], minlength=len(stems))
+    rarity = 1 + np.log((1 + size) / (1 + tweets))
     return unit_vectors(np.diff(holds.indptr), holds.indices, rarity[holds.indices], len(stems))
 
 
