@@ -33,17 +33,16 @@ from hubbub_udfs.text.corpus import analyse
 from hubbub_udfs.viewpoints.day import Day
 from training import merit
 
-SEEDS = range(3)
 LEAST_TWEETS_A_DAY = 50
 # A stream that shares this many texts with another is left out of fitting along with it.
 SHARED_TEXTS = 20
 POWERS = ("saliency_power", "merit_power", "unlikeness_power")
-GRID = [dict(zip(POWERS, each, strict=True)) for each in product((0.5, 1), (1, 2, 3), (2, 4))]
+GRID = [dict(zip(POWERS, each, strict=True)) for each in product((0.5, 1), (1, 2), (2, 3))]
 ROUGES, DAILY = ("ROUGE-1", "ROUGE-2"), ("coverage", "usefulness", "redundancy")
 
 
 class Stream:
-    """Tweets, and their days under each viewpoint model and seed."""
+    """Tweets, and their days under each viewpoint model."""
 
     table: str
     """The streams of one table are reported together."""
@@ -52,19 +51,19 @@ class Stream:
     def __init__(self, table: str, source: str, tweets: pa.Table) -> None:
         self.table, self.source, self.tweets = table, source, tweets
         self.texts = set(tweets["text"].to_pylist())
-        self._days: dict[tuple[str, int], list[tuple[datetime, Day]]] = {}
+        self._days: dict[str, list[tuple[datetime, Day]]] = {}
 
-    def days(self, method: str, seed: int) -> list[tuple[datetime, Day]]:
-        if (method, seed) not in self._days:
+    def days(self, method: str) -> list[tuple[datetime, Day]]:
+        if method not in self._days:
             with hubbub.connect() as con:
                 con.from_arrow(self.tweets).create("tweets")
                 with call_on(con) as call:
-                    chain = Chain(call, "", "*", "all", "day", {"method": method, "seed": seed})
+                    chain = Chain(call, "", "*", "all", "day", {"method": method})
                     days = [(link.period.start, link.day) for link in walk(chain) if link.day]
-            self._days[method, seed] = days
-        return self._days[method, seed]
+            self._days[method] = days
+        return self._days[method]
 
-    def measure(self, summarizer: Summarizer, seed: int) -> Floats:
+    def measure(self, summarizer: Summarizer) -> Floats:
         """Shape (cases, metrics)."""
         raise NotImplementedError
 
@@ -83,9 +82,9 @@ class Collection(Stream):
             (int(lengths(analyse(pa.array(texts))).sum()), texts) for texts in stored["references"]
         ]
 
-    def measure(self, summarizer: Summarizer, seed: int) -> Floats:
+    def measure(self, summarizer: Summarizer) -> Floats:
         """Against each reference, at that reference's length."""
-        days = self.days(summarizer.method, seed)
+        days = self.days(summarizer.method)
         scores = [
             rouge(texts, reference)
             for words, reference in self._references
@@ -99,10 +98,10 @@ class LabelledStream(Stream):
 
     metrics = DAILY
 
-    def measure(self, summarizer: Summarizer, seed: int) -> Floats:
+    def measure(self, summarizer: Summarizer) -> Floats:
         labels = np.array(self.tweets["label"].fill_null("").to_pylist())
         is_useful = self.tweets["is_useful"].to_numpy()
-        days = self.days(summarizer.method, seed)
+        days = self.days(summarizer.method)
         earlier: list[int] = []
         measured = []
         for (_, day), (chosen, _) in zip(days, summarizer.stream(days, USUAL_WORDS), strict=True):
@@ -173,7 +172,7 @@ class Fitting:
         sources = list(dict.fromkeys(stream.source for stream in self._streams))
         worth = np.zeros((len(GRID), len(sources)))
         for row, powers in enumerate(GRID):
-            scores = measure(self._streams, self.method(_always(powers)), SEEDS[:1])
+            scores = measure(self._streams, self.method(_always(powers)))
             for column, source in enumerate(sources):
                 own = [stream for stream in self._streams if stream.source == source]
                 signs = [-1 if metric == "redundancy" else 1 for metric in own[0].metrics]
@@ -184,27 +183,28 @@ class Fitting:
 
     def ablations(self) -> dict[str, Method]:
         """Of the shipped settings."""
-        changes = {f"{power} 0": {power: 0} for power in POWERS}
+        changes: dict[str, Mapping[str, float]] = {f"{power} 0": {power: 0} for power in POWERS}
         changes |= {f"no {cut}": {cut: 2} for cut in ("same_words", "same_meaning")}
-        shipped = _always({})
+        changes |= {"same_meaning 0.5": {"same_meaning": 0.5}, "any filler": {"least_filler": 0}}
+        shipped, features = (
+            _always({}),
+            [name for name in Settings().weights if name != "intercept"],
+        )
         return {
             "Hubbub": self.method(shipped),
             **{name: self.method(_always(change)) for name, change in changes.items()},
-            **{f"no {name}": self.method(shipped, without=name) for name in Settings().weights},
+            **{f"no {name}": self.method(shipped, without=name) for name in features},
             "weights from the other source alone": self.method(shipped, is_apart=True),
         }
 
 
-def measure(streams: Sequence[Stream], method: Method, seeds: Sequence[int]) -> Scores:
-    return {
-        stream: np.mean([stream.measure(method(stream), seed) for seed in seeds], axis=0)
-        for stream in streams
-    }
+def measure(streams: Sequence[Stream], method: Method) -> Scores:
+    return {stream: stream.measure(method(stream)) for stream in streams}
 
 
-def show(streams: Sequence[Stream], methods: Mapping[str, Method], seeds: Sequence[int]) -> None:
+def show(streams: Sequence[Stream], methods: Mapping[str, Method]) -> None:
     """Means, and the paired t-test against the first row: for each table, and for its sources."""
-    scores = {name: measure(streams, method, seeds) for name, method in methods.items()}
+    scores = {name: measure(streams, method) for name, method in methods.items()}
     for title in dict.fromkeys(name for each in streams for name in (each.table, each.source)):
         own = [stream for stream in streams if title in (stream.table, stream.source)]
         first, *others = cases = [_cases(each, own) for each in scores.values()]
@@ -232,9 +232,9 @@ def main() -> None:
     hide_notes()
     streams = list(read_streams(arguments.data))
     if arguments.papers:
-        show(streams, {name: _always(each) for name, each in summarizers.PAPERS.items()}, SEEDS[:1])
+        show(streams, {name: _always(each) for name, each in summarizers.PAPERS.items()})
     elif arguments.ablations:
-        show(streams, Fitting(streams).ablations(), SEEDS[:1])
+        show(streams, Fitting(streams).ablations())
     else:
         fitting = Fitting(streams)
         powers = fitting.choose_powers()
@@ -242,7 +242,7 @@ def main() -> None:
             ["left out", *POWERS], ([name, *each.values()] for name, each in powers.items())
         )
         peers = {name: _always(each) for name, each in summarizers.PEERS.items()}
-        show(streams, {"Hubbub": fitting.method(lambda each: powers[each.source]), **peers}, SEEDS)
+        show(streams, {"Hubbub": fitting.method(lambda each: powers[each.source]), **peers})
 
 
 if __name__ == "__main__":

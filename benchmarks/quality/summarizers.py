@@ -125,8 +125,7 @@ def greedy_cover(task: Task) -> list[Pick]:
 
 
 def at_random(task: Task) -> list[Pick]:
-    """Each seed of the viewpoints gives another draw."""
-    random = np.random.default_rng(abs(task.day.viewpoints))
+    random = np.random.default_rng([task.start.toordinal(), task.words])
     return _within_budget(task, random.permutation(np.unique(task.day.leaders)))
 
 

@@ -113,3 +113,20 @@ def test_a_large_period_is_sampled_without_losing_what_many_repeat(con, post):
     con.execute("ALTER TABLE tweets ADD COLUMN lang VARCHAR DEFAULT 'en'")
     con.execute("CALL discover_viewpoints('*', 'all', viewpoints := 1)").fetchall()
     assert (SCREEN, 15, False) in rows(con, "text, copies, is_flood")
+
+
+def test_an_encoder_tells_what_is_retold(con, post, encoder):
+    post(1, [SCREEN, "Zorble zorble zorble zorble zorble"] * 3)
+    post(2, ["Battery battery battery battery"] * 3)
+    assert len(rows(con, "text", 2)) == 1
+    con.execute("CALL use_encoder('toy')").fetchall()
+    assert rows(con, "text", 2) == []
+
+
+def test_hours_added_one_by_one_equal_one_run(con, post):
+    post(1, usual(1))
+    call = "SELECT period, text, score FROM summarize_viewpoints('*', ?, grain := 'hour')"
+    hours = [con.execute(call, [f"2024-03-01 0{hour}:00"]).fetchall() for hour in range(3)]
+    con.execute("CALL drop_results('*')").fetchall()
+    assert all(hours)
+    assert con.execute(call, ["all"]).fetchall() == [row for rows in hours for row in rows]

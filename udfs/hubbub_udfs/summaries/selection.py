@@ -144,8 +144,7 @@ class Draft:
         if tweets.copies[members].sum() < MANY:
             members &= tweets.grades == WHOLE
         if is_largest and members.sum() >= MANY and not (members & self._is_open).any():
-            is_reworded = self._likeness < 2 * self._settings.same_words
-            self._is_open |= members & self._is_listed & is_reworded
+            self._is_open |= members & self._is_listed & ~np.isclose(self._likeness, 1)
         return np.asarray(members & self._is_open)
 
     def _fill(self, among: Bools, limit: int) -> None:
@@ -212,7 +211,7 @@ class Draft:
     def _is_stray(self, lang: int) -> bool:
         """Whether it is a few posts among those of another language, and so is owed nothing."""
         is_largest = lang == next(iter(self._allowances))
-        return not is_largest and np.count_nonzero(self._task.day.corpus.lang == lang) < MANY
+        return not is_largest and int((self._task.day.corpus.lang == lang).sum()) < MANY
 
     def _is_readable(self, lang: int) -> Bools:
         """Fragments stand in only for a language that has nothing better."""
