@@ -20,7 +20,7 @@ WEIGHTS = Path(__file__).parent / "data" / "merit.json"
 def features(corpus: Corpus) -> dict[str, Floats]:
     vocabulary, count = corpus.vocabulary, corpus.count
     plain = is_content(corpus) & ~corpus.has(Flag.NUMBER | Flag.CASHTAG | Flag.HASHTAG)
-    is_addressee = corpus.has(Flag.MENTION) & ~is_first(corpus.owners)
+    is_addressee = corpus.has(Flag.MENTION) & is_first(corpus.owners)
     is_reply = count(is_addressee & ~corpus.has(Flag.BOILERPLATE)) > 0
     marks = {
         "number": corpus.has(Flag.NUMBER),
