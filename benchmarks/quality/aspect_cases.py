@@ -107,6 +107,18 @@ def labelled_cases(folder: Path) -> list[Case]:
     return [*_airlines(folder), *_crises(folder), *_reviews(folder), *_opinions(folder)]
 
 
+def annotated_cases(folder: Path) -> Iterator[Case]:
+    """Reviews in which people marked the `terms` that are aspects."""
+    query = f"""
+        SELECT row_number() OVER (ORDER BY md5(text)) AS n, n::VARCHAR AS id, text,
+            TIMESTAMP '2020-01-01' + to_hours(n) AS created_at, list(target) AS terms, NULL AS label
+        FROM read_parquet($file) WHERE source = $source AND domain = $domain
+        GROUP BY text QUALIFY n <= {MOST_TEXTS}"""
+    for source, domain in ("semeval2014_reviews", "laptops"), ("mams", "restaurants"):
+        file = folder / "labels/target_sentiment.parquet"
+        yield Case("terms", source, [], _read(file, query, source=source, domain=domain))
+
+
 def whaling(folder: Path) -> Case:
     query = "SELECT *, NULL AS label FROM read_parquet($file) WHERE year(created_at) = 2015"
     return Case("whaling", "whaling", ["whaling"], _read(folder / "posts/whaling.parquet", query))

@@ -1,6 +1,5 @@
 """Every system that ranks an entity's phrases: Hubbub, Das and Kannan's comparisons, and peers."""
 
-import random
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -15,15 +14,14 @@ from benchmarks import peers
 from benchmarks.quality.aspect_cases import Case
 from benchmarks.quality.aspect_metrics import K, stems
 from hubbub.aspects.presets import DEFAULT, PAPER, PRESETS, Preset
+from hubbub_udfs.aspects.mixture import Mixture
 from hubbub_udfs.aspects.phrases import Phrases
-from hubbub_udfs.aspects.scoring import Columns
 from hubbub_udfs.compiled import Floats, Ints
 
 System = Callable[[Case], Iterable[str]]
 """Gives phrases, best first."""
 
 LDA_TOPICS = 50  # Das and Kannan, section 3
-RELEVANCE_SMOOTHING = 500
 KEYWORDS_A_TWEET = 3
 
 
@@ -43,13 +41,24 @@ def singulars(text: str) -> set[str]:
 
 
 def by_preset(preset: Preset, case: Case) -> list[str]:
+    """With spares, for `top` to choose from."""
     PRESETS[preset.name] = preset
-    # The default has to find its K unaided; the others have spares, for `top` to choose from.
-    k = K if preset is DEFAULT else 2 * K
     query = "SELECT aspect FROM discover_aspects(?, 'all', k := ?, method := ?) ORDER BY rank"
     with case.connect() as con:
-        rows = con.execute(query, [case.entity, k, preset.name]).fetchall()
+        rows = con.execute(query, [case.entity, 2 * K, preset.name]).fetchall()
     return [aspect for (aspect,) in rows]
+
+
+def by_default(model: Mixture, case: Case) -> dict[str, list[str]]:
+    """The default's K aspects under a model, each with the ids of its tweets."""
+    PRESETS["left out"] = replace(DEFAULT, name="left out", prior=lambda: model)
+    query = """SELECT aspect, list(tweet_id) FROM aspects JOIN aspect_tweets USING (aspect)
+        GROUP BY aspect, rank ORDER BY rank"""
+    with case.connect() as con:
+        con.execute(
+            "CALL discover_aspects(?, 'all', method := 'left out')", [case.entity]
+        ).fetchall()
+        return dict(con.execute(query).fetchall())
 
 
 def by_formula(formula: str, case: Case) -> list[str]:
@@ -63,17 +72,6 @@ def by_formula(formula: str, case: Case) -> list[str]:
 
 def never_bursts(phrases: Phrases, _: object) -> Ints:
     return np.ones(len(phrases), np.int64)
-
-
-def relevance_and_interest(phrases: Phrases, columns: Columns) -> Floats:
-    """kpRelInt: the entity's share of a phrase's tweets, times the share that are retweets.
-
-    Few of the data sets record retweets, so every near-copy counts as one.
-    """
-    tweets = columns["tweets"]
-    own = tweets + RELEVANCE_SMOOTHING
-    relevance = own / (own + columns["other_tweets"])
-    return np.asarray(relevance * (tweets - columns["wordings"] + 1) / (tweets + tweets.mean()))
 
 
 def one_from_each(topics: Sequence[Sequence[str]]) -> Iterator[str]:
@@ -148,31 +146,14 @@ def commonest_words(case: Case) -> list[str]:
     return list(words.get_feature_names_out()[np.argsort(-counts, kind="stable")[: 2 * K]])
 
 
-def at_random(case: Case) -> list[str]:
-    with case.connect() as con:
-        query = "SELECT phrase FROM aspect_candidates(?, 'all')"
-        rows = con.execute(query, [case.entity]).fetchall()
-    return random.Random(0).sample([phrase for (phrase,) in rows], min(len(rows), 2 * K))
-
-
-FROM_HUBBUB: dict[str, System] = {
-    "Hubbub": partial(by_preset, DEFAULT),
+FROM_THE_PAPER: dict[str, System] = {
     "UDB-m": partial(by_preset, PAPER),
     "UD-m": partial(by_preset, replace(PAPER, name="ud-m", burstiness=never_bursts)),
     "lr-UDB": partial(by_preset, replace(PAPER, name="lr-udb", max_components=1)),
     "U": partial(by_formula, "uniqueness"),
     "D": partial(by_formula, "diversity"),
     "B": partial(by_formula, "burstiness"),
-    "kpRelInt": partial(
-        by_preset,
-        replace(PAPER, name="kprelint", merit=relevance_and_interest, score=lambda own, _: own),
-    ),
-    "TF-IDF": partial(
-        by_formula, "tweets * ln((SELECT count(*) FROM tweets) / (tweets + other_tweets))"
-    ),
-    "random": at_random,
 }
-# These read only the entity's own tweets, so a background changes nothing for them.
 FROM_LIBRARIES: dict[str, System] = {
     "LDA": lda,
     "YAKE": partial(yake, 3),

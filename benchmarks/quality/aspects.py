@@ -1,4 +1,4 @@
-"""Aspects beside Das and Kannan's comparisons and today's peers.
+"""Aspects on every labelled source, each left out of the model's fitting, beside today's peers.
 
 python -m benchmarks.quality.aspects DATA [--keep FILE] [--pool FILE | --ratings FILE]
 """
@@ -8,18 +8,23 @@ import json
 import random
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+from scipy.stats import ttest_rel
 
 from benchmarks.common import NOT_INSTALLED, data_parser, hide_notes, if_installed, print_table
 from benchmarks.quality import aspect_cases, aspect_metrics
 from benchmarks.quality.aspect_cases import Case
-from benchmarks.quality.aspect_systems import FROM_HUBBUB, FROM_LIBRARIES, top
+from benchmarks.quality.aspect_systems import FROM_LIBRARIES, FROM_THE_PAPER, by_default, top
+from hubbub_udfs.aspects.mixture import Mixture
+from hubbub_udfs.compiled import Bools, Floats
+from training import aspect_model
 
-SYSTEMS = FROM_HUBBUB | FROM_LIBRARIES
+HUBBUB = "Hubbub"
+SYSTEMS = FROM_THE_PAPER | FROM_LIBRARIES
 RATED = ("JetBlue", "2012_Typhoon_Pablo", "whaling")
 PRECISION_AT = (5, 10, 20)
 
@@ -32,7 +37,7 @@ def rank(cases: Sequence[Case], keep: Path | None) -> dict[str, Lists | None]:
     kept = json.loads(keep.read_text(encoding="utf-8")) if keep and keep.exists() else {}
 
     def phrases(name: str, case: Case) -> list[str]:
-        if name in FROM_HUBBUB:
+        if name in FROM_THE_PAPER:
             return top(SYSTEMS[name], case)
         if (key := f"{name}: {case.name}") not in kept:
             kept[key] = top(SYSTEMS[name], case)
@@ -46,13 +51,22 @@ def rank(cases: Sequence[Case], keep: Path | None) -> dict[str, Lists | None]:
     return {name: if_installed(partial(lists, name)) for name in SYSTEMS}
 
 
-def info_and_hit(lists: Lists, cases: Sequence[Case]) -> list[float]:
-    scores = []
-    for case in cases:
-        texts, labels = (case.labelled[name].to_pylist() for name in ("text", "label"))
-        holds = aspect_metrics.indicators(lists[case], texts)
-        scores.append((aspect_metrics.info(holds, labels), aspect_metrics.hit(holds, labels)))
-    return list(np.mean(scores, axis=0))
+def left_out_models(folder: Path, sources: Iterable[str]) -> dict[str, Mixture]:
+    """For each source, the model that all the others give."""
+    cases = [*aspect_cases.labelled_cases(folder), *aspect_cases.annotated_cases(folder)]
+    lessons = aspect_model.lessons(cases)
+    return {s: aspect_model.fit([each for each in lessons if each.source != s]) for s in sources}
+
+
+def by_ids(case: Case, tweets: Iterable[Sequence[str]]) -> Bools:
+    """[labelled tweets, aspects]: whether each is among an aspect's tweets."""
+    ids = case.labelled["id"].to_pylist()
+    return np.array([[each in own for each in ids] for own in map(set, tweets)]).T
+
+
+def info_and_hit(case: Case, holds: Bools) -> tuple[float, float]:
+    labels = case.labelled["label"].to_pylist()
+    return aspect_metrics.info(holds, labels), aspect_metrics.hit(holds, labels)
 
 
 def highlights(case: Case) -> Iterator[tuple[str, str]]:
@@ -61,37 +75,58 @@ def highlights(case: Case) -> Iterator[tuple[str, str]]:
 
 
 def compare(folder: Path, keep: Path | None) -> None:
-    groups = defaultdict(list)
-    for case in aspect_cases.labelled_cases(folder):
-        groups[case.source].append(case)
-    whaling = aspect_cases.whaling(folder)
-    gains = aspect_metrics.gains(highlights(whaling), whaling.name)
-    ranked = rank([whaling, *(case for cases in groups.values() for case in cases)], keep)
+    cases, whaling = aspect_cases.labelled_cases(folder), aspect_cases.whaling(folder)
+    sources = np.array([case.source for case in cases])
+    names = list(dict.fromkeys(sources.tolist()))
+    models = left_out_models(folder, [*names, whaling.source])
+    own = {case: by_default(models[case.source], case) for case in [*cases, whaling]}
+    ranked = {HUBBUB: {case: list(own[case]) for case in own}, **rank([*cases, whaling], keep)}
+
+    def holds(name: str, lists: Lists, case: Case) -> Bools:
+        if name == HUBBUB:
+            return by_ids(case, own[case].values())
+        return aspect_metrics.indicators(lists[case], case.labelled["text"].to_pylist())
+
     scores = {
-        name: [score for cases in groups.values() for score in info_and_hit(lists, cases)]
-        + [aspect_metrics.ndcg(lists[whaling], gains, whaling.name)]
+        name: np.array([info_and_hit(case, holds(name, lists, case)) for case in cases])
         for name, lists in ranked.items()
         if lists
     }
-    columns = [f"{group}: {metric}" for group in groups for metric in ("Info", "Hit")]
+    gains = aspect_metrics.gains(highlights(whaling), whaling.name)
+
+    def row(name: str, lists: Lists | None) -> list[object]:
+        if not lists:
+            return [name, NOT_INSTALLED]
+        means = np.array([scores[name][sources == source].mean(axis=0) for source in names])
+        return [
+            name,
+            *means[:, 0],
+            means[:, 1].mean(),
+            aspect_metrics.ndcg(lists[whaling], gains, whaling.name),
+        ]
+
+    header = ["system", *(f"Info: {name}" for name in names), "Hit", "whaling: nDCG"]
+    print_table(header, [row(*each) for each in ranked.items()])
+    infos = {name: values[:, 0] for name, values in scores.items()}
     print_table(
-        ["system", *columns, "whaling: nDCG"],
-        [[name, *scores.get(name, [NOT_INSTALLED])] for name in SYSTEMS],
+        ["source", "entities", "strongest peer", "Hubbub over it", "ahead on", "p, paired t-test"],
+        [[s, *standing({name: each[sources == s] for name, each in infos.items()})] for s in names],
     )
-    print_table(["Hubbub", *columns, "whaling: nDCG"], standing(scores))
 
 
-def standing(scores: Mapping[str, Sequence[float]]) -> Iterator[list[object]]:
-    own = np.array(scores["Hubbub"])
-    yield [f"place among {len(scores)}", *1 + (np.array([*scores.values()]) > own + 1e-9).sum(0)]
-    for name in scores:
-        if name.startswith("YAKE"):
-            yield [f"over {name}", *(f"{ratio:.2f} ×" for ratio in own / scores[name])]
+def standing(infos: Mapping[str, Floats]) -> list[object]:
+    own, peer = infos[HUBBUB], max(FROM_LIBRARIES.keys() & infos, key=lambda n: infos[n].mean())
+    chance = ttest_rel(own, infos[peer]).pvalue if len(own) > 1 else "-"
+    ratio = f"{own.mean() / infos[peer].mean():.2f} ×"
+    return [len(own), peer, ratio, int((own > infos[peer]).sum()), chance]
 
 
 def rated_lists(folder: Path, keep: Path | None) -> dict[str, Lists | None]:
     cases = [*aspect_cases.labelled_cases(folder), aspect_cases.whaling(folder)]
-    return rank([case for case in cases if case.name in RATED], keep)
+    cases = [case for case in cases if case.name in RATED]
+    models = left_out_models(folder, [case.source for case in cases])
+    own = {case: list(by_default(models[case.source], case)) for case in cases}
+    return {HUBBUB: own, **rank(cases, keep)}
 
 
 def read_ratings(file: Path) -> dict[str, dict[str, float]]:

@@ -4,7 +4,7 @@
 --     SELECT phrase, is_candidate(p), candidate_uniqueness(p) FROM phrase_counts('acme', '2013-03') AS p;
 
 CREATE OR REPLACE MACRO hubbub_internal.is_product(p) AS
-p.after_name >= greatest(3, p.wordings / 4);
+p.after_name >= greatest(3, p.uses / 4) OR p.starts_with_name AND p.as_proper_noun >= p.uses / 2;
 
 CREATE OR REPLACE MACRO is_candidate(p) AS
 p.is_requested OR CASE p.method
@@ -16,37 +16,41 @@ p.is_requested OR CASE p.method
         p.voices >= 3
         AND (
             -- A noun phrase in half its uses. Delayed counts for delay, if that is a noun at all.
-            p.as_noun + p.as_participle >= p.wordings / 2
-            AND (p.as_noun >= greatest(2, p.wordings / 20) OR p.verbs_are_nouns)
-            AND p.well_opened >= p.wordings / 2
-            -- Or a plain noun that is pooled with a commoner verb: donations, with donate.
-            OR p.words = 1 AND p.as_plain_noun >= greatest(3, p.wordings / 8)
+            p.as_noun + p.as_participle >= p.uses / 2
+            AND (p.as_noun >= greatest(2, p.uses / 20) OR p.verbs_are_nouns AND NOT p.ends_in_opinion)
+            AND p.well_opened >= p.uses / 2
+            -- Or a noun made from a commoner verb, and pooled with it: donations, with donate.
+            OR p.words = 1 AND p.as_derived_noun >= greatest(3, p.uses / 8)
         )
-        -- Not the entity's own name, and not only words like time or news, unless as in Acme News.
-        AND p.with_name < p.wordings / 2
+        -- The entity's name may only open it (meteor shower). What stands before the name is more
+        -- of that name: Ada, in Ada Lovelace.
+        AND (p.with_name < p.uses / 2 OR p.starts_with_name AND p.name_words = 1)
+        AND p.before_name < p.uses / 2
+        -- Not only names and words like time or news, unless as in Acme News.
         AND p.name_words + if(hubbub_internal.is_product(p), 0, p.plain_words)
             + CAST(p.ends_in_number AS INTEGER) < p.words
         -- Such a word needs a noun before it: wait time, but not last night.
-        AND (NOT p.ends_in_generic OR p.noun_opened >= p.wordings / 2)
+        AND (NOT p.ends_in_generic OR p.noun_opened >= p.uses / 2)
+        -- Where a hashtag is a whole sentence, a run of its words is a mere piece of it.
+        AND (p.words = 1 OR p.is_spaced OR p.as_hashtag < p.uses / 2)
         AND p.letters >= 2
 END;
 COMMENT ON MACRO is_candidate IS 'Whether a row of phrase_counts may be an aspect, by the rule of the row''s method.';
 
--- Uses in as much general text. Each further word makes a phrase about 30 times rarer, and so does
--- the entity's name before a product's.
+-- Uses in as much general text. Each further word makes a phrase about 30 times rarer.
 CREATE OR REPLACE MACRO hubbub_internal.uses_by_chance(p) AS
-p.all_words * greatest(1e-7, p.rarest * pow(0.03, p.words - if(hubbub_internal.is_product(p), 0, 1)));
+p.all_words * greatest(1e-7, p.rarest * pow(0.03, p.words - 1));
+
+-- Uses at its rate in the other tweets, shrunk: a handful of those are strays, not a background.
+CREATE OR REPLACE MACRO hubbub_internal.uses_elsewhere(p) AS
+p.all_wordings * (p.other_tweets / (p.all_other_tweets + 1000));
 
 CREATE OR REPLACE MACRO expected_uses(p) AS
 CASE p.method
     WHEN 'paper' THEN CAST(p.other_tweets AS DOUBLE)
-    -- A table often holds one entity's tweets alone, and then eq. 1 is mere frequency.
-    ELSE greatest(
-        -- A phrase must be well above its rate in general text to be particular.
-        15 * hubbub_internal.uses_by_chance(p),
-        -- Its rate in the other tweets, shrunk: a handful of those are strays, not a background.
-        p.all_wordings * (p.other_tweets / (p.all_other_tweets + 1000))
-    )
+    -- A table often holds one entity's tweets alone, and then eq. 1 is mere frequency. So a phrase
+    -- must also be well above its rate in general text to be particular.
+    ELSE greatest(15 * hubbub_internal.uses_by_chance(p), hubbub_internal.uses_elsewhere(p))
 END;
 COMMENT ON MACRO expected_uses IS 'For a row of phrase_counts, the uses of the phrase that have nothing to do with the entity.';
 
@@ -72,8 +76,8 @@ coalesce(
     p.correction,
     CAST(p.with_link >= 5 AS INTEGER)
     + CAST(p.as_hashtag >= 1 AS INTEGER)
-    + CAST(p.near_opinion >= 3 AND p.near_opinion >= 0.4 * p.wordings AS INTEGER)
-    + CAST(p.complete >= 0.7 * p.wordings AS INTEGER)
+    + CAST(p.near_opinion >= 3 AND p.near_opinion >= 0.4 * p.uses AS INTEGER)
+    + CAST(p.complete >= 0.7 * p.uses AS INTEGER)
     + CAST(percent_rank() OVER (
         PARTITION BY p.lang ORDER BY hubbub_internal.keyness(p.diversity, hubbub_internal.uses_by_chance(p))
     ) >= 0.9 AS INTEGER)

@@ -4,4 +4,4 @@ FROM hubbub_internal.call(
     {'entity': entity, 'phrase': phrase},
     NULL::STRUCT(forgotten BIGINT)
 );
-COMMENT ON MACRO TABLE forget_corrections IS 'Takes back the label and the merge that name a phrase, or all of an entity''s.';
+COMMENT ON MACRO TABLE forget_corrections IS 'Takes back the label, merge or split that names a phrase, or all of an entity''s.';

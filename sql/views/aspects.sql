@@ -10,7 +10,7 @@ FROM main.aspect_tweets
 GROUP BY ALL;
 COMMENT ON VIEW aspect_timeline IS 'An aspect on one day.';
 COMMENT ON COLUMN aspect_timeline.entity IS 'The entity, in lower case.';
-COMMENT ON COLUMN aspect_timeline.aspect IS 'The phrase, in its commonest spelling.';
+COMMENT ON COLUMN aspect_timeline.aspect IS 'The aspect''s name.';
 COMMENT ON COLUMN aspect_timeline.day IS 'The day, in the run''s time zone.';
 COMMENT ON COLUMN aspect_timeline.tweets IS 'Its tweets on that day.';
 COMMENT ON COLUMN aspect_timeline.positive IS 'How many of them are positive.';
@@ -37,7 +37,7 @@ ANTI JOIN superseded AS s
 GROUP BY ALL;
 
 COMMENT ON VIEW aspect_days IS 'An aspect on one day, with each tweet from the latest result that has both. One row however many results overlap, so it is safe to sum.';
-COMMENT ON COLUMN aspect_days.aspect IS 'The phrase, in its commonest spelling.';
+COMMENT ON COLUMN aspect_days.aspect IS 'The aspect''s name.';
 COMMENT ON COLUMN aspect_days.day IS 'The day, in the run''s time zone.';
 COMMENT ON COLUMN aspect_days.tweets IS 'Its tweets on that day.';
 COMMENT ON COLUMN aspect_days.positive IS 'How many of them are positive.';
@@ -47,11 +47,11 @@ COMMENT ON COLUMN aspect_days.negative IS 'How many of them are negative.';
 CREATE OR REPLACE VIEW aspect_corrections AS
 SELECT entity, phrases[1] AS aspect, unnest(phrases) AS phrase, is_aspect
 FROM hubbub_internal.corrections;
-COMMENT ON VIEW aspect_corrections IS 'What was said with label_aspect and merge_aspects, one phrase a row.';
+COMMENT ON VIEW aspect_corrections IS 'What was said with label_aspect, merge_aspects and split_aspect, one phrase a row.';
 COMMENT ON COLUMN aspect_corrections.entity IS 'The entity, in lower case.';
 COMMENT ON COLUMN aspect_corrections.aspect IS 'The phrase that names a merge; for a label, the phrase itself.';
 COMMENT ON COLUMN aspect_corrections.phrase IS 'The phrase, in lower case.';
-COMMENT ON COLUMN aspect_corrections.is_aspect IS 'The label; NULL for a merge.';
+COMMENT ON COLUMN aspect_corrections.is_aspect IS 'The label; NULL for a merge, and for a split, which has one row.';
 
 CREATE OR REPLACE VIEW aspect_tweet_texts AS
 SELECT
@@ -65,7 +65,7 @@ WINDOW same AS (PARTITION BY entity, period, aspect, evidence.rowid)
 QUALIFY row_number() OVER (same ORDER BY hubbub_internal.is_own_text(text_digest, texts.text, true) DESC) = 1;
 COMMENT ON VIEW aspect_tweet_texts IS 'aspect_tweets with each tweet''s text, to drill down into.';
 COMMENT ON COLUMN aspect_tweet_texts.entity IS 'The entity, in lower case.';
-COMMENT ON COLUMN aspect_tweet_texts.aspect IS 'The phrase, in its commonest spelling.';
+COMMENT ON COLUMN aspect_tweet_texts.aspect IS 'The aspect''s name.';
 COMMENT ON COLUMN aspect_tweet_texts.tweet_id IS 'The tweet''s id, as text.';
 COMMENT ON COLUMN aspect_tweet_texts.created_at IS 'The tweet''s time, in UTC.';
 COMMENT ON COLUMN aspect_tweet_texts.day IS 'Its day in the run''s time zone.';

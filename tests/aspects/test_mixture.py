@@ -8,12 +8,13 @@ from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 from scipy.stats import multivariate_normal
 
+from hubbub_udfs.aspects import scoring
 from hubbub_udfs.aspects.mixture import (
     INTERCEPT_L2,
     Mixture,
+    adapt_experts,
     fit_mixture,
     log_odds,
-    probability,
 )
 
 TRUTH = Mixture(
@@ -33,6 +34,10 @@ def generate(n, seed=0):
     noise = np.linalg.cholesky(TRUTH.covariances)[c] @ random.normal(size=(n, 3, 1))
     x = TRUTH.means[c] + noise[..., 0]
     return x, random.random(n) < expit((TRUTH.coefficients[c] * x).sum(1) + TRUTH.intercepts[c])
+
+
+def probability(model, x):
+    return scoring.probability(log_odds(model, x))
 
 
 def plain_joint(model, x):
@@ -62,6 +67,24 @@ def test_scores_and_likelihood_match_the_plain_formulas():
     log_likelihood = np.log((gates * np.where(y[:, None], yes, 1 - yes)).sum(1)).sum()
     assert model.log_likelihood == pytest.approx(log_likelihood)
     assert model.bic == pytest.approx(log_likelihood - 41 / 2 * np.log(4000))
+
+
+def test_features_beyond_the_gates_reach_only_the_experts():
+    x, _ = generate(6000)
+    random = np.random.default_rng(1)
+    more = np.column_stack([x, random.normal(size=len(x))])
+    y = random.random(len(x)) < expit(x[:, 0] + 2 * more[:, 3])
+    model = fit_mixture(more, y, gated=3)
+    np.testing.assert_allclose(model.means, TRUTH.means, atol=0.1)
+    np.testing.assert_allclose(model.coefficients, [[1, 0, 0, 2]] * 3, atol=0.4)
+
+
+def test_adapted_experts_move_as_far_as_the_labels_warrant():
+    x, y = generate(5000)
+    few, many = (adapt_experts(TRUTH, x[:n], 1.0 - y[:n], l2=10) for n in (5, 5000))
+    np.testing.assert_allclose(few.coefficients, TRUTH.coefficients, atol=0.4)
+    np.testing.assert_allclose(many.coefficients, -TRUTH.coefficients, atol=0.9)
+    np.testing.assert_allclose(many.means, TRUTH.means)
 
 
 def test_one_component_is_penalised_logistic_regression():

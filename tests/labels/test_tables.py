@@ -2,6 +2,8 @@ import duckdb
 import pyarrow as pa
 import pytest
 
+from hubbub_udfs.aspects.scoring import shipped
+
 
 def create(acme, name, **columns):
     acme.con.execute(f"DROP TABLE IF EXISTS {name}")
@@ -124,17 +126,8 @@ def test_uncommitted_labels_are_noticed(acme):
         acme.train(labels="mine")
 
 
-def test_a_correction_moves_phrases_like_it(demo_con):
-    def chances():
-        demo_con.execute("CALL train_aspect_model('*', '2013-01')").fetchall()
-        return demo_con.execute(
-            "SELECT phrase, aspect_score('*', diversity, uniqueness, burstiness) "
-            "FROM aspect_candidates('*', '2013-01') ORDER BY diversity DESC, phrase LIMIT 20"
-        ).fetchall()
-
-    before = dict(chances())
-    corrected, others = list(before)[::2], list(before)[1::2]
-    for phrase in corrected:
-        demo_con.execute("CALL label_aspect('*', ?, false)", [phrase]).fetchall()
-    after = dict(chances())
-    assert sum(before[phrase] - after[phrase] for phrase in others) / len(others) > 0.25
+def test_without_labels_the_trained_model_is_the_shipped_one(acme):
+    acme.train()
+    assert "has no labels" in acme.notes
+    query = "SELECT list(intercept ORDER BY component) FROM aspect_models"
+    assert acme.value(query) == shipped().intercepts.tolist()

@@ -34,9 +34,7 @@ def count_among_others(
         return [(np.zeros(len(phrases), np.int64), 0) for _, phrases in wanted]
 
     bases = np.cumsum([0, *(len(phrases) for _, phrases in wanted)]).tolist()
-    spelled = list(
-        call.scanner.workers.map(Phrases.all_spellings, (phrases for _, phrases in wanted))
-    )
+    spelled = [phrases.written for _, phrases in wanted]
     index = background.index(
         pa.chunked_array([texts for texts, _ in spelled]),
         np.concatenate(

@@ -1,7 +1,7 @@
 """An entity's candidate phrases in a period, with their three indicators."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
@@ -17,8 +17,8 @@ from hubbub.results import explanations
 from hubbub.results.call import Call
 from hubbub.tweets.entities import Entity
 from hubbub.tweets.periods import Period
-from hubbub_udfs.aspects.phrases import Phrases, Spelling, find_phrases
-from hubbub_udfs.aspects.scoring import INDICATORS
+from hubbub_udfs.aspects.phrases import Phrases, find_phrases
+from hubbub_udfs.aspects.scoring import INDICATORS, evidence
 from hubbub_udfs.compiled import Bools, Floats
 from hubbub_udfs.lazy import lazy
 from hubbub_udfs.mapping import Mapper
@@ -32,7 +32,8 @@ SYNONYM_CANDIDATES = 200
 # The rules are the macros of sql/macros/aspect_rules.sql.
 _IS_CANDIDATE = Sql("SELECT main.is_candidate(p) AS passes FROM counts AS p ORDER BY p.place")
 _INDICATORS = Sql("""
-    SELECT main.candidate_uniqueness(p) AS uniqueness, hubbub_internal.offline_label(p) AS label
+    SELECT main.candidate_uniqueness(p) AS uniqueness, hubbub_internal.offline_label(p) AS label,
+        p.wordings / greatest(p.wordings, hubbub_internal.uses_elsewhere(p)) AS own_rate
     FROM counts AS p ORDER BY p.place
 """)
 
@@ -46,6 +47,8 @@ class Part:
     requests: list[Request]
     table: pa.Table = None
     """Once they are measured, a row for each."""
+    features: Floats = field(default_factory=lambda: np.zeros(0))
+    """And what the model reads: the indicators, and then any other evidence."""
 
     @property
     def language(self) -> Language:
@@ -55,14 +58,6 @@ class Part:
     def names(self) -> list[str]:
         given = [request.correction.name(self.language) for request in self.requests]
         return given + self.phrases.texts[len(given) :]
-
-    @lazy
-    def features(self) -> Floats:
-        return np.column_stack([self.table[name].to_numpy() for name in INDICATORS]).astype(float)
-
-    def spellings(self, phrase: int) -> Sequence[Spelling]:
-        is_requested = phrase < len(self.requests)
-        return self.requests[phrase].spellings if is_requested else [self.phrases.terms(phrase)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +92,8 @@ def measure(call: Call, fetched: Sequence[Subject]) -> list[Candidates]:
         (subject, _candidates(call, subject, part, each_piece))
         for (subject, _), part in zip(streams, found, strict=True)
     ]
-    passed = [(subject, part) for subject, part in passed if len(part.phrases)]
+    merged = each_stream(lambda pair: _merged(*pair), [p for p in passed if len(p[1].phrases)])
+    passed = [(subject, part) for subject, part in merged if len(part.phrases)]
     elsewhere = background.count_among_others(call, [(s, p.phrases) for s, p in passed])
 
     call.progress.stage("Measuring phrases")
@@ -105,13 +101,12 @@ def measure(call: Call, fetched: Sequence[Subject]) -> list[Candidates]:
     tables = each_stream(lambda pair: _measured(*pair, each_piece), passed)
     for (subject, part), table, (others, total) in zip(passed, tables, elsewhere, strict=True):
         table = _with(table, other_tweets=others, all_other_tweets=total)
-        table = _with(
-            table,
-            **dict(
-                zip(("uniqueness", "label"), _run(call, _INDICATORS, table).columns, strict=True)
-            ),
-        )
-        parts[subject].append(replace(part, table=table))
+        ruled = _run(call, _INDICATORS, table)
+        table = _with(table, uniqueness=ruled["uniqueness"], label=ruled["label"])
+        features = [table[name].to_numpy() for name in INDICATORS]
+        if subject.preset.prior:
+            features.append(evidence(part.phrases, ruled["own_rate"].to_numpy()))
+        parts[subject].append(replace(part, table=table, features=np.column_stack(features)))
     return [Candidates(subject, own) for subject, own in parts.items()]
 
 
@@ -173,6 +168,12 @@ def _candidates(call: Call, subject: Subject, part: Part, each: Mapper) -> Part:
     return passing(_find(subject, part.tweets, each, merges)) if merges else part
 
 
+def _merged(subject: Subject, part: Part) -> tuple[Subject, Part]:
+    apart = [phrase for phrase, own in enumerate(part.requests) if own.correction.is_apart]
+    merged = subject.preset.merge(replace(part.phrases, apart=apart), subject.meaning)
+    return subject, replace(part, phrases=merged)
+
+
 def _passes(call: Call, subject: Subject, part: Part) -> Bools:
     return np.asarray(_run(call, _IS_CANDIDATE, _counts(subject, part))["passes"].to_numpy(), bool)
 
@@ -188,6 +189,7 @@ def _counts(subject: Subject, part: Part) -> pa.Table:
         pa.table(part.phrases.columns()),
         method=subject.preset.rules,
         verbs_are_nouns=part.language.verbs_are_nouns,
+        is_spaced=part.language.is_spaced,
     )
 
 

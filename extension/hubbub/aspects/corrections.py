@@ -11,7 +11,7 @@ from hubbub.results.call import Call
 from hubbub.tweets import entities
 from hubbub.tweets.entities import MAX_KEYWORDS, Entity, fold
 from hubbub_udfs.aspects.phrases import Spelling
-from hubbub_udfs.aspects.terms import Terms, inflections_of
+from hubbub_udfs.aspects.terms import Terms, keys
 from hubbub_udfs.text.languages import Language, by_script
 
 
@@ -21,6 +21,8 @@ class Correction:
 
     phrases: tuple[str, ...]
     is_aspect: bool | None = None
+    is_apart: bool = False
+    """Whether no other phrase is to be counted with these."""
 
     def name(self, language: Language) -> str:
         """The first phrase that is written in the language's script, or else the first."""
@@ -39,7 +41,10 @@ class Request:
 def stored(executor: Executor, entity: Entity) -> list[Correction]:
     """Merges first, then labels from the oldest to the newest."""
     rows = executor.rows("aspects/corrections", entity=entity.name)
-    return [Correction(tuple(phrases), is_aspect) for phrases, is_aspect in rows]
+    return [
+        Correction(tuple(phrases), is_aspect, is_aspect is None and not phrases[1:])
+        for phrases, is_aspect in rows
+    ]
 
 
 def as_requests(corrections: Sequence[Correction], terms: Terms) -> list[Request]:
@@ -56,6 +61,7 @@ def as_requests(corrections: Sequence[Correction], terms: Terms) -> list[Request
         joined = Correction(
             tuple(dict.fromkeys(phrase for part in parts for phrase in part.correction.phrases)),
             next((label for label in reversed(labels) if label is not None), None),
+            any(part.correction.is_apart for part in parts),
         )
         every = tuple(dict.fromkeys(spelling for part in parts for spelling in part.spellings))
         requests[number] = Request(joined, every)
@@ -75,12 +81,26 @@ def merge_aspects(call: Call, entity: str, phrases: list[str]) -> pa.Table:
     return call.sql.table("aspects/merge", entity=fold(entity), phrases=folded)
 
 
+def split_aspect(call: Call, entity: str, phrase: str) -> list[dict[str, str]]:
+    found, folded = entities.look_up(call.sql, entity), fold(phrase, "phrase")
+    same = _inflections(call, found, folded)
+    call.sql.execute("aspects/split", entity=found.name, phrase=folded, phrases=[folded, *same])
+    return [{"entity": found.name, "phrase": folded}]
+
+
+def _inflections(call: Call, entity: Entity, phrase: str) -> list[str]:
+    """The corrected phrases that are this one, in any inflection."""
+    known = [text for each in stored(call.sql, entity) for text in each.phrases]
+    (own, _), *others = keys([phrase, *known])
+    return [text for text, (key, _) in zip(known, others, strict=True) if key == own]
+
+
 def forget_corrections(call: Call, entity: str, phrase: str | None) -> list[dict[str, int]]:
     found, chosen = entities.look_up(call.sql, entity), None
     if phrase is not None:
-        known = [text for each in stored(call.sql, found) for text in each.phrases]
-        folded = entities.fold(phrase, "phrase")
-        chosen = [folded] if folded in known else inflections_of(folded, known, found.names)
+        folded = fold(phrase, "phrase")
+        same = _inflections(call, found, folded)
+        chosen = [folded] if folded in same else same
     forgotten = call.sql.value("aspects/forget", entity=found.name, phrases=chosen)
     if not forgotten:
         about = "" if phrase is None else f" of {phrase!r}"

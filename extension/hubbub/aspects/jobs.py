@@ -6,15 +6,21 @@ from collections.abc import Mapping, Sequence
 import pyarrow as pa
 
 from hubbub.aspects import candidates, corrections, models
+from hubbub.aspects.identity import Names
 from hubbub.aspects.presets import Preset
 from hubbub.aspects.results import ASPECTS
 from hubbub.errors import HubbubError
 from hubbub.knowledge import suggestions, wikipedia
+from hubbub.meaning.choice import meaning_of
 from hubbub.results import explanations
 from hubbub.results.runs import Run
 from hubbub.results.store import Inputs, Seal, Store, digest
 from hubbub.tweets.periods import Period
 from hubbub.version import __version__
+from hubbub_udfs.lazy import lazy
+
+# A confirmed aspect has a place whatever its rank.
+_PLACE = "row_number() OVER (PARTITION BY period ORDER BY NOT is_confirmed, rank)"
 
 
 class Job:
@@ -31,7 +37,7 @@ class Job:
             "seed": run.arguments["seed"],
             "timezone": run.period.timezone,
             "definition": digest(entity),
-            "model": digest(__version__, teaching),
+            "model": digest(__version__, teaching, meaning_of(run.call).name),
         }
         self.stale: dict[Period, Inputs] = {}
         for part in parts:
@@ -44,6 +50,11 @@ class Job:
             }
             if store.changes(part, inputs):
                 self.stale[part] = inputs
+
+    @lazy
+    def names(self) -> Names:
+        """Read before any period is replaced, and only if one is."""
+        return Names(self.run.call.sql, self.run.entity)
 
     def store(self, period: Period, tweets: Counter[str], rows: Mapping[str, pa.Table]) -> None:
         """Without rows, the period has too few tweets. If they were pruned, its result stays."""
@@ -61,7 +72,7 @@ class Job:
         """The top k of each period, with notes on what they lack; or why there are none."""
         run, k = self.run, self.run.arguments["k"]
         call, entity, tweets = run.call, run.entity, self._store.tweets(self._parts)
-        rows = self._store.read(self._parts, f"rank <= {k}")
+        rows = self._store.read(self._parts, f"true QUALIFY {_PLACE} <= {k}")
         explanations.note_left_out(call, entity, run.period, tweets)
         suggestions.note_missing_language(call, entity, run.period, tweets)
         if not len(rows):

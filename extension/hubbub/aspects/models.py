@@ -9,43 +9,65 @@ from hubbub.aspects.presets import Preset
 from hubbub.db.executor import Executor, Sql
 from hubbub.results.runs import Run
 from hubbub.tweets.entities import Entity
-from hubbub_udfs.aspects.mixture import Mixture, fit_mixture
-from hubbub_udfs.aspects.scoring import INDICATORS, Model, Scale
+from hubbub_udfs.aspects.mixture import Mixture, adapt_experts, fit_mixture
+from hubbub_udfs.aspects.scoring import FEATURES, INDICATORS, Model, Scale
 from hubbub_udfs.compiled import Floats
 
 _PAIRS = list(zip(*np.triu_indices(len(INDICATORS)), strict=True))
 _COVARIANCES = [f"covariance_{INDICATORS[i][0]}{INDICATORS[j][0]}" for i, j in _PAIRS]
 
 
+_COEFFICIENTS = [f"coefficient_{name}" for name in FEATURES]
 _TRAINED = "main.aspect_models WHERE entity = $entity AND method = $method AND is_trained"
 
 
+SHIPPED = "shipped"
+# Without a floor, a component shrinks onto the phrases that share a D. The paper has no penalty.
+PAPER_FLOOR = PAPER_L2 = 1e-3
+# The penalty on a coefficient's distance from the shipped model's.
+PRIOR_L2 = 0.3
+
+
 def fit(run: Run, examples: Examples) -> Model:
-    """EM on the candidates' indicators. An unknown label has the weight 0."""
-    preset, indicators = examples.found.subject.preset, examples.found.features
-    scale = Scale.of(indicators)
-    mixture = fit_mixture(
-        scale.apply(indicators),
-        examples.is_aspect,
-        run.arguments["seed"],
-        weights=examples.weights(),
-        max_components=preset.max_components,
-        floor=preset.covariance_floor,
-        l2=preset.l2,
-    )
+    """EM on the candidates' features. An unknown label has the weight 0."""
+    preset, weights = examples.found.subject.preset, examples.weights()
+    scale = scale_of(examples.found)
+    x, y = scale.apply(examples.found.features), examples.is_aspect
+    if preset.prior is None:
+        seed, most = run.arguments["seed"], preset.max_components
+        mixture = fit_mixture(
+            x, y, seed, weights=weights, max_components=most, floor=PAPER_FLOOR, l2=PAPER_L2
+        )
+    elif weights.any():
+        mixture = adapt_experts(preset.prior(), x[weights > 0], y[weights > 0], PRIOR_L2)
+    else:
+        mixture = preset.prior()
     run.converged = mixture.converged and run.converged is not False
     run.iterations = max(mixture.iterations, run.iterations or 0)
     return Model(mixture, scale)
 
 
 def for_period(run: Run, found: Candidates) -> tuple[Model, str]:
-    """The entity's trained mixture on this period's scale, or else a fit to this period alone; and
-    the period that it was fitted to.
+    """The entity's trained mixture, or else the shipped one, on this period's scale; or else a fit
+    to this period alone. Also what it was fitted to.
     """
-    if len(trained := trained_rows(run.call.sql, run.entity, found.subject.preset)):
-        model = Model(from_rows(trained).mixture, Scale.of(found.features))
-        return model, trained["period"][0].as_py()
+    preset = found.subject.preset
+    if len(trained := trained_rows(run.call.sql, run.entity, preset)):
+        mixture = from_rows(trained).mixture
+        if mixture.coefficients.shape[1] == found.features.shape[1]:
+            return Model(mixture, scale_of(found)), trained["period"][0].as_py()
+        run.call.notes.add(
+            f"The model of {run.entity.name!r} was trained by an earlier Hubbub, on less evidence, "
+            "so the shipped one ranked instead. CALL train_aspect_model to train it again.",
+            about=run.entity.name,
+        )
+    if preset.prior:
+        return Model(preset.prior(), scale_of(found)), SHIPPED
     return fit(run, Examples(found)), found.subject.period.text
+
+
+def scale_of(found: Candidates) -> Scale:
+    return (Scale.of_contenders if found.subject.preset.prior else Scale.of)(found.features)
 
 
 def trained_rows(sql: Executor, entity: Entity, preset: Preset) -> pa.Table:
@@ -77,9 +99,9 @@ def rows(model: Model, **labels: str | bool) -> pa.Table:
     }
     for i, name in enumerate(INDICATORS):
         columns[f"mean_{name}"] = mixture.means[:, i]
-        columns[f"coefficient_{name}"] = mixture.coefficients[:, i]
         columns[f"centre_{name}"] = np.full(count, model.scale.centres[i])
         columns[f"spread_{name}"] = np.full(count, model.scale.spreads[i])
+    columns |= dict(zip(_COEFFICIENTS, mixture.coefficients.T, strict=False))
     return pa.table(columns)
 
 
@@ -91,5 +113,6 @@ def from_rows(rows: pa.Table) -> Model:
     for name, (i, j) in zip(_COVARIANCES, _PAIRS, strict=True):
         covariances[:, i, j] = covariances[:, j, i] = rows[name].to_numpy()
     weights, intercepts = rows["weight"].to_numpy(), rows["intercept"].to_numpy()
-    mixture = Mixture(weights, matrix("mean"), covariances, matrix("coefficient"), intercepts)
+    stored = [rows[name].to_numpy() for name in _COEFFICIENTS if not rows[name].null_count]
+    mixture = Mixture(weights, matrix("mean"), covariances, np.column_stack(stored), intercepts)
     return Model(mixture, Scale(matrix("centre")[0], matrix("spread")[0]))

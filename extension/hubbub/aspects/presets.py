@@ -4,10 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from hubbub.arguments import choose
-from hubbub_udfs.aspects import indicators, scoring, selection, terms
+from hubbub_udfs.aspects import indicators, merging, scoring, selection, terms
+from hubbub_udfs.aspects.mixture import Mixture
 from hubbub_udfs.aspects.phrases import Phrases
-from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.compiled import Ints
 from hubbub_udfs.mapping import Mapper
+from hubbub_udfs.meaning import Meaning
+from hubbub_udfs.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
@@ -23,13 +26,14 @@ class Preset:
     burstiness: Callable[[Phrases, Mapper], Ints]
     searches_by_name: bool
     """Whether the search that labels a phrase is for the entity's name as well."""
-    max_components: int
-    covariance_floor: float
-    l2: float
-    merit: Callable[[Phrases, scoring.Columns], Floats]
-    score: Callable[[Floats, Floats], Floats]
-    """From merits and the model's log-odds."""
-    select: Callable[[Phrases, Ints, Floats, Sequence[int]], Iterator[selection.Pick]]
+    merge: Callable[[Phrases, Meaning], Phrases]
+    prior: Callable[[], Mixture] | None
+    """A fitted model, which reads `scoring.EVIDENCE` too. Without one, each period gets a fit."""
+    trade_words: Callable[[Phrases, Corpus, Meaning], list[int]]
+    select: Callable[[Phrases, Ints, Sequence[int], Sequence[int], Meaning], Iterator[int]]
+    name_share: float
+    """The most of the places that people, places, organisations and tags may take."""
+    max_components: int = 6  # The most that the paper reports.
 
 
 DEFAULT = Preset(
@@ -41,12 +45,11 @@ DEFAULT = Preset(
     diversity=indicators.voices,
     burstiness=indicators.bursts_in_rank,
     searches_by_name=True,
-    max_components=4,
-    covariance_floor=0.05,
-    l2=1.0,
-    merit=scoring.weight_of_talk,
-    score=scoring.by_likely_merit,
+    merge=merging.merge,
+    prior=scoring.shipped,
+    trade_words=selection.trade_words,
     select=selection.distinct,
+    name_share=0.25,
 )
 
 PAPER = Preset(
@@ -58,12 +61,11 @@ PAPER = Preset(
     diversity=indicators.farthest_points,
     burstiness=indicators.bursts_on_clock,
     searches_by_name=False,
-    max_components=6,  # The most that the paper reports.
-    covariance_floor=1e-3,  # Without one, a component shrinks onto the phrases that share a D.
-    l2=1e-3,
-    merit=scoring.all_alike,
-    score=scoring.by_log_odds,
+    merge=lambda phrases, _meaning: phrases,
+    prior=None,
+    trade_words=lambda _phrases, _before, _meaning: [],
     select=selection.top,
+    name_share=1,
 )
 
 PRESETS = {preset.name: preset for preset in (DEFAULT, PAPER)}

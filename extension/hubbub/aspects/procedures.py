@@ -6,6 +6,7 @@ from hubbub.arguments import within
 from hubbub.aspects import candidates, models, ranking, results, subjects
 from hubbub.aspects.jobs import Job
 from hubbub.aspects.presets import preset_named
+from hubbub.db.executor import literal
 from hubbub.results import explanations
 from hubbub.results.call import Call, own_transaction
 from hubbub.results.runs import Run
@@ -44,7 +45,7 @@ def discover_aspects(
                 subject, job = found.subject, job_of[found.subject.entity]
                 k = job.stale[subject.period]["k"]
                 job.store(
-                    subject.period, subject.census, _rank(job.run, found, k) if len(found) else {}
+                    subject.period, subject.census, _rank(job, found, k) if len(found) else {}
                 )
         call.progress.stage("Storing aspects")
         for job in jobs:
@@ -56,12 +57,18 @@ def discover_aspects(
     return pa.concat_tables(answers.values())
 
 
-def _rank(run: Run, found: candidates.Candidates, k: int) -> dict[str, pa.Table]:
+def _rank(job: Job, found: candidates.Candidates, k: int) -> dict[str, pa.Table]:
+    run = job.run
     run.call.progress.stage("Choosing aspects")
     model, trained_on = models.for_period(run, found)
     method = found.subject.preset.name
     components = models.rows(model, method=method, is_trained=False, trained_on=trained_on)
-    return results.rows(found, ranking.rank(found, model, k), components)
+    ranked, trade = ranking.rank(found, model, k)
+    for word in trade:
+        label = f"label_aspect({literal(run.entity.name)}, {literal(word)}, true)"
+        note = f"{word!r} goes with every subject, so it does not rank. CALL {label} to show it."
+        run.call.notes.add(note, about=run.entity.name)
+    return results.rows(found, job.names.identify(ranked, found), components)
 
 
 @own_transaction

@@ -16,6 +16,8 @@ from hubbub_udfs.aspects.phrases import count_holders
 from hubbub_udfs.aspects.scoring import INDICATORS
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text import sentiment
+from hubbub_udfs.text.dictionary import sure_gloss
+from hubbub_udfs.text.languages import PIVOT
 
 ASPECTS = Kind(
     "aspects",
@@ -59,6 +61,12 @@ def _describe(
     examples.append(example := evidence.example(stream, tweets, moods[tweets] == mood, examples))
     return {
         "aspect": aspect.name,
+        "aspect_id": aspect.id,
+        "aspect_en": aspect.name if part.language is PIVOT else sure_gloss(aspect.name),
+        "phrases": ", ".join(aspect.written),
+        "kind": aspect.kind,
+        "wordings": part.phrases.group_counts[aspect.phrase],
+        "is_confirmed": aspect.is_confirmed,
         "lang": part.language.code,
         "score": aspect.score,
         "probability": aspect.probability,
@@ -93,7 +101,7 @@ def _trends(found: Candidates, part: Part, aspects: Sequence[Aspect]) -> list[di
         part.phrases.stream,
         part.tweets.before,
     )
-    spellings = [part.spellings(aspect.phrase) for aspect in aspects]
+    spellings = [part.phrases.spellings(aspect.phrase) for aspect in aspects]
     before = count_holders(earlier_tweets, stream.terms, stream.word_marks, spellings).tolist()
     total, total_before = len(stream.corpus), len(earlier_tweets)
     # A flood of near-copies lowers every other share, so a trend must also show among groups.

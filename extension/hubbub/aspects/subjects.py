@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from hubbub.aspects import corrections
 from hubbub.aspects.presets import Preset
+from hubbub.meaning.choice import meaning_of
 from hubbub.results import explanations
 from hubbub.results.call import Call
 from hubbub.tweets import analysis
@@ -22,6 +23,7 @@ from hubbub_udfs.aspects.marks import word_marks
 from hubbub_udfs.aspects.phrases import Stream
 from hubbub_udfs.aspects.terms import Terms
 from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.meaning import Meaning
 from hubbub_udfs.text import sentiment
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.text.duplicates import group_signatures
@@ -65,6 +67,7 @@ class Subject:
     """Its tweets, by language or by the reason that they are left out."""
     terms: Terms
     corrections: list[corrections.Correction]
+    meaning: Meaning
     languages: list[LanguageTweets]
 
 
@@ -114,7 +117,7 @@ class _Loaded:
     def __init__(self, call: Call, entity: Entity, preset: Preset, tweets: Tweets) -> None:
         explanations.note_repeats(call, entity, tweets)
         self._entity, self._preset, self._tweets = entity, preset, tweets
-        self._corrections = corrections.stored(call.sql, entity)
+        self._analyst = corrections.stored(call.sql, entity), meaning_of(call)
         self._is_spam = is_ticker_list(tweets.corpus, preset.max_cashtags)
         self._leaders: dict[tuple[Period, Language], Ints] = {}
         self._words: tuple[Terms, Ints] | None = None
@@ -146,7 +149,7 @@ class _Loaded:
         table, terms = self._tweets.table_in(period), self.look_up_words()[0]
         own = [self._in_language(period, language) for language in self.languages(period)]
         given = self._entity, self._preset, period
-        return Subject(*given, table, +census, terms, self._corrections, own)
+        return Subject(*given, table, +census, terms, *self._analyst, own)
 
     def _rows(self, period: Period, language: Language) -> Ints:
         rows = self._tweets.rows_in(period)

@@ -71,12 +71,17 @@ def train_aspect_model(
 
 
 def _check_labels(call: Call, examples: Examples) -> None:
-    known = examples.is_aspect[examples.is_known]
-    if not len(known):
+    known = examples.is_aspect[examples.weights() > 0]
+    if not len(known) and examples.is_known.all():
+        call.notes.add(
+            f"{examples.entity.name!r} has no labels, so its model is the shipped one. Pass "
+            "labels, titles or search_url to teach it."
+        )
+    elif not len(known):
         raise HubbubError(
             f"Every label for {examples.entity.name!r} is tied between true and false."
         )
-    if known.all() or not known.any():
+    elif known.all() or not known.any():
         call.notes.add(
             f"All {len(known):,} labelled phrases of {examples.entity.name!r} are "
             f"{'' if known.all() else 'not '}aspects, so the model has nothing to tell apart. "

@@ -31,6 +31,7 @@ MODULES = {
     "label_aspect": "aspects.corrections",
     "merge_aspects": "aspects.corrections",
     "phrase_counts": "aspects.procedures",
+    "split_aspect": "aspects.corrections",
     "summarize_viewpoints": "viewpoints.procedures",
     "train_aspect_model": "aspects.training",
     "use_encoder": "meaning.choice",

@@ -31,7 +31,7 @@ FILE_READERS = re.compile(r"(read_(parquet|csv|json|ndjson)(_auto)?|parquet_scan
 
 PROCEDURES = frozenset(
     """define_entity discover_aspects discover_viewpoints forget_corrections label_aspect
-    merge_aspects summarize_viewpoints train_aspect_model""".split()  # noqa: SIM905
+    merge_aspects split_aspect summarize_viewpoints train_aspect_model""".split()  # noqa: SIM905
 )
 # Table macros that store nothing, but run as procedures do.
 REPORTS = frozenset({"aspect_candidates", "phrase_counts", "phrase_uniqueness"})

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 import numpy as np
 
 from hubbub_udfs.aspects import marks as mark
-from hubbub_udfs.aspects.focus import count_terms
 from hubbub_udfs.aspects.phrases import Stream
 from hubbub_udfs.compiled import Bools, Ints
 from hubbub_udfs.text.corpus import Flag
@@ -40,7 +39,9 @@ def example(stream: Stream, tweets: Ints, is_typical_mood: Bools, shown: list[in
     owner = np.repeat(np.arange(len(rows)), offsets[rows + 1] - offsets[rows])
     marks, flags = stream.marks[tokens], stream.corpus.flags[tokens]
 
-    places, terms, _ = count_terms(stream, np.arange(len(rows) + 1), rows)
+    is_content = marks & (mark.BREAK | mark.STOP | mark.NAME | mark.NUMBER) == 0
+    terms = stream.terms.of_word[stream.corpus.words[tokens[is_content]]]
+    places, terms = np.divmod(np.unique(owner[is_content] << 32 | terms), 1 << 32)
     _, term, tweets_with = np.unique(terms, return_inverse=True, return_counts=True)
     shared = np.bincount(places, np.log(tweets_with)[term], len(rows))
     lengths = np.bincount(owner[marks & (mark.STOP | mark.NAME) == 0], minlength=len(rows))

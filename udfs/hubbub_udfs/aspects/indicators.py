@@ -6,7 +6,7 @@ import numpy as np
 
 from hubbub_udfs.aspects.bursts import burstiness, clock_resolution
 from hubbub_udfs.aspects.phrases import Phrases
-from hubbub_udfs.aspects.tally import VOICES, Lists
+from hubbub_udfs.aspects.tally import Lists
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.mapping import Mapper
 from hubbub_udfs.text.duplicates import diversities
@@ -36,7 +36,7 @@ def voices(phrases: Phrases) -> Ints:
     owners = np.searchsorted(groups.offsets, places, "right") - 1
     pairs, counts = np.unique(owners << 32 | templates[places], return_counts=True)
     excess = np.bincount(pairs >> 32, np.maximum(counts - TEMPLATE_VOICES, 0), len(sizes))
-    return np.minimum(phrases.tally.counts[:, VOICES], sizes - excess.astype(np.int64))
+    return np.minimum(phrases.counts["voices"], sizes - excess.astype(np.int64))
 
 
 def _templates(phrases: Phrases) -> Ints:

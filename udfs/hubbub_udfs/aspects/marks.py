@@ -8,7 +8,7 @@ import numpy as np
 from hubbub_udfs.compiled import Bools, Ints
 from hubbub_udfs.text.corpus import Corpus, Flag, Tag, Vocabulary
 from hubbub_udfs.text.languages import LANGUAGES
-from hubbub_udfs.text.noun_phrases import NOT_PROSE, joins_previous
+from hubbub_udfs.text.noun_phrases import NOT_PROSE, continues_phrase, joins_previous
 
 (
     NOUN,
@@ -16,17 +16,17 @@ from hubbub_udfs.text.noun_phrases import NOT_PROSE, joins_previous
     ADJECTIVE,
     PARTICIPLE,
     NUMBER,
-    HASHTAG,
+    HASHTAG,  # or, with BREAK, a handle that the text is about
     HAN,
-    LINK,
+    LOCATIVE,  # a word that a place follows
     NAME,  # the entity's name, or a word of it in its place
-    NAME_PART,  # a word of the name, wherever it stands
     BREAK,  # not a word of the text's prose
     STOP,  # no phrase that we find starts or ends with it
     DIVIDER,  # nor holds it
     GENERIC,
     OPINION,
     JOINED,  # a phrase may run from the token before into this one
+    CONTINUES,  # and a noun phrase does
 ) = (1 << bit for bit in range(16))
 
 # On VADER's scale of -4 to 4, weaker words are mostly not opinions (share, number, want).
@@ -40,7 +40,6 @@ _OF_FLAG = {
     Flag.NUMBER: NUMBER,
     Flag.HASHTAG: HASHTAG,
     Flag.HAN: HAN,
-    Flag.LINK: LINK,
     Flag.NAME: NAME,
 }
 _OF_TAG = {Tag.NOUN: NOUN, Tag.PROPN: NOUN | PROPER, Tag.ADJ: ADJECTIVE}
@@ -57,24 +56,31 @@ def word_marks(vocabulary: Vocabulary, names: Sequence[str]) -> Ints:
     for language in LANGUAGES:
         for ending in language.participle_endings:
             is_participle |= vocabulary.ends_with(ending) & (vocabulary.lang == language.number)
-    name_words = _name_words(names)
-    name_parts = name_words | _name_words([part for name in names for part in name.split()])
     # A coinage around the name (prayforacme, acmeinc) is one more way to name the entity.
-    long_names = sorted(re.escape(name) for name in _bare(names) if len(name) >= MIN_NAME_LETTERS)
-    is_coinage = np.zeros(len(vocabulary), np.bool_)
-    if long_names:
-        holds_name = map(bool, map(re.compile("|".join(long_names)).search, vocabulary.words))
-        is_coinage = np.fromiter(holds_name, np.bool_) & (vocabulary.frequency < COINAGE_FREQUENCY)
+    holds_name = map(bool, map(name_pattern(names).search, vocabulary.words))
+    is_coinage = np.fromiter(holds_name, np.bool_) & (vocabulary.frequency < COINAGE_FREQUENCY)
     return (
-        having(is_coinage, NAME | NAME_PART)
+        having(is_coinage, NAME)
         | having(vocabulary.is_stop, STOP)
         | having(vocabulary.is_stop & ~is_linking, DIVIDER)
         | having(vocabulary.is_generic, GENERIC)
         | having(np.abs(vocabulary.valence) >= MIN_VALENCE, OPINION)
         | having(is_participle, PARTICIPLE)
-        | having(vocabulary.is_among(name_words), NAME)
-        | having(vocabulary.is_among(name_parts), NAME_PART)
+        | having(vocabulary.is_among(w for each in LANGUAGES for w in each.locatives), LOCATIVE)
+        | having(vocabulary.is_among(_name_words(names)), NAME)
     )
+
+
+def name_pattern(names: Sequence[str]) -> re.Pattern[str]:
+    """Finds a name inside a longer word."""
+    long = sorted((name for name in _bare(names) if len(name) >= MIN_NAME_LETTERS), reverse=True)
+    return re.compile("|".join(map(re.escape, long)) or "(?!)")
+
+
+def name_parts(vocabulary: Vocabulary, of_word: Ints, names: Sequence[str]) -> Bools:
+    """Which words are a name of the entity, or one word of a name, wherever they stand."""
+    parts = _name_words([part for name in names for part in name.split()])
+    return np.asarray(vocabulary.is_among(parts) | (of_word & NAME != 0))
 
 
 def token_marks(corpus: Corpus, of_word: Ints) -> Ints:
@@ -83,12 +89,19 @@ def token_marks(corpus: Corpus, of_word: Ints) -> Ints:
     of_flags = np.zeros(len(all_flags), np.uint16)
     for flags, mark in _OF_FLAG.items():
         of_flags[all_flags & flags.value != 0] |= mark
+    of_flags[of_flags & BREAK != 0] &= ~np.uint16(HASHTAG)
     of_tag = np.array([_OF_TAG.get(tag, 0) for tag in Tag], np.uint16)
     marks: Ints = of_word[corpus.words] | of_flags[corpus.flags] | of_tag[corpus.tags]
-    for language, words in corpus.vocabulary.by_language():
-        if language.verbs_are_nouns:
-            marks[(corpus.tags == Tag.VERB) & np.isin(corpus.words, words)] |= PARTICIPLE
+    handles = np.flatnonzero(corpus.has(Flag.MENTION))
+    marks[handles[corpus.flags[handles - 1] & Flag.BOILERPLATE.value == 0]] |= HASHTAG
+    verbs = np.flatnonzero(corpus.tags[:-1] == Tag.VERB)
+    is_noun = np.array([each.verbs_are_nouns for each in LANGUAGES])[corpus.vocabulary.lang]
+    # The verb of a #topic# is one piece of a sentence.
+    marks[verbs[is_noun[corpus.words[verbs]] & (marks[verbs] & HASHTAG == 0)]] |= PARTICIPLE
+    # With an object, it only acts: they nailed it.
+    marks[verbs[corpus.tags[verbs + 1] == Tag.PRON]] &= ~np.uint16(PARTICIPLE)
     marks |= joins_previous(corpus) * np.uint16(JOINED)
+    marks |= continues_phrase(corpus) * np.uint16(CONTINUES)
     return marks
 
 

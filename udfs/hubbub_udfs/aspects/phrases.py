@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy import sparse
 
 from hubbub_udfs.aspects import marks as mark
 from hubbub_udfs.aspects import spans as find
-from hubbub_udfs.aspects.tally import COUNTS, Context, Tally, tally
+from hubbub_udfs.aspects.tally import COUNTS, Context, Lists, Tally, tally
 from hubbub_udfs.aspects.terms import Terms
 from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.lazy import lazy
@@ -55,6 +56,14 @@ class Stream:
         return (np.cumsum(self.is_leader) - 1)[self.leaders]
 
     @lazy
+    def context(self) -> Context:
+        return Context.of(self.corpus, self.marks, self.groups, self.authors)
+
+    @lazy
+    def is_name_part(self) -> Bools:
+        return mark.name_parts(self.corpus.vocabulary, self.word_marks, self.terms.names)
+
+    @lazy
     def leader_words(self) -> int:
         """The length of all that was said, near-copies aside."""
         is_word = self.marks & mark.BREAK == 0
@@ -63,11 +72,16 @@ class Stream:
 
 @dataclass(frozen=True, eq=False)
 class Phrases:
-    """Phrases with the tweets and groups that hold them. The first `requested` were asked for."""
+    """Phrases with the tweets and groups that hold them."""
 
     stream: Stream
     tally: Tally
-    requested: int
+    requested: Sequence[Sequence[Spelling]] = ()
+    """The spellings of the first few, which were asked for."""
+    merged: tuple["Phrases", Lists] | None = None
+    """If each stands for several: those phrases, and each one's members among them."""
+    apart: Sequence[int] = ()
+    """Those of the requested that are to be counted with no others."""
 
     def __len__(self) -> int:
         return len(self.tally.counts)
@@ -90,40 +104,101 @@ class Phrases:
     def group_counts(self) -> Ints:
         return self.tally.groups.sizes
 
+    @lazy
+    def sizes(self) -> Ints:
+        """In words."""
+        return np.asarray((self.words >= 0).sum(axis=1))
+
+    @lazy
+    def wordings(self) -> sparse.csr_array:
+        """[phrases, groups]: which the first tweet of each group holds. A whole group may hold
+        more, since a template can put rival phrases in one.
+        """
+        tweets = self.tally.tweets.matrix(len(self.stream.leaders))
+        return tweets[:, np.flatnonzero(self.stream.is_leader)].astype(np.int32)
+
+    def shared_wordings(self, rows: Ints) -> Ints:
+        """[rows, phrases]: how many of the `wordings` hold both."""
+        return np.asarray((self.wordings @ self.wordings[rows].T).toarray().T)
+
+    @lazy
+    def counts(self) -> dict[str, Ints]:
+        return dict(zip(COUNTS, np.ascontiguousarray(self.tally.counts.T), strict=True))
+
+    @lazy
+    def rarest(self) -> Floats:
+        """The share of general text that each one's rarest word has."""
+        frequency = self.stream.corpus.vocabulary.frequency[self.words]
+        return np.asarray(frequency.min(axis=1, where=self.words >= 0, initial=1), float)
+
+    @lazy
+    def opens_with_opinion(self) -> Bools:
+        is_opinion = self.stream.word_marks[self.words[:, 0]] & mark.OPINION != 0
+        return np.asarray(is_opinion & (self.sizes > 1) & (2 * self.share("noun_opened") < 1))
+
+    def share(self, count: str) -> Floats:
+        """One of the `COUNTS`, as a share of each phrase's uses."""
+        return np.asarray(self.counts[count] / self.counts["uses"])
+
     def terms(self, phrase: int) -> Spelling:
         return tuple(term for term in self.term_table[phrase].tolist() if term >= 0)
 
-    def all_spellings(self) -> tuple[pa.Array, Ints]:
-        """Every way that the phrases are written, and the phrase of each."""
+    def spellings(self, phrase: int) -> list[Spelling]:
+        """The terms of all that is counted as the phrase."""
+        if self.merged:
+            parts, members = self.merged
+            return [each for part in members.row(phrase).tolist() for each in parts.spellings(part)]
+        is_requested = phrase < len(self.requested)
+        return list(self.requested[phrase]) if is_requested else [self.terms(phrase)]
+
+    def uses(self, phrases: Sequence[int]) -> find.Spans:
+        """Where in the stream's tokens some phrases are, numbered by their place in the list."""
+        stream, wanted = self.stream, [self.spellings(phrase) for phrase in phrases]
+        return find.requested(stream.corpus.words, stream.terms.of_word, stream.marks, wanted)
+
+    @lazy
+    def written(self) -> tuple[pa.Array, Ints]:
+        """Every way that the phrases are written, and the phrase of each, ascending."""
+        if self.merged:
+            parts, members = self.merged
+            texts, owners = parts.written
+            sizes = np.bincount(owners, minlength=len(parts))
+            rows = Lists(offsets_of(sizes), np.arange(len(owners))).take(members.items)
+            phrases = np.repeat(np.arange(len(self)), members.sizes)
+            return texts.take(rows.items), np.repeat(phrases, rows.sizes)
         phrases, slots = np.nonzero(self.tally.spellings[:, :, 0] >= 0)
         return self._spell(self._words_of(self.tally.spellings[phrases, slots])), phrases
 
     def take(self, rows: Ints) -> "Phrases":
-        """Some of the phrases, given in ascending order."""
-        return Phrases(self.stream, self.tally.take(rows), int((rows < self.requested).sum()))
+        """Some of the phrases, the requested ones first."""
+        requested = [self.requested[row] for row in rows[rows < len(self.requested)].tolist()]
+        merged = self.merged and (self.merged[0], self.merged[1].take(rows))
+        return Phrases(self.stream, self.tally.take(rows), requested, merged, self.apart)
 
     def columns(self) -> dict[str, Ints | Floats | Bools]:
-        """The facts that SQL's rules choose candidates by."""
-        vocabulary, is_word = self.stream.corpus.vocabulary, self.words >= 0
-        marks = self.stream.word_marks[self.words]
-        last = self.tally.spellings[:, 0, 1]
+        """The counts that SQL's rules read."""
+        stream, is_word = self.stream, self.words >= 0
+        lengths, marks = stream.corpus.vocabulary.lengths, stream.word_marks[self.words]
+        last = self.tally.spellings[:, :, 1]
         others, nouns = self.tally.votes.transpose(2, 0, 1)
-        counts = dict(zip(COUNTS, np.ascontiguousarray(self.tally.counts.T), strict=True))
+        letters = lengths[stream.corpus.words[last]]
+        verb = np.take_along_axis(letters, others.argmax(axis=1)[:, None], axis=1)
+        is_derived = (nouns >= PLAIN_NOUN_ODDS * others) & (letters > verb + 1)
         return {
-            "is_requested": np.arange(len(self)) < self.requested,
-            "words": is_word.sum(axis=1),
-            "letters": vocabulary.lengths[self.words].sum(axis=1, where=is_word),
+            "is_requested": np.arange(len(self)) < len(self.requested),
+            "words": self.sizes,
+            "letters": lengths[self.words].sum(axis=1, where=is_word),
             "plain_words": (marks & (mark.GENERIC | mark.STOP) != 0).sum(axis=1, where=is_word),
-            "name_words": (marks & mark.NAME_PART != 0).sum(axis=1, where=is_word),
-            "ends_in_number": self.stream.marks[last] & mark.NUMBER != 0,
-            "ends_in_generic": self.stream.marks[last] & mark.GENERIC != 0,
-            "rarest": vocabulary.frequency[self.words]
-            .min(axis=1, where=is_word, initial=1)
-            .astype(float),
+            "name_words": stream.is_name_part[self.words].sum(axis=1, where=is_word),
+            "starts_with_name": stream.marks[self.tally.spellings[:, 0, 0]] & mark.NAME != 0,
+            "ends_in_number": stream.marks[last[:, 0]] & mark.NUMBER != 0,
+            "ends_in_generic": stream.marks[last[:, 0]] & mark.GENERIC != 0,
+            "ends_in_opinion": stream.marks[last[:, 0]] & mark.OPINION != 0,
+            "rarest": self.rarest,
             "tweets": self.tally.tweets.sizes,
             "wordings": self.group_counts,
-            "as_plain_noun": nouns.sum(axis=1, where=nouns >= PLAIN_NOUN_ODDS * others),
-            **counts,
+            "as_derived_noun": nouns.sum(axis=1, where=is_derived),
+            **self.counts,
         }
 
     def _words_of(self, uses: Ints) -> Ints:
@@ -154,12 +229,11 @@ def find_phrases(
     """
     corpus, terms = stream.corpus, stream.terms.of_word
     asked = find.requested(corpus.words, terms, stream.marks, requested)
-    context = Context.of(corpus.offsets, corpus.words, stream.marks, stream.groups, stream.authors)
-    counted = tally(asked, context)
+    counted = tally(asked, stream.context)
     present = np.flatnonzero(counted.groups.sizes)
 
     def keep(spans: find.Spans) -> Tally:
-        found = tally(spans, context)
+        found = tally(spans, stream.context)
         kept = found.groups.sizes >= least
         if len(present):  # A phrase that was asked for is not also found under its own name.
             first, last = found.spellings[:, 0].T.astype(np.int64)
@@ -168,7 +242,9 @@ def find_phrases(
 
     lengths = find.frequent(corpus.words, terms, stream.marks, least)
     parts = itertools.chain([counted.take(present)], each(keep, lengths))
-    return Phrases(stream, Tally.concatenate(parts), len(present)), present
+    return Phrases(
+        stream, Tally.concatenate(parts), [requested[i] for i in present.tolist()]
+    ), present
 
 
 def count_holders(

@@ -1,43 +1,70 @@
-"""From indicators to the probability of being an aspect, and from that to a score."""
+"""From a phrase's indicators and other evidence to its probability of being an aspect."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from hubbub_udfs.aspects import mixture
-from hubbub_udfs.aspects.focus import focus
 from hubbub_udfs.aspects.mixture import Mixture
 from hubbub_udfs.aspects.phrases import Phrases
-from hubbub_udfs.compiled import Floats
+from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.meaning import Meaning
 
+SHIPPED = Path(__file__).parent / "data" / "mixture.json"
 INDICATORS = ("diversity", "uniqueness", "burstiness")
+# The shipped model was fitted to each entity's commonest candidates, on their own scale.
+CONTENDERS = 300
+# Exclusivity is measured against this many of them.
+RIVALS = 60
+# A correction moves phrases from this cosine up, and at 1 by this much in log-odds.
+RELATED = 0.25
+CORRECTION_ODDS = 3.0
 
-Columns = Mapping[str, np.ndarray]
 
-BURST_BONUS = 0.15
-# Several words say more than one, once they have support: a few uses can be one headline.
-SEVERAL_WORDS_BONUS = 0.5
-SUPPORT = 10
-# Retweets show interest, but are easy to come by, so they add a factor of 1.7 at most.
-MAX_COPIES = 8
-COPIES_POWER = 0.25
-# Many copies of a few wordings are a campaign. A score halves at this many times D copies a group.
-CAMPAIGN = 10
-# A rare word of a few letters is mostly an abbreviation: of the entity, an airport, a time zone.
-ABBREVIATION_LETTERS = 3
-ABBREVIATION_FREQUENCY = 2e-5
-ABBREVIATION_PENALTY = 0.5
-# A lone opinion word (frustration, 满意) says how people feel, and not about what.
-OPINION_VALENCE = 1.5
-OPINION_PENALTY = 0.7
-# What mostly stands before the entity's name is more of that name: Ada in Ada Lovelace.
-TITLE_SHARE = 0.5
-TITLE_PENALTY = 0.3
-# Focus moves a score by a factor of 0.74 to 1.41.
-FOCUS_RANGE = (0.3, 4.0)
-FOCUS_POWER = 0.25
-CONTENDERS = 200
+def exclusivity(phrases: Phrases) -> Floats:
+    """How clearly a phrase and the commonest others avoid each other: the log of the sum of its
+    squared negative correlations with them. A subject has tweets of its own, whereas a word that
+    is merely common goes with every subject.
+    """
+    rivals = commonest(phrases.group_counts)[:RIVALS]
+    total, sizes = phrases.wordings.shape[1], np.diff(phrases.wordings.indptr)
+    rates = sizes / total
+    spreads = np.sqrt(rates * (1 - rates)) + 1 / total
+    covariances = phrases.shared_wordings(rivals) / total - np.outer(rates[rivals], rates)
+    correlations = np.minimum(covariances, 0) / np.outer(spreads[rivals], spreads)
+    return np.asarray(np.log((correlations**2).sum(axis=0) + total**-2.0))
+
+
+EVIDENCE: dict[str, Callable[[Phrases], Floats]] = {
+    "exclusivity": exclusivity,
+    "noun": lambda phrases: phrases.counts["as_noun"] / phrases.group_counts,
+    "proper_noun": lambda phrases: phrases.share("as_proper_noun"),
+    "complete": lambda phrases: phrases.share("complete"),
+    "link": lambda phrases: phrases.share("with_link"),
+    "authors": lambda phrases: phrases.counts["voices"] / phrases.group_counts,
+}
+
+
+FEATURES = (*INDICATORS, *EVIDENCE, "own_rate")
+
+
+def evidence(phrases: Phrases, own_rate: Floats) -> Floats:
+    """The features after the indicators, each less its mean among the contenders, so that 0 is
+    typical. `own_rate` is a phrase's rate here over its rate in the other tweets, up to 1.
+    """
+    values = np.column_stack(
+        [*(measure(phrases) for measure in EVIDENCE.values()), np.log(own_rate)]
+    )
+    return np.asarray(values - values[commonest(phrases.group_counts)].mean(axis=0))
+
+
+def commonest(counts: Ints | Floats) -> Ints:
+    return np.argsort(-counts, kind="stable")[:CONTENDERS]
 
 
 @dataclass(frozen=True)
@@ -48,13 +75,19 @@ class Scale:
     spreads: Floats
 
     @staticmethod
-    def of(indicators: Floats) -> "Scale":
-        logged = np.sort(_logged(indicators), axis=0)  # Sums must not depend on the order.
+    def of(features: Floats) -> "Scale":
+        logged = np.sort(_logged(features), axis=0)  # Sums must not depend on the order.
         spreads = logged.std(axis=0)
         return Scale(logged.mean(axis=0), np.where(spreads > 1e-9, spreads, 1))
 
-    def apply(self, indicators: Floats) -> Floats:
-        return (_logged(indicators) - self.centres) / self.spreads
+    @staticmethod
+    def of_contenders(features: Floats) -> "Scale":
+        return Scale.of(features[commonest(features[:, 0])])
+
+    def apply(self, features: Floats) -> Floats:
+        """For rows of D, U, B and then any evidence."""
+        standard = (_logged(features) - self.centres) / self.spreads
+        return np.column_stack([standard, features[:, len(INDICATORS) :]])
 
 
 @dataclass(frozen=True)
@@ -64,72 +97,45 @@ class Model:
     mixture: Mixture
     scale: Scale
 
-    def log_odds(self, indicators: Floats) -> Floats:
-        """For rows of (D, U, B)."""
-        return mixture.log_odds(self.mixture, self.scale.apply(indicators))
+    def log_odds(self, features: Floats) -> Floats:
+        """Evidence that the rows lack is taken to be typical."""
+        lacking = self.mixture.coefficients.shape[1] - features.shape[1]
+        padded = np.pad(features, [(0, 0), (0, lacking)])
+        return mixture.log_odds(self.mixture, self.scale.apply(padded))
 
 
-def stack(columns: Columns) -> Floats:
-    return np.column_stack([columns[name] for name in INDICATORS]).astype(np.float64)
+@cache
+def shipped() -> Mixture:
+    """Fitted over many entities by training/aspect_model.py."""
+    arrays = json.loads(SHIPPED.read_text(encoding="utf-8"))
+    fields: dict[str, Any] = {name: np.array(values) for name, values in arrays.items()}
+    return Mixture(**fields, converged=True)
 
 
 def probability(log_odds: Floats) -> Floats:
     return np.asarray(np.exp(-np.logaddexp(0, -log_odds)))
 
 
-def by_log_odds(merits: Floats, log_odds: Floats) -> Floats:
-    """As published, except that log-odds still rank where probabilities round to 1."""
-    return log_odds
+def corrected(phrases: Phrases, labels: dict[int, bool], meaning: Meaning) -> Floats:
+    """What the analyst's labels add to the log-odds of phrases of similar meaning."""
+    shifts, rows = np.zeros(len(phrases)), commonest(phrases.group_counts)
+    if labels:
+        vectors = meaning.of_phrases([phrases.texts[row] for row in [*labels, *rows.tolist()]])
+        cosines = (vectors[len(labels) :].astype(np.float64) @ vectors[: len(labels)].T).round(4)
+        pulls = np.maximum(cosines - RELATED, 0) / (1 - RELATED)
+        # A longer phrase has the word's meaning in it, and yet makes a point of its own.
+        own, others = phrases.term_table[list(labels)], phrases.term_table[rows]
+        is_same = (others[:, None, :, None] == own[None, :, None, :]) & (own >= 0)[None, :, None, :]
+        pulls[is_same.any(axis=(2, 3))] = 0
+        is_aspect = np.array(list(labels.values()))
+        for_it, against = (
+            pulls.max(axis=1, where=own, initial=0) for own in (is_aspect, ~is_aspect)
+        )
+        shifts[rows] = CORRECTION_ODDS * (for_it - against)
+    return shifts
 
 
-def by_likely_merit(merits: Floats, log_odds: Floats) -> Floats:
-    return np.asarray(merits * probability(log_odds))
-
-
-def all_alike(phrases: Phrases, columns: Columns) -> Floats:
-    return np.ones(len(phrases))
-
-
-def weight_of_talk(phrases: Phrases, columns: Columns) -> Floats:
-    """A phrase's merit: how much is said, how particular it is, and how well it reads."""
-    diversity, uniqueness, burstiness = stack(columns).T
-    scores = (
-        np.sqrt(diversity)
-        * uniqueness
-        * (1 + BURST_BONUS * np.log(np.maximum(burstiness, 1)))
-        * _echo(columns["tweets"] / columns["wordings"], diversity)
-        * _wording(phrases, columns)
-    )
-    # Only contenders are worth the cost of measuring their focus; the others get the least.
-    contenders = np.flatnonzero(scores >= np.sort(scores)[-CONTENDERS:][0])
-    focuses = np.zeros(len(scores))
-    focuses[contenders] = focus(phrases, contenders)
-    return np.asarray(scores * np.clip(focuses, *FOCUS_RANGE) ** FOCUS_POWER)
-
-
-def _echo(copies: Floats, diversity: Floats) -> Floats:
-    return np.minimum(copies, MAX_COPIES) ** COPIES_POWER / (1 + copies / diversity / CAMPAIGN)
-
-
-def _wording(phrases: Phrases, columns: Columns) -> Floats:
-    diversity, is_one_word = columns["diversity"], columns["words"] == 1
-    is_abbreviation = (
-        phrases.stream.language.is_spaced
-        & (columns["letters"] <= ABBREVIATION_LETTERS)
-        & (columns["rarest"] < ABBREVIATION_FREQUENCY)
-    )
-    valence = phrases.stream.corpus.vocabulary.valence[phrases.words[:, 0]]
-    return np.asarray(
-        (1 + SEVERAL_WORDS_BONUS * ~is_one_word * diversity / (diversity + SUPPORT))
-        * (1 + (columns["complete"] + 1) / (columns["wordings"] + 2))
-        / 2
-        * np.where(columns["before_name"] >= TITLE_SHARE * columns["wordings"], TITLE_PENALTY, 1)
-        * np.where(is_abbreviation, ABBREVIATION_PENALTY, 1)
-        * np.where(is_one_word & (np.abs(valence) >= OPINION_VALENCE), OPINION_PENALTY, 1)
-    )
-
-
-def _logged(indicators: Floats) -> Floats:
-    diversity, uniqueness, burstiness = indicators.T
+def _logged(features: Floats) -> Floats:
+    diversity, uniqueness, burstiness = features.T[: len(INDICATORS)]
     logs = np.log(np.maximum([diversity, burstiness], 1))
     return np.column_stack([logs[0], uniqueness, logs[1]])

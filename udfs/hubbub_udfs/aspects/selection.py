@@ -1,136 +1,114 @@
 """Choosing the top phrases of one language so that each says something of its own."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from hubbub_udfs.aspects.phrases import Phrases
-from hubbub_udfs.aspects.tally import AS_PROPER_NOUN
-from hubbub_udfs.compiled import Floats, Ints
-from hubbub_udfs.text.vocabulary import stem
+from hubbub_udfs.aspects import kinds, marks
+from hubbub_udfs.aspects.phrases import Phrases, count_holders
+from hubbub_udfs.aspects.scoring import commonest
+from hubbub_udfs.aspects.variants import CLOSE_POOL, SAME_MEANING, is_glossed, similarities
+from hubbub_udfs.compiled import Ints
+from hubbub_udfs.meaning import Meaning
+from hubbub_udfs.text.corpus import Corpus
 
-# A phrase gives way to a longer one that has this share of its groups.
-EXTENSION_SHARE = 0.5
-# If that one repeats an earlier aspect, the phrase itself may do, unless the share is this high.
-BOUND_SHARE = 0.7
-# Two phrases in so many of the same groups (Jaccard) are one talking point.
+# Two phrases in so many of the same wordings (Jaccard) are one talking point. Half as many will do
+# if they have a word in common.
 SAME_TALK = 0.4
-# Part of a chosen phrase is a fragment if this share of its groups hold that phrase.
-FRAGMENT_SHARE = 0.25
-PHRASES_PER_STEM = 2
-NAME_SHARE = 0.8
+# Words this close are too often synonyms for both to be shown, though not always enough to merge.
+CLOSE_MEANING = 0.75
+# And so are these, if one is spelt within the other.
+CLOSE_SPELLING = 0.5
+# The word for an entity's trade is its commonest, in this share of the wordings at least. It goes
+# with this share of the next TRADE_RIVALS candidates, and is among as many of the most central in
+# meaning.
+TRADE_SHARE = 0.1
+TRADE_SPREAD = 0.8
+TRADE_RIVALS = 20
+_BATCH = 64
 
 
-class Pick(NamedTuple):
-    phrase: int
-    score: float
-
-
-def top(phrases: Phrases, ranked: Ints, scores: Floats, given: Sequence[int]) -> Iterator[Pick]:
+def top(
+    phrases: Phrases, ranked: Ints, given: Sequence[int], trade: Sequence[int], meaning: Meaning
+) -> Iterator[int]:
     """As published: simply in order. The `given` phrases are in the result already."""
-    return (Pick(phrase, scores[phrase]) for phrase in ranked.tolist() if phrase not in given)
+    return (phrase for phrase in ranked.tolist() if phrase not in given)
 
 
 def distinct(
-    phrases: Phrases, ranked: Ints, scores: Floats, given: Sequence[int]
-) -> Iterator[Pick]:
-    """In order, completing fragments and skipping what an earlier phrase has said."""
-    chosen = [_Phrase(phrases, phrase) for phrase in given]
-    stems = Counter(each for phrase in chosen for each in set(phrase.stems))
-    names = {_run_together(name.strip("@$#*")) for name in phrases.stream.terms.names}
-    is_met = np.zeros(len(phrases.stream.groups), np.bool_)
-
-    def is_new(phrase: _Phrase) -> bool:
-        if _run_together(phrase.text) in names and phrase.number >= phrases.requested:
-            return False
-        if any(stems[each] >= PHRASES_PER_STEM for each in phrase.stems):
-            return False
-        is_met[phrase.tweets] = True
-        repeats = any(phrase.repeats(other, is_met) for other in chosen)
-        is_met[phrase.tweets] = False
-        return not repeats
-
-    for number in ranked.tolist():
-        own, longer = _Phrase(phrases, number), _Phrase(phrases, _extend(phrases, number))
-        options = [longer] if longer.groups >= BOUND_SHARE * own.groups else [longer, own]
-        if phrase := next(filter(is_new, options), None):
-            chosen.append(phrase)
-            stems.update(set(phrase.stems))
-            yield Pick(phrase.number, scores[number])
-
-
-class _Phrase:
-    def __init__(self, phrases: Phrases, number: int) -> None:
-        self.number = number
-        self.text = phrases.texts[number]
-        self.tweets = phrases.tally.tweets.row(number)
-        self.groups = int(phrases.group_counts[number])
-        self._group_of = phrases.stream.groups
-        vocabulary, words = phrases.stream.corpus.vocabulary, phrases.words[number]
-        words = words[words >= 0]
-        uses = phrases.tally.counts[number]
-        self.is_name = self.text.isascii() and uses[AS_PROPER_NOUN] >= NAME_SHARE * self.groups
-        # Acme Inc says no more than Acme.
-        is_plain = vocabulary.is_stop[words] | vocabulary.is_generic[words]
-        telling = words if is_plain.all() else words[~is_plain]
-        self.stems = tuple(stem([vocabulary.words[word] for word in telling.tolist()]))
-
-    @cached_property
-    def initials(self) -> set[str]:
-        words = self.text.split()
-        kept = [word for word in words if word != "of"]
-        return {"".join(word[0] for word in some) for some in (words, kept)} if words[1:] else set()
-
-    def is_spelling_of(self, other: "_Phrase") -> bool:
-        """Another inflection, spacing or order of the same words, their initials, or a fuller
-        name (Ada Lovelace, Lovelace).
-        """
-        is_same_name = self.is_name and other.is_name and self.stems[-1:] == other.stems[-1:]
-        return (
-            sorted(self.stems) == sorted(other.stems)
-            or _run_together(self.text) == _run_together(other.text)
-            or self.text in other.initials
-            or other.text in self.initials
-            or (is_same_name and 1 in (len(self.stems), len(other.stems)))
-        )
-
-    def is_part_of(self, other: "_Phrase") -> bool:
-        is_within = not self.text.isascii() and self.text in other.text
-        return is_within or set(self.stems) <= set(other.stems)
-
-    def repeats(self, other: "_Phrase", is_own_tweet: np.ndarray) -> bool:
-        # Several words are specific already, and one more seldom makes another point.
-        if self.is_spelling_of(other) or (len(other.stems) > 1 and other.is_part_of(self)):
-            return True
-        own, others = self.groups, other.groups
-        is_part = self.is_part_of(other)
-        if not is_part and min(own, others) < SAME_TALK * max(own, others):
-            return False
-        needed = SAME_TALK * (own + others) / (1 + SAME_TALK)
-        needed = min(needed, FRAGMENT_SHARE * own) if is_part else needed
-        # A group counts only if one tweet holds both: a template can put rival phrases in a group.
-        both = other.tweets[is_own_tweet[other.tweets]]
-        return len(both) >= needed and len(np.unique(self._group_of[both])) >= needed
+    phrases: Phrases, ranked: Ints, given: Sequence[int], trade: Sequence[int], meaning: Meaning
+) -> Iterator[int]:
+    """In order, without the word for the trade, or a phrase that earlier ones have said."""
+    order = np.append(given, ranked[~np.isin(ranked, given)]).astype(np.int64)
+    sizes, words = np.diff(phrases.wordings.indptr), _telling_words(phrases)
+    said: set[int] = {word for phrase in trade for word in words[phrase]}
+    named: set[tuple[int, ...]] = set()
+    close = _close_meanings(phrases, order[:CLOSE_POOL], meaning)
+    chosen: list[int] = []
+    for start in range(0, len(order), _BATCH):
+        batch = order[start : start + _BATCH]
+        for phrase, shared in zip(batch.tolist(), phrases.shared_wordings(batch), strict=True):
+            overlaps = shared[chosen] / np.maximum(
+                sizes[phrase] + sizes[chosen] - shared[chosen], 1
+            )
+            near = [chosen[place] for place in np.flatnonzero(overlaps >= SAME_TALK / 2).tolist()]
+            is_repeat = (
+                overlaps.max(initial=0) >= SAME_TALK
+                or any(not set(words[phrase]).isdisjoint(words[other]) for other in near)
+                or (bool(words[phrase]) and said.issuperset(words[phrase]))
+                # Lost bags are among the bags.
+                or any(words[phrase][start:] in named for start in range(1, len(words[phrase])))
+                or any((phrase, other) in close for other in chosen[:CLOSE_POOL])
+            )
+            if phrase in given or not is_repeat:
+                chosen.append(phrase)
+                said.update(words[phrase])
+                named.add(words[phrase])
+                if phrase not in given:
+                    yield phrase
 
 
-def _run_together(text: str) -> str:
-    """Without spaces, hyphens, a plural or a number that is tacked on."""
-    return (
-        re.sub(r"(?<=[a-z]{4})-?\d+$", "", text).replace(" ", "").replace("-", "").removesuffix("s")
-    )
+def _telling_words(phrases: Phrases) -> list[tuple[int, ...]]:
+    """Each phrase's words, with synonyms as one. Great ad says no more than ad."""
+    stream = phrases.stream
+    own = stream.word_marks[phrases.words]
+    is_idle = (own & (marks.GENERIC | marks.NAME | marks.STOP) != 0) | (phrases.words < 0)
+    is_idle[:, 0] |= phrases.opens_with_opinion
+    is_idle[list(phrases.apart)] = True
+    ideas = np.where(is_idle, -1, stream.terms.ideas(stream.language)[phrases.term_table])
+    return [tuple(idea for idea in row if idea >= 0) for row in ideas.tolist()]
 
 
-def _extend(phrases: Phrases, phrase: int) -> int:
-    """The longest phrase that holds this one in enough of its groups; else the phrase itself."""
-    if phrase < phrases.requested:
-        return phrase
-    sizes, terms = phrases.group_counts, phrases.term_table
-    own = terms[phrase][terms[phrase] >= 0]
-    rivals = np.flatnonzero((sizes >= EXTENSION_SHARE * sizes[phrase]) & (sizes <= sizes[phrase]))
-    windows = np.lib.stride_tricks.sliding_window_view(terms[rivals], len(own), axis=1)
-    holders = rivals[(windows == own).all(axis=2).any(axis=1)].tolist()
-    return int(min(holders, key=lambda i: (-(terms[i] >= 0).sum(), -sizes[i], phrases.texts[i])))
+def trade_words(phrases: Phrases, before: Corpus, meaning: Meaning) -> list[int]:
+    """The word for all that the entity does or is, if there is one: flight, of an airline.
+
+    A big story can be as common. But it comes and goes, or has few of the other subjects beside it,
+    or is unlike them in meaning.
+    """
+    rows, sizes = commonest(phrases.group_counts)[:CLOSE_POOL], np.diff(phrases.wordings.indptr)
+    (word, *_), rivals, total = rows.tolist(), rows[1 : TRADE_RIVALS + 1], phrases.wordings.shape[1]
+    rate, is_own_word = sizes[word] / total, word >= len(phrases.requested)
+    is_noun = phrases.sizes[word] == 1 and not kinds.is_name(phrases)[word]
+    if not (is_own_word and is_noun and rate >= TRADE_SHARE and len(rivals) == TRADE_RIVALS):
+        return []
+    quarters = np.histogram(phrases.tally.groups.row(word), 4, (0, total))[0]
+    goes_with = 2 * phrases.shared_wordings(rows[:1])[0, rivals] > rate * sizes[rivals]
+    if 2 * quarters.min() < quarters.mean() or goes_with.mean() < TRADE_SPREAD:
+        return []
+    stream = phrases.stream
+    (earlier,) = count_holders(before, stream.terms, stream.word_marks, [phrases.spellings(word)])
+    is_news = 2 * earlier * len(stream.corpus) < phrases.tally.tweets.sizes[word] * len(before)
+    centrality = (similarities(phrases, rows, meaning) * np.sqrt(sizes[rows])).sum(axis=1)
+    return [] if is_news or (centrality > centrality[0]).sum() >= TRADE_RIVALS else [word]
+
+
+def _close_meanings(phrases: Phrases, rows: Ints, meaning: Meaning) -> set[tuple[int, int]]:
+    rows = rows[~kinds.is_name(phrases)[rows] & ~np.isin(rows, phrases.apart)]
+    texts = np.array([phrases.texts[row] for row in rows.tolist()], str)
+    cosines = similarities(phrases, rows, meaning)
+    is_within = np.strings.find(texts[:, None], texts) >= 0  # fire, bushfire
+    least = SAME_MEANING if is_glossed(phrases.stream, meaning) else CLOSE_MEANING
+    is_close = cosines >= np.where(is_within | is_within.T, CLOSE_SPELLING, least)
+    # A phrase lies close to its own words, and yet may make another point.
+    is_close &= phrases.sizes[rows] == phrases.sizes[rows][:, None]
+    return {(one, other) for one, other in rows[np.argwhere(is_close)].tolist()}

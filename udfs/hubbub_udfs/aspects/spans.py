@@ -6,7 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hubbub_udfs.aspects.marks import BREAK, DIVIDER, HAN, JOINED, NOUN, NUMBER, PARTICIPLE, STOP
+from hubbub_udfs.aspects.marks import (
+    BREAK,
+    DIVIDER,
+    HAN,
+    HASHTAG,
+    JOINED,
+    NOUN,
+    NUMBER,
+    PARTICIPLE,
+    STOP,
+)
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text.hashing import intern
 from hubbub_udfs.text.signatures import scramble
@@ -84,7 +94,7 @@ def requested(
     """The uses of given phrases, whatever their words. Each phrase has one or more spellings."""
     starts = [spelling[0] for spellings in phrases for spelling in spellings]
     places = np.flatnonzero(np.isin(terms, starts)[words] if starts else [])
-    places = places[marks[places] & BREAK == 0]
+    places = places[marks[places] & (BREAK | HASHTAG) != BREAK]
     places = places[np.argsort(terms[words[places]], kind="stable")]
     openings = terms[words[places]]
     found = [np.empty((3, 0), np.int64)]

@@ -5,14 +5,16 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from hubbub_udfs.aspects.marks import (
     ADJECTIVE,
+    CONTINUES,
     GENERIC,
     HAN,
     HASHTAG,
     JOINED,
-    LINK,
+    LOCATIVE,
     NAME,
     NOUN,
     NUMBER,
@@ -22,9 +24,11 @@ from hubbub_udfs.aspects.marks import (
 )
 from hubbub_udfs.aspects.spans import Spans
 from hubbub_udfs.compiled import Ints, kernel, step
+from hubbub_udfs.text.corpus import Corpus, Flag
 from hubbub_udfs.text.ragged import join_offsets, offsets_of, pick
 
 COUNTS = (
+    "uses",  # one for each group
     "voices",  # groups, of which one author's 1st, 2nd, 4th, 8th... count
     "as_noun",  # it ends in a noun
     "as_participle",  # or else in an -ed or -ing form
@@ -34,13 +38,15 @@ COUNTS = (
     "before_name",  # it is part of a fuller name: Hurricane Ada, 医用口罩
     "well_opened",  # it starts with a noun, adjective or participle
     "noun_opened",
-    "complete",  # no modifier comes before it, and no noun after
+    "complete",  # it is a whole noun phrase, but for an opinion, a generic word or the name
     "as_hashtag",
+    "after_locative",
     "with_link",
     "near_adjective",
     "near_opinion",
 )
 (
+    USES,
     VOICES,
     AS_NOUN,
     AS_PARTICIPLE,
@@ -52,6 +58,7 @@ COUNTS = (
     NOUN_OPENED,
     COMPLETE,
     AS_HASHTAG,
+    AFTER_LOCATIVE,
     WITH_LINK,
     NEAR_ADJECTIVE,
     NEAR_OPINION,
@@ -80,6 +87,17 @@ class Lists(NamedTuple):
     def take(self, rows: Ints) -> "Lists":
         offsets, items = pick(self.offsets, rows)
         return Lists(offsets, self.items[items])
+
+    def matrix(self, columns: int) -> sparse.csr_array:
+        """A row for each list, true at its items."""
+        entries = np.ones(len(self.items), np.bool_), self.items, self.offsets
+        return sparse.csr_array(entries, (len(self.offsets) - 1, columns))
+
+    def unions(self, members: "Lists") -> "Lists":
+        """For each list of members, the items in any of those lists, ascending."""
+        joined = members.matrix(len(self.sizes)) @ self.matrix(self.items.max(initial=0) + 1)
+        joined.sort_indices()
+        return Lists(joined.indptr.astype(np.int64), joined.indices.astype(np.int32))
 
     def pieces(self) -> Iterator["Lists"]:
         """The lists, in at least one piece of about PIECE_ITEMS, to keep work on them small."""
@@ -126,9 +144,10 @@ class Context(NamedTuple):
     marks: Ints
 
     @staticmethod
-    def of(offsets: Ints, words: Ints, marks: Ints, groups: Ints, authors: Ints) -> "Context":
+    def of(corpus: Corpus, marks: Ints, groups: Ints, authors: Ints) -> "Context":
         """`groups` and `authors` number each tweet's from 0; an unknown author is -1."""
-        has_link = np.diff(np.searchsorted(np.flatnonzero(marks & LINK != 0), offsets)) > 0
+        offsets, words = corpus.offsets, corpus.words
+        has_link = np.diff(np.searchsorted(np.flatnonzero(corpus.has(Flag.LINK)), offsets)) > 0
         about = np.column_stack([groups, authors, has_link, offsets[:-1], offsets[1:]])
         return Context(about.astype(np.int32), words, marks)
 
@@ -189,8 +208,9 @@ def _count_grammar(marks: Ints, first: int, last: int, start: int, end: int, cou
     counts[NOUN_OPENED] += marks[first] & NOUN != 0
     before = marks[first - 1] if marks[first] & JOINED else 0
     after = marks[last + 1] if last + 1 < end and marks[last + 1] & JOINED else 0
-    is_extended = before & (NOUN | ADJECTIVE) != 0 and before & (NAME | OPINION) == 0
-    counts[COMPLETE] += not is_extended and after & (NOUN | NAME | GENERIC) != NOUN
+    is_modified = marks[first] & CONTINUES != 0 and before & (NAME | OPINION) == 0
+    counts[COMPLETE] += not is_modified and after & (CONTINUES | NAME | GENERIC) != CONTINUES
+    counts[AFTER_LOCATIVE] += before & LOCATIVE != 0
     counts[AFTER_NAME] += before & (NAME | HASHTAG) == NAME and marks[first] & PROPER != 0
     is_title = head & PROPER != 0 or (head & HAN != 0 and head & (NOUN | ADJECTIVE) != 0)
     counts[BEFORE_NAME] += after & (NAME | HASHTAG) == NAME and is_title
@@ -251,6 +271,7 @@ def _tally(
             if author >= 0:
                 said += met_authors[author, 1] if met_authors[author, 0] == phrase else 0
                 met_authors[author, 0], met_authors[author, 1] = phrase, said
+            counts[USES] += 1
             counts[VOICES] += said & (said - 1) == 0
             counts[WITH_LINK] += about[tweet, 2]
             is_noun = _count_grammar(marks, first, last, start, end, counts)

@@ -1,8 +1,12 @@
 """Terms: the words that count as one when phrases are compared."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
 from operator import attrgetter, call
+from unicodedata import normalize
 
 import numpy as np
 import pyarrow as pa
@@ -11,11 +15,16 @@ from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text.corpus import Flag, Vocabulary, analyse
 from hubbub_udfs.text.hashing import hash_words, intern
 from hubbub_udfs.text.languages import LANGUAGES, Language
+from hubbub_udfs.text.lexicons import search
+from hubbub_udfs.text.ragged import offsets_of
 
 Pooling = Callable[[Language], Callable[[str, str], str]]
 """Which of a language's ways to get from a word and its stem to a term."""
 singular: Pooling = attrgetter("singular")
 inflected: Pooling = attrgetter("uninflected")
+"""This also pools a word with and without its accents."""
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 @dataclass(frozen=True)
@@ -37,6 +46,10 @@ class Terms:
         of_word, firsts = intern(pooled)
         return Terms(of_word, pooled[firsts], pooling, names)
 
+    def ideas(self, language: Language) -> Ints:
+        """A number for each term, which its synonyms in the language's thesaurus share."""
+        return intern(_first_synonyms(self.hashes, language))[0]
+
     def spell(self, phrases: Sequence[str]) -> list[tuple[int, ...]]:
         """The terms of phrases that someone typed; -1 for a word that the vocabulary lacks."""
         if not phrases:
@@ -50,12 +63,36 @@ class Terms:
         return [tuple(terms[span][is_word[span]].tolist()) for span in spans]
 
 
-def inflections_of(phrase: str, others: Sequence[str], names: Sequence[str]) -> list[str]:
-    """Those of the other phrases that are this one, in any inflection."""
-    vocabulary = analyse(pa.array([phrase], pa.string())).vocabulary
-    own, *spelled = Terms.of(vocabulary, inflected, names).spell([phrase, *others])
-    pairs = zip(others, spelled, strict=True)
-    return [other for other, terms in pairs if own and terms == own]
+@cache
+def _synonyms(language: Language) -> tuple[Ints, Ints]:
+    """The sorted hashes of the terms in its thesaurus, and that of each one's first synonym."""
+    lines = [line.split() for line in language.lines("synonyms")]
+    hashes = _pool(Vocabulary.of([word for line in lines for word in line]), inflected, ())
+    sizes = np.array([len(line) for line in lines], np.int64)
+    listed, firsts = np.unique(hashes, return_index=True)
+    return listed, np.repeat(hashes[offsets_of(sizes)[:-1]], sizes)[firsts]
+
+
+def unaccented(text: str) -> str:
+    return text if text.isascii() else normalize("NFC", _ACCENTS.sub("", normalize("NFD", text)))
+
+
+def keys(phrases: Sequence[str]) -> list[tuple[frozenset[int], frozenset[int]]]:
+    """For each phrase, what its inflections share, and what its synonyms share too. Unlike terms,
+    these hold from one vocabulary to the next.
+    """
+    corpus = analyse(pa.array(phrases, pa.string()), tagged=False)
+    terms = ideas = _pool(corpus.vocabulary, inflected, ())
+    for language, _ in corpus.vocabulary.by_language():
+        ideas = _first_synonyms(ideas, language)
+    words = (corpus.words[start:stop] for start, stop in pairwise(corpus.offsets.tolist()))
+    return [(frozenset(terms[own].tolist()), frozenset(ideas[own].tolist())) for own in words]
+
+
+def _first_synonyms(hashes: Ints, language: Language) -> Ints:
+    listed, firsts = _synonyms(language)
+    rows, is_listed = search(listed, hashes)
+    return np.where(is_listed, firsts[rows], hashes)
 
 
 def _pool(vocabulary: Vocabulary, pooling: Pooling, names: Sequence[str]) -> Ints:
@@ -63,9 +100,18 @@ def _pool(vocabulary: Vocabulary, pooling: Pooling, names: Sequence[str]) -> Int
 
     Function words and the entity's names stay apart: cans are not can, nor units United.
     """
-    indices, words, stems = vocabulary.inflectable
-    hashes = vocabulary.hashes.copy()
-    rules = np.array([pooling(language) for language in LANGUAGES])[vocabulary.lang[indices]]
-    hashes[indices] = hash_words(list(map(call, rules, words, stems)))
+    hashes = _pool_inflections(vocabulary, pooling)
+    if pooling is inflected:
+        accented = [i for i, word in enumerate(vocabulary.words) if not word.isascii()]
+        bare = [unaccented(vocabulary.words[i]) for i in accented]
+        hashes[accented] = _pool_inflections(Vocabulary.of(bare), pooling)
     is_name = np.isin(vocabulary.hashes, hash_words([name.strip("@$#*") for name in names]))
     return np.where(vocabulary.is_stop | is_name, ~vocabulary.hashes, hashes)
+
+
+def _pool_inflections(vocabulary: Vocabulary, pooling: Pooling) -> Ints:
+    indices, words, stems = vocabulary.inflectable
+    rules = np.array([pooling(language) for language in LANGUAGES])[vocabulary.lang[indices]]
+    hashes = vocabulary.hashes.copy()
+    hashes[indices] = hash_words(list(map(call, rules, words, stems)))
+    return hashes

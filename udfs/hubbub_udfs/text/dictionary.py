@@ -71,6 +71,13 @@ def in_english(phrases: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(p if p.isascii() else _phrase_in_english(p) for p in phrases))
 
 
+def sure_gloss(phrase: str) -> str | None:
+    """The gloss of a phrase that the dictionary lists whole. Its parts' glosses may mislead."""
+    if phrase.isascii():
+        return phrase
+    return _gloss(phrase) if phrase in _table().entries else None
+
+
 @lru_cache(maxsize=CACHED_WORDS)
 def _phrase_in_english(phrase: str) -> str:
     return _ECHO.sub(r"\1", " ".join(map(_gloss, phrase.split())))

@@ -10,7 +10,7 @@ from hubbub_udfs.compiled import Bools, Floats, Ints
 VOTE, CORRECTION = "vote", "correction"
 # Beside up to FEW_LABELS better labels, all the votes together count as at most VOTES_WORTH of
 # them, and beside more, as proportionally fewer. Were each vote worth one, a few corrections among
-# thousands of phrases would move nothing else; at 100, twenty of them overfitted the airlines.
+# thousands of phrases would move nothing else.
 FEW_LABELS = 20
 VOTES_WORTH = 300
 
@@ -44,8 +44,11 @@ class Examples:
         self.is_known[rows] = [label is not None for label in labels]
 
     def weights(self) -> Floats:
-        """They average 1 over the known labels, so the penalty and BIC keep their meaning."""
+        """They average 1 over the labels that count, so the penalty and BIC keep their meaning."""
         is_vote = self.sources == VOTE
+        if self.found.subject.preset.prior:
+            # It knows more than the votes do, and a correction moves its like by meaning.
+            return np.asarray(self.is_known & ~is_vote & (self.sources != CORRECTION), float)
         if is_vote.all():
             return np.ones(len(is_vote))
         worth = VOTES_WORTH * FEW_LABELS / max((self.is_known & ~is_vote).sum(), FEW_LABELS)

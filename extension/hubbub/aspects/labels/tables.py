@@ -119,7 +119,7 @@ def _candidates_by_key(examples: Examples) -> dict[Spelling | str, list[int]]:
         (part, phrase) for part in examples.found.parts for phrase in range(len(part.phrases))
     )
     for row, (part, phrase) in enumerate(listed):
-        keys: list[Spelling | str] = [part.names[phrase], *part.spellings(phrase)]
+        keys: list[Spelling | str] = [part.names[phrase], *part.phrases.spellings(phrase)]
         for key in keys:
             rows.setdefault(key, []).append(row)
     return rows

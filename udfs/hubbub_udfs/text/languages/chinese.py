@@ -37,6 +37,7 @@ UNIVERSAL_TAGS = {
     }.items()
     for prefix in prefixes.split()
 }
+NAME_KINDS = {"nr": "person", "ns": "place", "nt": "organisation"}
 
 
 def _segment(folded: Folded, spans: Spans, names: tuple[Ints, Ints]) -> Spans:
@@ -107,6 +108,12 @@ def _tag_of(word: str) -> int:
     return OTHER if first in stop_words or rest[-1][0] in stop_words else NOUN
 
 
+def _kind_of_name(word: str) -> str | None:
+    import rjieba
+
+    return NAME_KINDS.get(rjieba.tag(word, False)[-1][1][:2])
+
+
 def _word_starts(letters: Ints, starts_run: Bools) -> Bools:
     """Which characters start a word. jieba is called once, with a line for each distinct run."""
     import rjieba
@@ -144,8 +151,10 @@ CHINESE = Language(
         "券后|领券|包邮|转发抽|转发.{0,6}抽奖|关注.{0,2}转发|加微信|加[v薇]|私信下单"
         "|打卡.{0,6}第.{1,4}天"
     ),
+    locatives=("在",),
     verbs_are_nouns=True,
     segment=_segment,
     tag_by_dictionary=_tag_of,
+    kind_of_name=_kind_of_name,
     nominaliser="的",
 )

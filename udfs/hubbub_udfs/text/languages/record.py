@@ -44,6 +44,8 @@ class Language:
 
     linking_words: tuple[str, ...] = ()
     """The function words that a noun phrase may hold: state of emergency."""
+    locatives: tuple[str, ...] = ()
+    """The words that little but a place follows."""
     participle_endings: tuple[str, ...] = ()
     verbs_are_nouns: bool = False
     """Whether a verb, with no ending, also names its action."""
@@ -59,6 +61,8 @@ class Language:
     """Joins characters into words, where no spaces part them."""
     tag_by_dictionary: Callable[[str], int] | None = None
     """A word's part of speech, where the trained tagger does not give it."""
+    kind_of_name: Callable[[str], str | None] | None = None
+    """Whether that dictionary has a word as a person, a place or an organisation."""
     nominaliser: str | None = None
     """A particle after which such a dictionary's verb is a noun."""
 
@@ -69,10 +73,14 @@ class Language:
 
     def word_list(self, name: str) -> frozenset[str]:
         """Its stop_words, generic_nouns or negations."""
-        return _read_words(self.code, name)
+        return _read_words(self, name)
+
+    def lines(self, name: str) -> list[str]:
+        """One of its lists, such as its synonyms, without the comments."""
+        text = (DATA / self.code / f"{name}.txt").read_text(encoding="utf-8")
+        return [line for line in text.splitlines() if not line.startswith("#")]
 
 
 @cache
-def _read_words(code: str, name: str) -> frozenset[str]:
-    lines = (DATA / code / f"{name}.txt").read_text(encoding="utf-8").splitlines()
-    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
+def _read_words(language: Language, name: str) -> frozenset[str]:
+    return frozenset(word for line in language.lines(name) for word in line.split())

@@ -1,0 +1,69 @@
+"""Giving an aspect the id and the name that it had in other periods."""
+
+import hashlib
+from collections.abc import Sequence
+
+from hubbub.aspects.candidates import Candidates
+from hubbub.aspects.ranking import Aspect
+from hubbub.db.executor import Executor, Sql
+from hubbub.tweets.entities import Entity
+from hubbub_udfs.aspects import terms
+from hubbub_udfs.aspects.kinds import TOPIC
+
+Key = frozenset[int]
+
+_STORED = Sql("""
+    SELECT aspect, arg_min(aspect_id, period_start) FROM main.aspects WHERE entity = $entity
+    GROUP BY aspect ORDER BY min(period_start), min(rank), aspect
+""")
+
+
+def new_id(name: str) -> int:
+    """Made from the first name, so that no id is ever used again for something else. Its 48 bits
+    survive a spreadsheet. The migration to format 2 does the same in SQL.
+    """
+    return int(hashlib.md5(name.encode(), usedforsecurity=False).hexdigest()[:12], 16)
+
+
+class Names:
+    """An entity's aspects so far: those that are stored, and those of this call."""
+
+    def __init__(self, sql: Executor, entity: Entity) -> None:
+        self._keys: dict[str, Key] = {}
+        self._by_terms: dict[Key, tuple[str, int]] = {}
+        self._by_ideas: dict[Key, tuple[str, int]] = {}
+        self._remember(sql.rows(_STORED, entity=entity.name))
+
+    def identify(self, ranked: Sequence[Aspect], found: Candidates) -> list[Aspect]:
+        """An aspect is a known one if it has that one's name among its phrases, in any inflection,
+        or else a synonym of it that is no other candidate's. The analyst's names, and those of the
+        paper's method, stay as they are.
+        """
+        taken: set[int] = set()
+        keys = iter(terms.keys([text for aspect in ranked for text in aspect.written]))
+        own_keys = [[next(keys) for _ in aspect.written] for aspect in ranked]
+        in_use = {key for own in own_keys for key, _ in own}
+        candidates = {name for part in found.parts for name in part.names}
+        identified = []
+        for aspect, own in zip(ranked, own_keys, strict=True):
+            head, idea = own[0]
+            is_free = found.subject.preset.prior and aspect.phrase >= len(aspect.part.requests)
+            # A topic's fragment is not that topic: a toll may be a road's.
+            alike = [key for key, _ in own if aspect.kind != TOPIC or not key < head]
+            known = [self._by_terms.get(key) for key in (alike if is_free else [head])]
+            synonym = self._by_ideas.get(idea) if is_free and aspect.kind == TOPIC else None
+            if synonym and synonym[0] not in candidates and self._keys[synonym[0]] not in in_use:
+                known.append(synonym)
+            fresh = aspect.name, new_id(aspect.name)
+            name, number = next((each for each in known if each and each[1] not in taken), fresh)
+            taken.add(number)
+            identified.append(aspect._replace(name=name if is_free else aspect.name, id=number))
+        self._remember([(aspect.name, aspect.id) for aspect in identified])
+        return identified
+
+    def _remember(self, aspects: Sequence[tuple[str, int]]) -> None:
+        if new := [aspect for aspect in aspects if aspect[0] not in self._keys]:
+            for aspect, (key, idea) in zip(new, terms.keys([name for name, _ in new]), strict=True):
+                self._keys[aspect[0]] = key
+                self._by_terms.setdefault(key, aspect)
+                self._by_ideas.setdefault(idea, aspect)

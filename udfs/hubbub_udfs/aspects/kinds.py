@@ -1,0 +1,92 @@
+"""What each phrase stands for: a topic, product, person, place, organisation or tag."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from hubbub_udfs.aspects.marks import COINAGE_FREQUENCY, NUMBER
+from hubbub_udfs.aspects.phrases import Phrases
+from hubbub_udfs.aspects.terms import unaccented
+from hubbub_udfs.compiled import Bools
+from hubbub_udfs.text.dictionary import sure_gloss
+from hubbub_udfs.text.languages import by_script
+
+TABLE = Path(__file__).parent / "data" / "kinds.txt"
+TOPIC, PRODUCT, PERSON, PLACE, ORGANISATION, TAG = KINDS = (
+    "topic",
+    "product",
+    "person",
+    "place",
+    "organisation",
+    "tag",
+)
+NAMES = frozenset([PERSON, PLACE, ORGANISATION, TAG])
+# The table has three kinds of word: a name, a NOUN that says what a name stands for (River,
+# Agency), and a plain WORD that is a name as well (Apple, Cook).
+NAME, NOUN, WORD = "name", "noun", "word"
+UNKNOWN = None, NAME
+MOSTLY = 0.6
+OFTEN = 0.25
+
+
+def is_name(phrases: Phrases) -> Bools:
+    last = phrases.stream.marks[phrases.tally.spellings[:, 0, 1]]
+    is_model = (last & NUMBER != 0) & (phrases.share("with_name") >= MOSTLY)  # Acme Zoom 3
+    return np.asarray(is_model | (phrases.share("as_proper_noun") >= MOSTLY))
+
+
+def is_tag(phrases: Phrases) -> Bools:
+    """Mostly a hashtag, and no word of the language."""
+    is_coined = (phrases.sizes == 1) & (phrases.rarest < COINAGE_FREQUENCY)
+    is_hashtag = phrases.share("as_hashtag") >= MOSTLY
+    return np.asarray(is_coined & is_hashtag & phrases.stream.language.is_spaced)
+
+
+def kinds(phrases: Phrases) -> list[str]:
+    tags = is_tag(phrases)
+    found = [TAG if each else TOPIC for each in tags.tolist()]
+    is_product = (phrases.share("after_name") >= OFTEN) | (phrases.share("with_name") >= MOSTLY)
+    is_placed = phrases.share("after_locative") >= OFTEN
+    for phrase in np.flatnonzero(is_name(phrases) & ~tags).tolist():
+        words = words_of(phrases, phrase)
+        found[phrase] = _kind(words, is_product[phrase], is_placed[phrase])
+    return found
+
+
+def words_of(phrases: Phrases, phrase: int) -> list[str]:
+    words = phrases.stream.corpus.vocabulary.words
+    return [words[word] for word in phrases.words[phrase].tolist() if word >= 0]
+
+
+def look_up(word: str) -> tuple[str | None, str]:
+    """What the word usually stands for as a name, if that is known, and what kind of word it is."""
+    by_dictionary = by_script(word).kind_of_name
+    if by_dictionary is None:
+        word = unaccented(word)
+        return _table().get(word) or _table().get(word.removesuffix("s"), UNKNOWN)
+    # Such a dictionary takes many plain words for names, but their glosses have no capital.
+    return TOPIC if (sure_gloss(word) or "").islower() else by_dictionary(word), NAME
+
+
+def _kind(words: list[str], follows_entity: bool, follows_locative: bool) -> str:
+    first, (last, use) = look_up(words[0]), look_up(words[-1])
+    if follows_locative and last != TOPIC:
+        return PLACE
+    if (follows_entity and last not in (PLACE, TOPIC)) or not words[-1].isalpha():
+        return PRODUCT
+    if words[1:] and first[1] == NAME and first[0] in (PERSON, PRODUCT) and use != NOUN:
+        return str(first[0])
+    if words[1:] and use == WORD:
+        return ORGANISATION if last == PERSON else TOPIC
+    return last or first[0] or ORGANISATION
+
+
+@cache
+def _table() -> dict[str, tuple[str, str]]:
+    table: dict[str, tuple[str, str]] = {}
+    for section in TABLE.read_text(encoding="utf-8").split("[")[1:]:
+        heading, words = section.split("]")
+        kind, use = heading.split()
+        table |= dict.fromkeys(words.split(), (kind, use))
+    return table
