@@ -36,8 +36,8 @@ from training import merit
 LEAST_TWEETS_A_DAY = 50
 # A stream that shares this many texts with another is left out of fitting along with it.
 SHARED_TEXTS = 20
-POWERS = ("saliency_power", "merit_power", "unlikeness_power")
-GRID = [dict(zip(POWERS, each, strict=True)) for each in product((0.5, 1), (1, 2), (2, 3))]
+POWERS = ("saliency_power", "merit_power")
+GRID = [dict(zip(POWERS, each, strict=True)) for each in product((0.5, 1), (1, 2, 3))]
 ROUGES, DAILY = ("ROUGE-1", "ROUGE-2"), ("coverage", "usefulness", "redundancy")
 
 
@@ -183,7 +183,9 @@ class Fitting:
 
     def ablations(self) -> dict[str, Method]:
         """Of the shipped settings."""
-        changes: dict[str, Mapping[str, float]] = {f"{power} 0": {power: 0} for power in POWERS}
+        changes: dict[str, Mapping[str, float]] = {
+            f"{power} 0": {power: 0} for power in (*POWERS, "unlikeness_power")
+        }
         changes |= {f"no {cut}": {cut: 2} for cut in ("same_words", "same_meaning")}
         changes |= {"same_meaning 0.5": {"same_meaning": 0.5}, "any filler": {"least_filler": 0}}
         shipped, features = (

@@ -20,9 +20,9 @@ STREAMS = {
         SELECT id, TIMESTAMP '2020-01-01' AS created_at, text, author, lang
         {COVID} ORDER BY hash(id) LIMIT 100000""",
 }
-# Real tweets, dealt at random over the 370 days up to 5 January 2020.
+# Real tweets, dealt at random over the days up to 5 January 2020.
 DEALT = f"""
-    SELECT id, DATE '2020-01-05' - (place // 500)::INT AS created_at, text, author, lang
+    SELECT id, DATE '2020-01-05' - (place // 200)::INT AS created_at, text, author, lang
     FROM (SELECT *, row_number() OVER (ORDER BY hash(id)) AS place {COVID})
     ORDER BY created_at"""
 
@@ -40,7 +40,7 @@ def measure(name: str, query: str, folder: Path) -> list[object]:
 
 
 def new_day(stored: int, folder: Path) -> float:
-    """The seconds to add a day of 500 tweets, after so many like it: the median of five days."""
+    """The seconds to add a day of 200 tweets, after so many like it: the median of five days."""
     with hubbub.connect() as con:
         con.execute("SET enable_progress_bar_print = false")
         con.execute(f"CREATE TABLE stream AS {DEALT}", {"posts": str(folder / "posts")})
