@@ -50,9 +50,11 @@ def test_it_has_the_tables_of_a_new_database(path, con):
         assert old.execute(query).fetchall() == con.execute(query).fetchall()
 
 
+@pytest.mark.parametrize("model", [None, "toy"])
 @pytest.mark.parametrize("period", ["2013-03-05", "all"])
-def test_the_chain_keeps_its_ids_summaries_and_settings(path, released, period):
+def test_the_chain_keeps_its_ids_summaries_and_settings(path, released, encoder, period, model):
     with hubbub.connect(path) as con:
+        con.execute("CALL use_encoder(?)", [model])
         con.execute("INSERT INTO tweets BY NAME FROM next_day")
         con.execute("CALL summarize_viewpoints('hyundai', ?)", [period]).fetchall()
         for name in CHAIN:
