@@ -33,7 +33,8 @@ class Shipped:
         of known ones gets a direction from its hash, and so resembles only itself."""
         hashes, values, scales = _table()
         places, is_listed = search(hashes, stems)
-        vectors: Floats = values[places] * scales[places, None]
+        vectors, places = np.empty((len(stems), DIMENSIONS), np.float32), places[is_listed]
+        vectors[is_listed] = values[places] * scales[places, None]
         if len(unlisted := np.flatnonzero(~is_listed)):
             vectors[unlisted] = _of_unlisted(stems[unlisted], [words[r] for r in unlisted.tolist()])
         return vectors

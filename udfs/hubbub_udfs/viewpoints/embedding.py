@@ -24,12 +24,13 @@ ENCODER_WEIGHT = 1.5
 # A larger period learns the context from so many tweets, and keeps their main axes only.
 SAMPLE = 16_000
 AXES = 64
+MOST_ABSENT = 500  # remembered terms; the rarer ones would double the work, and move no centre far
 
 
 class Embedding(NamedTuple):
     points: Ints  # int16[n, d], the tweets' directions
     anchors: Floats  # float32[k, d], the sum of each viewpoint's remembered tweets
-    vectors: Floats  # float32[terms, d'], the shipped ones
+    vectors: Floats  # float32[terms, d'], the shipped ones of this period's terms
 
 
 def embed(posts: Posts, carried: Floats, carried_tweets: Floats, meaning: Meaning) -> Embedding:
@@ -42,10 +43,12 @@ def embed(posts: Posts, carried: Floats, carried_tweets: Floats, meaning: Meanin
     sample = np.arange(0, len(posts), math.ceil(len(posts) / SAMPLE))
     is_large = len(sample) < len(posts)
     function_words, function_vectors = SHIPPED.function_words(posts.corpus)
-    whole = _Stream(posts.holds, function_words, csr_array(carried.T), carried_tweets)
+    terms, holds = _terms_that_count(posts, carried), posts.holds
+    holds = csr_array((holds.data, holds.indices, holds.indptr), (len(posts), len(terms)))
+    whole = _Stream(holds, function_words, csr_array(carried[terms].T), carried_tweets)
     stream = whole.take(sample) if is_large else whole
-    vectors = SHIPPED.of_words(posts.stems, posts.words)
-    own = vectors / (1 + _name_shares(posts) / COMMON_NAME)[:, None]
+    vectors = SHIPPED.of_words(posts.stems[terms], [posts.words[term] for term in terms.tolist()])
+    own = vectors / (1 + _name_shares(posts)[terms] / COMMON_NAME)[:, None]
 
     tweets, means = stream.place(own, function_vectors)
     company = stream.holds.T @ tweets + stream.remembered.T @ means
@@ -99,6 +102,13 @@ class _Stream:
         tweets -= centre
         tweets[~has_words] = 0
         return tweets, means - centre
+
+
+def _terms_that_count(posts: Posts, carried: Floats) -> Ints:
+    """This period's, which come first, and the commonest of those that are only remembered."""
+    used = posts.terms.max(initial=-1) + 1
+    commonest = np.argsort(-carried[used:].sum(axis=1), kind="stable")[:MOST_ABSENT]
+    return np.append(np.arange(used), used + commonest)
 
 
 def _name_shares(posts: Posts) -> Floats:
