@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 
 from benchmarks.common import posts, print_table
 from hubbub_udfs.text.annotation import tag_tokens
-from hubbub_udfs.text.corpus import Lang, Tag, analyse
+from hubbub_udfs.text.corpus import Tag, analyse
+from hubbub_udfs.text.languages import BY_CODE, OTHER
 from training.treebanks import ark_tweets, to_arrays
 
 # ARK's tags for mentions, links, hashtags, emoticons and retweet marks.
@@ -57,9 +58,9 @@ def report_languages(data: Path) -> None:
     }
     rows = []
     for name, tweets in samples.items():
-        shares = np.bincount(analyse(tweets["text"]).lang, minlength=len(Lang)) / len(tweets)
+        shares = np.bincount(analyse(tweets["text"]).lang, minlength=OTHER + 1) / len(tweets)
         rows.append([name, *(f"{share:.2%}" for share in shares)])
-    print_table(["detected language", *(lang.name for lang in Lang)], rows)
+    print_table(["detected language", *BY_CODE, "other"], rows)
 
 
 if __name__ == "__main__":

@@ -13,9 +13,9 @@ COMMENT ON COLUMN aspect_timeline.entity IS 'The entity, in lower case.';
 COMMENT ON COLUMN aspect_timeline.aspect IS 'The aspect''s name.';
 COMMENT ON COLUMN aspect_timeline.day IS 'The day, in the run''s time zone.';
 COMMENT ON COLUMN aspect_timeline.tweets IS 'Its tweets on that day.';
-COMMENT ON COLUMN aspect_timeline.positive IS 'How many of them are positive.';
-COMMENT ON COLUMN aspect_timeline.neutral IS 'How many of them are neutral.';
-COMMENT ON COLUMN aspect_timeline.negative IS 'How many of them are negative.';
+COMMENT ON COLUMN aspect_timeline.positive IS 'How many of them are positive towards it.';
+COMMENT ON COLUMN aspect_timeline.neutral IS 'How many of them are neutral towards it.';
+COMMENT ON COLUMN aspect_timeline.negative IS 'How many of them are negative towards it.';
 
 CREATE OR REPLACE VIEW aspect_days AS
 WITH superseded AS (
@@ -40,9 +40,9 @@ COMMENT ON VIEW aspect_days IS 'An aspect on one day, with each tweet from the l
 COMMENT ON COLUMN aspect_days.aspect IS 'The aspect''s name.';
 COMMENT ON COLUMN aspect_days.day IS 'The day, in the run''s time zone.';
 COMMENT ON COLUMN aspect_days.tweets IS 'Its tweets on that day.';
-COMMENT ON COLUMN aspect_days.positive IS 'How many of them are positive.';
-COMMENT ON COLUMN aspect_days.neutral IS 'How many of them are neutral.';
-COMMENT ON COLUMN aspect_days.negative IS 'How many of them are negative.';
+COMMENT ON COLUMN aspect_days.positive IS 'How many of them are positive towards it.';
+COMMENT ON COLUMN aspect_days.neutral IS 'How many of them are neutral towards it.';
+COMMENT ON COLUMN aspect_days.negative IS 'How many of them are negative towards it.';
 
 CREATE OR REPLACE VIEW aspect_corrections AS
 SELECT entity, phrases[1] AS aspect, unnest(phrases) AS phrase, is_aspect
@@ -69,5 +69,5 @@ COMMENT ON COLUMN aspect_tweet_texts.aspect IS 'The aspect''s name.';
 COMMENT ON COLUMN aspect_tweet_texts.tweet_id IS 'The tweet''s id, as text.';
 COMMENT ON COLUMN aspect_tweet_texts.created_at IS 'The tweet''s time, in UTC.';
 COMMENT ON COLUMN aspect_tweet_texts.day IS 'Its day in the run''s time zone.';
-COMMENT ON COLUMN aspect_tweet_texts.sentiment IS 'positive, neutral or negative, given the mix of moods in the entity''s tweets.';
+COMMENT ON COLUMN aspect_tweet_texts.sentiment IS 'positive, neutral or negative, towards the aspect.';
 COMMENT ON COLUMN aspect_tweet_texts.text IS 'The text, read from the source; NULL if the tweet is gone.';

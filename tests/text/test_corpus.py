@@ -4,15 +4,18 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from hubbub_udfs.text.corpus import Corpus, Lang, analyse
+from hubbub_udfs.text.corpus import Corpus, analyse
 from hubbub_udfs.text.hashing import LIKELY_DISTINCT, intern
+from hubbub_udfs.text.languages import BY_CODE, OTHER
+
+EN, ZH = BY_CODE["en"].number, BY_CODE["zh"].number
 
 
 def test_take_picks_tweets_in_the_order_given():
     corpus = analyse(pa.array(["one two", None, "三"])).take(np.array([2, 1, 0, 2]))
     assert corpus.offsets.tolist() == [0, 1, 1, 3, 4]
     assert [corpus.vocabulary.words[word] for word in corpus.words] == ["三", "one", "two", "三"]
-    assert corpus.lang.tolist() == [Lang.ZH, Lang.EN, Lang.EN, Lang.ZH]
+    assert corpus.lang.tolist() == [ZH, EN, EN, ZH]
 
 
 @pytest.mark.parametrize(
@@ -46,20 +49,20 @@ def test_vocabulary_knows_its_words_in_both_languages():
 @pytest.mark.parametrize(
     ("text", "lang"),
     [
-        ("my train is late again", Lang.EN),
-        ("Los Angeles to San Juan, no es bueno and I am stuck at the gate", Lang.EN),
-        ("Greetings from 北京, what a city", Lang.EN),
-        ("@a 😀 #vamos", Lang.EN),
-        ("ugh (ಠ_ಠ)", Lang.EN),
-        ("新的iPhone Pro Max很好用", Lang.ZH),
-        ("夏日の海边真美", Lang.ZH),
-        ("el tren llega tarde otra vez", Lang.OTHER),
-        ("mein Zug ist schon wieder zu spät", Lang.OTHER),
-        ("電車がまた遅れています", Lang.OTHER),
-        ("新型ウイルス感染拡大", Lang.OTHER),
-        ("기차가 또 늦어요", Lang.OTHER),
-        ("이 차 너무 좋아", Lang.OTHER),
-        ("поезд опять опаздывает", Lang.OTHER),
+        ("my train is late again", EN),
+        ("Los Angeles to San Juan, no es bueno and I am stuck at the gate", EN),
+        ("Greetings from 北京, what a city", EN),
+        ("@a 😀 #vamos", EN),
+        ("ugh (ಠ_ಠ)", EN),
+        ("新的iPhone Pro Max很好用", ZH),
+        ("夏日の海边真美", ZH),
+        ("el tren llega tarde otra vez", OTHER),
+        ("mein Zug ist schon wieder zu spät", OTHER),
+        ("電車がまた遅れています", OTHER),
+        ("新型ウイルス感染拡大", OTHER),
+        ("기차가 또 늦어요", OTHER),
+        ("이 차 너무 좋아", OTHER),
+        ("поезд опять опаздывает", OTHER),
     ],
 )
 def test_language_is_told_from_script_and_words(text, lang):
@@ -69,7 +72,7 @@ def test_language_is_told_from_script_and_words(text, lang):
 def test_a_given_language_counts():
     langs = ["en", "EN-us", "zh_TW", "fr", "und", "qme", "", None]
     corpus = analyse(pa.array(["火车又晚点了"] * len(langs)), langs=pa.chunked_array([langs]))
-    assert corpus.lang.tolist() == [Lang.EN, Lang.EN, Lang.ZH, Lang.OTHER, *[Lang.ZH] * 4]
+    assert corpus.lang.tolist() == [EN, EN, ZH, OTHER, *[ZH] * 4]
 
 
 @pytest.mark.parametrize("distinct", [0, 50, 2 * LIKELY_DISTINCT])

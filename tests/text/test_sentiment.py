@@ -1,113 +1,95 @@
 import numpy as np
 import pyarrow as pa
 import pytest
-from scipy.special import softmax
+from scipy.special import expit, softmax
 
+from hubbub_udfs.text import sentiment
 from hubbub_udfs.text.corpus import analyse
-from hubbub_udfs.text.sentiment import (
-    LABELS,
-    NEGATIVE,
-    WEIGHT_STEP,
-    adjust_to_corpus,
-    labels,
-    probabilities,
-    shipped_weights,
-    word_polarity,
-)
-from hubbub_udfs.text.sentiment_features import KINDS, NEGATED, PAIR, PIECE, WORD, features
+from hubbub_udfs.text.sentiment import LABELS, labels, probabilities, towards, word_polarity
+from hubbub_udfs.text.sentiment.network import MEMORY, SHIPPED
+from hubbub_udfs.text.sentiment.reading import NUMBER, SOMEONE, UNKNOWN, read
 
-TEXTS = {
-    "I love the new ferry, best crossing ever!": "positive",
-    "The ferry was filthy and the crew were rude": "negative",
-    "The ferry leaves at 9 on Tuesday": "neutral",
-    "the coffee is good": "positive",
-    "the coffee is not good": "negative",
-    "今天太开心了，谢谢大家！": "positive",
-    "气死我了，服务太差了": "negative",
-    "氣死我了，服務太差了": "negative",
-    "市政府发布通知，会议于周二召开": "neutral",
-}
+TEXTS = [
+    "I love the ferry, but its crew were rude",
+    "The ferry leaves at 9",
+    "氣死我了，服務太差了",
+]
 
 
-def chances_of(texts, keywords=()):
-    return probabilities(analyse(pa.array(texts, pa.string()), keywords))
+def corpus_of(texts, keywords=()):
+    return analyse(pa.array(texts, pa.string()), keywords)
 
 
-def test_labels_plain_cases_in_both_languages():
-    assert [LABELS[label] for label in labels(chances_of(list(TEXTS)))] == list(TEXTS.values())
+def plain_chances(corpus, start, end):
+    """The network's equations, in doubles, for one text."""
+    w, reading = SHIPPED.weights(), read(corpus, SHIPPED.words)
+    vectors = np.concatenate([w.special_steps, reading.vectors], dtype=float)[reading.steps]
+    sides = []
+    for side, inputs in enumerate(np.split(vectors @ w.inputs + w.input_biases, 2, axis=1)):
+        order, outputs, cell = -1 if side else 1, [np.zeros(MEMORY)], 0
+        for given in inputs[::order]:
+            i, f, g, o = np.split(given + outputs[-1] @ w.recurrent[side], 4)
+            cell = expit(f) * cell + expit(i) * np.tanh(g)
+            outputs.append(expit(o) * np.tanh(cell))
+        sides.append(outputs[1:][::order])
+    states = np.hstack(sides)
+    saliences = states @ w.saliences
+    places = expit(saliences[:, -1]).cumsum()
+    distances = np.column_stack([places[start] - places, places - places[end - 1]]).clip(0)
+    attention = softmax(saliences[:, :-1] - distances @ w.slopes, axis=0)
+    features = np.append(attention.T @ states, states[start:end].mean(axis=0))
+    hidden = features @ w.hidden + w.hidden_biases[int(end - start == len(states))]
+    return softmax(hidden.clip(0) @ w.outputs + w.output_biases)
 
 
-def test_a_score_does_not_depend_on_the_batch():
-    alone = np.concatenate([chances_of([text]) for text in TEXTS])
-    np.testing.assert_array_equal(chances_of(list(TEXTS) * 1000), np.tile(alone, (1000, 1)))
+@pytest.mark.parametrize(("first", "last"), [(0, 0), (2, 3), (7, 7), (0, 9)])
+def test_the_kernel_follows_the_plain_equations(first, last):
+    corpus = corpus_of(TEXTS[:1])
+    found = towards(corpus, *np.array([[0], [first], [last]]))
+    np.testing.assert_allclose(found[0], plain_chances(corpus, first, last + 1), atol=1e-3)
 
 
-def test_scores_match_a_plain_sum_of_weights():
-    corpus, weights = analyse(pa.array(["not a HAPPY day :("])), shipped_weights("en")
-    [(_, buckets, values, measures)] = features(corpus)
-    logits = (
-        weights.buckets[buckets].sum(axis=0) * WEIGHT_STEP * values + measures @ weights.measures
-    )
-    expected = softmax(logits + weights.intercepts, axis=1)
-    np.testing.assert_allclose(probabilities(corpus), expected, rtol=1e-5)
+def test_a_score_does_not_depend_on_the_batch(monkeypatch):
+    monkeypatch.setattr(sentiment, "BATCH_TARGETS", 7)
+    alone = np.concatenate([probabilities(corpus_of([text], ["ferry"])) for text in TEXTS])
+    together = probabilities(corpus_of(TEXTS * 10, ["ferry"]))
+    np.testing.assert_array_equal(together, np.tile(alone, (10, 1)))
 
 
-def test_features_count_once_and_negation_stops_at_punctuation():
-    [(_, buckets, _, _)] = features(analyse(pa.array(["not good, good"])))
-    counts = np.bincount(buckets % KINDS)
-    assert counts[[WORD, PAIR, NEGATED, PIECE]].tolist() == [3, 5, 1, 5]
+def test_an_unknown_word_is_read_as_its_known_start_and_end():
+    def vectors(text):
+        reading = read(corpus_of([text]), SHIPPED.words)
+        return reading.vectors[reading.steps - NUMBER - 1].tolist()
+
+    assert vectors("#dreadfulbreakfast") == vectors("dreadful breakfast")
+    steps = read(corpus_of(["RT @ann 73519 qzxqzx"]), SHIPPED.words).steps
+    assert steps.tolist() == [SOMEONE, NUMBER, UNKNOWN]
 
 
-def test_names_and_numbers_carry_no_opinion():
-    chances = chances_of(["@happy gate 12", "@awful gate 99"])
-    assert chances[0].tolist() == chances[1].tolist()
-    named = chances_of(["I went to Lovely today", "I went to Awful today"], ["lovely", "awful"])
-    assert named[0].tolist() == named[1].tolist()
+def test_an_entitys_name_carries_no_opinion():
+    texts = ["I went to Lovely today", "I went to Awful today"]
+    first, second = probabilities(corpus_of(texts, ["lovely", "awful"])).tolist()
+    assert first == second
+
+
+def test_the_mood_is_towards_the_entity():
+    corpus = corpus_of(["I love Zorvo, but Quill is a disgrace", "Quill is a disgrace"], ["zorvo"])
+    assert [LABELS[label] for label in labels(probabilities(corpus))] == ["positive", "negative"]
 
 
 def test_odd_texts_get_probabilities():
-    chances = chances_of(["", None, "😡", "awful " * 50_000, "x" * 100_000, "差" * 20_000])
+    texts = ["", None, "😡", "awful " * 50_000, "x" * 100_000, "差" * 20_000, "RT"]
+    chances = probabilities(corpus_of(texts))
     np.testing.assert_allclose(chances.sum(axis=1), 1, rtol=1e-5)
     assert [LABELS[label] for label in labels(chances)[:4]] == [*["neutral"] * 2, *["negative"] * 2]
-    assert adjust_to_corpus(chances_of([])).shape == (0, 3)
+    assert probabilities(corpus_of([])).shape == (0, 3)
 
 
-def generated_chances(mix, count):
-    """The exact balanced posteriors of three overlapping Gaussian classes."""
-    random = np.random.default_rng(0)
-    truth = random.choice(3, count, p=mix)
-    points = np.eye(3)[truth] * 1.3 + random.normal(size=(count, 3))
-    return softmax(points * 1.3, axis=1).astype(np.float32), truth
-
-
-@pytest.mark.parametrize("mix", [(0.65, 0.2, 0.15), (0.1, 0.7, 0.2), (0.3, 0.3, 0.4)])
-def test_adjusting_recovers_the_class_mix(mix):
-    chances, truth = generated_chances(mix, 20_000)
-    plain, adjusted = labels(chances), labels(adjust_to_corpus(chances))
-    errors = [np.abs(np.bincount(found) / len(found) - mix).max() for found in (plain, adjusted)]
-    assert errors[1] < min(errors[0], 0.04)
-    assert (adjusted == truth).mean() > (plain == truth).mean()
-
-
-def test_a_small_corpus_is_hardly_adjusted():
-    chances, _ = generated_chances((1, 0, 0), 3)
-    np.testing.assert_allclose(adjust_to_corpus(chances), chances, atol=0.06)
-
-
-def test_each_language_has_its_own_mix():
-    first, second = (generated_chances(mix, 500)[0] for mix in [(0.8, 0.1, 0.1), (0.1, 0.1, 0.8)])
-    together = adjust_to_corpus(np.concatenate((first, second)), np.repeat([0, 1], 500))
-    np.testing.assert_array_equal(together[:500], adjust_to_corpus(first))
-    assert together[:500, NEGATIVE].mean() > first[:, NEGATIVE].mean()
+def test_a_wording_has_one_vote():
+    moods, wordings = np.array([0, 0, 1, 1, 1, 2]), np.array([7, 3, 5, 5, 5, 5])
+    np.testing.assert_allclose(sentiment.shares(moods, wordings), [2 / 3, 1 / 4, 1 / 12])
 
 
 def test_word_polarity():
-    vocabulary = analyse(pa.array(["awful table wonderful the 糟糕"])).vocabulary
-    found = dict(zip(vocabulary.words, word_polarity(vocabulary).tolist(), strict=True))
-    assert [found[word] for word in ("awful", "table", "wonderful", "the", "糟糕")] == [
-        0,
-        1,
-        2,
-        1,
-        0,
-    ]
+    vocabulary = corpus_of(["awful table wonderful the 糟糕"]).vocabulary
+    assert word_polarity(vocabulary).tolist() == [0, 1, 2, 1, 0]

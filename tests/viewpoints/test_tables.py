@@ -27,9 +27,9 @@ def test_counts_and_shares_add_up(demo_con, method):
         "SELECT sum(is_new::INT) FROM viewpoints WHERE viewpoint_id > 0 GROUP BY viewpoint_id",
     ):
         assert {round(value, 6) for (value,) in demo_con.sql(query).fetchall()} == {1}, query
-    stated = "SELECT period, viewpoint_id, tweets, negative FROM viewpoints ORDER BY ALL"
+    stated = "SELECT period, viewpoint_id, tweets, negative > 0 FROM viewpoints ORDER BY ALL"
     counted = """
-        SELECT period, viewpoint_id, count(text), count_if(sentiment = 'negative') / count(*)
+        SELECT period, viewpoint_id, count(text), bool_or(sentiment = 'negative')
         FROM viewpoint_tweet_texts GROUP BY ALL ORDER BY ALL
     """
     assert demo_con.sql(stated).fetchall() == demo_con.sql(counted).fetchall()

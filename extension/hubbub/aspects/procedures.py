@@ -68,7 +68,9 @@ def _rank(job: Job, found: candidates.Candidates, k: int) -> dict[str, pa.Table]
         label = f"label_aspect({literal(run.entity.name)}, {literal(word)}, true)"
         note = f"{word!r} goes with every subject, so it does not rank. CALL {label} to show it."
         run.call.notes.add(note, about=run.entity.name)
-    return results.rows(found, job.names.identify(ranked, found), components)
+    return results.rows(
+        found, job.names.identify(ranked, found), components, run.call.scanner.workers.map
+    )
 
 
 @own_transaction

@@ -12,9 +12,11 @@ from hubbub.aspects.ranking import Aspect
 from hubbub.results.store import Kind
 from hubbub.tweets import periods
 from hubbub_udfs.aspects import evidence
+from hubbub_udfs.aspects.moods import moods_towards
 from hubbub_udfs.aspects.phrases import count_holders
 from hubbub_udfs.aspects.scoring import INDICATORS
 from hubbub_udfs.compiled import Ints
+from hubbub_udfs.mapping import Mapper
 from hubbub_udfs.text import sentiment
 from hubbub_udfs.text.dictionary import sure_gloss
 from hubbub_udfs.text.languages import PIVOT
@@ -27,7 +29,9 @@ ASPECTS = Kind(
 )
 
 
-def rows(found: Candidates, ranked: Sequence[Aspect], model: pa.Table) -> dict[str, pa.Table]:
+def rows(
+    found: Candidates, ranked: Sequence[Aspect], model: pa.Table, each: Mapper
+) -> dict[str, pa.Table]:
     aspects: list[dict[str, Any]] = []
     trends: list[dict[str, Any]] = []
     evidences: list[pa.Table] = []
@@ -35,11 +39,14 @@ def rows(found: Candidates, ranked: Sequence[Aspect], model: pa.Table) -> dict[s
         own = {rank: aspect for rank, aspect in enumerate(ranked, start=1) if aspect.part is part}
         if not own:
             continue
-        moods, days = part.tweets.moods(), _days(found, part)
+        judged, days = (
+            moods(part, [aspect.phrase for aspect in own.values()], each),
+            _days(found, part),
+        )
         examples: list[int] = []
-        for rank, aspect in own.items():
-            aspects.append({"rank": rank, **_describe(found, aspect, moods, days, examples)})
-            evidences.append(_evidence(found, aspect, moods, days))
+        for (rank, aspect), labels in zip(own.items(), judged, strict=True):
+            aspects.append({"rank": rank, **_describe(found, aspect, labels, days, examples)})
+            evidences.append(_evidence(found, aspect, labels, days))
         trends += _trends(found, part, list(own.values()))
     if not aspects:
         return {}
@@ -49,16 +56,22 @@ def rows(found: Candidates, ranked: Sequence[Aspect], model: pa.Table) -> dict[s
     return dict(zip(ASPECTS.tables, tables, strict=True))
 
 
+def moods(part: Part, phrases: list[int], each: Mapper) -> list[Ints]:
+    """For each phrase, the mood towards it in each of its tweets."""
+    tweets = [part.phrases.tally.tweets.row(phrase) for phrase in phrases]
+    return moods_towards(part.phrases.stream.corpus, part.phrases.uses(phrases), tweets, each)
+
+
 def _describe(
-    found: Candidates, aspect: Aspect, moods: Ints, days: Ints, examples: list[int]
+    found: Candidates, aspect: Aspect, labels: Ints, days: Ints, examples: list[int]
 ) -> dict[str, Any]:
     """Adds the aspect's example to those of the aspects before it."""
     part, table = aspect.part, found.subject.table
     stream, tweets = part.phrases.stream, part.phrases.tally.tweets.row(aspect.phrase)
-    shares = np.bincount(moods[tweets], minlength=len(sentiment.LABELS)) / len(tweets)
+    shares = sentiment.shares(labels, stream.leaders[tweets])
     mood = shares.argmax()
     peak = tweets[evidence.peak(stream.times[tweets], days[tweets])]
-    examples.append(example := evidence.example(stream, tweets, moods[tweets] == mood, examples))
+    examples.append(example := evidence.example(stream, tweets, labels == mood, examples))
     return {
         "aspect": aspect.name,
         "aspect_id": aspect.id,
@@ -80,7 +93,7 @@ def _describe(
     }
 
 
-def _evidence(found: Candidates, aspect: Aspect, moods: Ints, days: Ints) -> pa.Table:
+def _evidence(found: Candidates, aspect: Aspect, labels: Ints, days: Ints) -> pa.Table:
     part = aspect.part
     tweets = part.phrases.tally.tweets.row(aspect.phrase)
     return pa.table(
@@ -90,7 +103,7 @@ def _evidence(found: Candidates, aspect: Aspect, moods: Ints, days: Ints) -> pa.
             "created_at": part.phrases.stream.times[tweets].view("datetime64[us]"),
             "tweet_text": found.subject.table["text"].take(part.tweets.rows[tweets]),
             "day": days[tweets].astype("datetime64[D]"),
-            "sentiment": pa.array(sentiment.LABELS).take(moods[tweets]),
+            "sentiment": pa.array(sentiment.LABELS).take(labels),
         }
     )
 

@@ -22,9 +22,8 @@ from hubbub.tweets.scanner import release_memory
 from hubbub_udfs.aspects.marks import word_marks
 from hubbub_udfs.aspects.phrases import Stream
 from hubbub_udfs.aspects.terms import Terms
-from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.compiled import Ints
 from hubbub_udfs.meaning import Meaning
-from hubbub_udfs.text import sentiment
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.text.duplicates import group_signatures
 from hubbub_udfs.text.languages import LANGUAGES, Language
@@ -45,14 +44,9 @@ class LanguageTweets(NamedTuple):
     stream: Stream
     rows: Ints
     """Their places in the subject's table."""
-    chances: Floats
     before: Corpus
     """The tweets of the period before, untagged."""
     wordings_before: int
-
-    def moods(self) -> Ints:
-        """Each tweet's index into `sentiment.LABELS`, given these tweets' own mix of them."""
-        return sentiment.labels(sentiment.adjust_to_corpus(self.chances))
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +79,7 @@ def fetch(call: Call, wanted: Wanted, preset: Preset, with_before: bool) -> Iter
     periods, entities = list(wanted), list({each: 0 for own in wanted.values() for each in own})
     whole = span(periods)
     scanned = span([periods[0].previous(), whole]) if with_before else whole
-    needs = analysis.Needs(since=whole.start, sentiment=with_before)
+    needs = analysis.Needs(since=whole.start, sentiment=False)
     loaded = {
         entity: _Loaded(call, entity, preset, tweets)
         for entity, tweets in zip(
@@ -173,7 +167,6 @@ class _Loaded:
         return LanguageTweets(
             stream,
             rows - tweets.rows_in(period)[0],
-            tweets.chances[rows],
             tweets.corpus.take(self._rows(period.previous(), language)),
             int((leaders == np.arange(len(leaders))).sum()),
         )

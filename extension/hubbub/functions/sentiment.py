@@ -2,29 +2,38 @@
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from hubbub.errors import HubbubError
 from hubbub.functions import Udf
 
 
-def sentiment(texts: pa.ChunkedArray) -> pa.Array:
-    from hubbub_udfs.text.corpus import analyse
-    from hubbub_udfs.text.sentiment import LABELS, labels, probabilities
+def label(texts: pa.ChunkedArray, targets: pa.ChunkedArray | None = None) -> pa.Array:
+    from hubbub_udfs.text.sentiment import LABELS, labels
 
-    names = pa.array(LABELS).take(labels(probabilities(analyse(texts, tagged=False))))
-    return pc.if_else(texts.is_valid(), names, None)
+    chances = _chances(texts, targets)
+    return pa.array(LABELS).take(pa.array(labels(chances), mask=np.isnan(chances[:, 0])))
 
 
-def sentiment_score(texts: pa.ChunkedArray) -> pa.Array:
-    from hubbub_udfs.text.corpus import analyse
-    from hubbub_udfs.text.sentiment import NEGATIVE, POSITIVE, probabilities
+def score(texts: pa.ChunkedArray, targets: pa.ChunkedArray | None = None) -> pa.Array:
+    from hubbub_udfs.text.sentiment import NEGATIVE, POSITIVE
 
-    chances = probabilities(analyse(texts, tagged=False)).astype(np.float64)
-    scores = pa.array(chances[:, POSITIVE] - chances[:, NEGATIVE])
-    return pc.if_else(texts.is_valid(), scores, None)
+    chances = _chances(texts, targets).astype(np.float64)
+    return pa.array(chances[:, POSITIVE] - chances[:, NEGATIVE], mask=np.isnan(chances[:, 0]))
+
+
+def _chances(texts: pa.ChunkedArray, targets: pa.ChunkedArray | None) -> np.ndarray:
+    from hubbub_udfs.text.sentiment import of_texts
+
+    named = pa.nulls(len(texts), pa.string()) if targets is None else targets.combine_chunks()
+    try:
+        return of_texts(texts.combine_chunks(), named)
+    except ValueError as error:
+        raise HubbubError(f"Cannot use that target. {error}") from None
 
 
 FUNCTIONS = [
-    Udf("hubbub_sentiment", sentiment, ["VARCHAR"], "VARCHAR"),
-    Udf("hubbub_sentiment_score", sentiment_score, ["VARCHAR"], "DOUBLE"),
+    Udf("hubbub_sentiment", lambda texts: label(texts), ["VARCHAR"], "VARCHAR"),
+    Udf("hubbub_sentiment_score", lambda texts: score(texts), ["VARCHAR"], "DOUBLE"),
+    Udf("hubbub_sentiment_towards", label, ["VARCHAR", "VARCHAR"], "VARCHAR"),
+    Udf("hubbub_sentiment_score_towards", score, ["VARCHAR", "VARCHAR"], "DOUBLE"),
 ]

@@ -23,8 +23,9 @@ class Viewpoint:
 
     @property
     def moods(self) -> dict[str, float]:
+        wordings = sum(row["wordings"] for row in self.periods)
         return {
-            mood: sum(row[mood] * row["tweets"] for row in self.periods) / self.tweets
+            mood: sum(row[mood] * row["wordings"] for row in self.periods) / wordings
             for mood in MOODS
         }
 

@@ -57,7 +57,7 @@ class Tweets:
     corpus: Corpus
     signatures: Signatures
     chances: Floats
-    """Of each sentiment, before any correction for their mix; 0 where nobody asked for them."""
+    """Of each sentiment towards the entity; 0 where nobody asked for them."""
     has_repeats: bool = False
     """Whether rows were left out because another has the same id, time and text."""
 

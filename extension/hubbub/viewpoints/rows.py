@@ -8,11 +8,10 @@ import pyarrow as pa
 
 from hubbub.results.store import Kind
 from hubbub_udfs.text.dictionary import in_english
-from hubbub_udfs.text.sentiment import LABELS, labels
+from hubbub_udfs.text.sentiment import LABELS, labels, shares
 from hubbub_udfs.viewpoints.day import Day
 from hubbub_udfs.viewpoints.discovery import Discovery, Sample
 from hubbub_udfs.viewpoints.fit import TOPICS
-from hubbub_udfs.viewpoints.pooled import tally
 from hubbub_udfs.viewpoints.wording import listed, topic_keywords
 
 Row = dict[str, Any]
@@ -53,11 +52,11 @@ def of(found: Discovery) -> dict[str, pa.Table]:
 
 
 def _viewpoints(day: Day, sample: Sample) -> Iterator[Row]:
-    """Here retweets count, as do their sentiments."""
-    tweets, shape = np.bincount(sample.slots).tolist(), (len(sample.ids), len(LABELS))
-    moods = tally(sample.slots, labels(day.sentiments[sample.rows]), shape)
+    """Here retweets count, but not towards the moods."""
+    tweets = np.bincount(sample.slots).tolist()
+    moods, leaders = labels(day.sentiments[sample.rows]), day.leaders[sample.rows]
     for slot in np.flatnonzero(tweets).tolist():
-        wording = sample.fit.wordings[slot]
+        wording, own = sample.fit.wordings[slot], sample.slots == slot
         yield {
             "viewpoint_id": int(sample.ids[slot]),
             "lang": sample.language.code,
@@ -66,7 +65,8 @@ def _viewpoints(day: Day, sample: Sample) -> Iterator[Row]:
             "focus": wording.focus and listed([wording.focus]),
             "tweets": tweets[slot],
             "share": tweets[slot] / len(sample.rows),
-            **_sentiment_shares(moods[slot].tolist()),
+            "wordings": len(np.unique(leaders[own])),
+            **_sentiment_shares(shares(moods[own], leaders[own]).tolist()),
             "is_new": bool(sample.is_new[slot]),
             "label_en": listed(in_english(wording.label)),
             "keywords_en": listed(in_english(wording.keywords)),

@@ -7,9 +7,9 @@ WITH counts AS (
 moods AS (
     SELECT
         lang,
-        weighted_avg(positive, tweets) AS positive,
-        weighted_avg(neutral, tweets) AS neutral,
-        weighted_avg(negative, tweets) AS negative
+        weighted_avg(positive, coalesce(wordings, tweets)) AS positive,
+        weighted_avg(neutral, coalesce(wordings, tweets)) AS neutral,
+        weighted_avg(negative, coalesce(wordings, tweets)) AS negative
     FROM report_viewpoints
     GROUP BY lang
 )

@@ -12,12 +12,12 @@ from hubbub_udfs.lazy import lazy
 from hubbub_udfs.text.annotation import intern_words, split_words, tag_words
 from hubbub_udfs.text.folding import Folded, Texts, fold_slices
 from hubbub_udfs.text.hashing import intern
-from hubbub_udfs.text.kinds import Flag, Lang, Tag
+from hubbub_udfs.text.kinds import Flag, Tag
 from hubbub_udfs.text.languages import LANGUAGES, Language, detection
 from hubbub_udfs.text.ragged import join_offsets, pick
 from hubbub_udfs.text.vocabulary import Vocabulary
 
-__all__ = ["Corpus", "Flag", "Lang", "Tag", "Vocabulary", "analyse"]
+__all__ = ["Corpus", "Flag", "Tag", "Vocabulary", "analyse"]
 
 # Larger than the tokenizer's slices, since each slice spells out its own vocabulary.
 SLICE_BYTES = 1 << 22

@@ -1,4 +1,4 @@
-"""The labels that a corpus gives its tokens and tweets."""
+"""The labels that a corpus gives its tokens."""
 
 from enum import IntEnum, IntFlag
 
@@ -43,9 +43,3 @@ class Flag(IntFlag):
     NAME = 1 << 12  # part of an entity's keyword
     SPACE_BEFORE = 1 << 13
     NEW_LINE = 1 << 14  # that space holds a line break, which no phrase should cross
-
-
-class Lang(IntEnum):
-    EN = 0
-    ZH = 1
-    OTHER = 2

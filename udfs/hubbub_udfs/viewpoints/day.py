@@ -8,7 +8,6 @@ import pyarrow as pa
 
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.meaning.algebra import weighted_sums
-from hubbub_udfs.text import sentiment
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.text.duplicates import group_signatures
 from hubbub_udfs.text.hashing import hash_words, intern
@@ -50,7 +49,7 @@ def read(
         tweets,
         corpus,
         leaders,
-        sentiment.adjust_to_corpus(chances[kept], corpus.lang),
+        chances[kept],
         [entities[row] for row in np.searchsorted(distinct, leaders).tolist()],
         kept,
     )
