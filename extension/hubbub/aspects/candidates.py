@@ -30,11 +30,11 @@ RAREST_CANDIDATE = 10_000
 SYNONYM_CANDIDATES = 200
 
 # The rules are the macros of sql/macros/aspect_rules.sql.
-_IS_CANDIDATE = Sql("SELECT main.is_candidate(p) AS passes FROM counts AS p ORDER BY p.place")
+_IS_CANDIDATE = Sql("SELECT main.is_candidate(p) AS passes FROM counts ORDER BY place")
 _INDICATORS = Sql("""
     SELECT main.candidate_uniqueness(p) AS uniqueness, hubbub_internal.offline_label(p) AS label,
         p.wordings / greatest(p.wordings, hubbub_internal.uses_elsewhere(p)) AS own_rate
-    FROM counts AS p ORDER BY p.place
+    FROM counts ORDER BY place
 """)
 
 
@@ -209,7 +209,9 @@ def _named_counts(subject: Subject, part: Part) -> pa.Table:
 
 
 def _run(call: Call, rule: Sql, counts: pa.Table) -> pa.Table:
-    return call.sql.table(rule, counts=_with(counts, place=np.arange(len(counts))))
+    """As one struct, since DuckDB would pack a whole row anew for each field that a macro reads."""
+    rows = pa.table({"p": counts.to_struct_array(), "place": np.arange(len(counts))})
+    return call.sql.table(rule, counts=rows)
 
 
 def _with(table: pa.Table, **columns: object) -> pa.Table:

@@ -1,7 +1,7 @@
 """Giving an aspect the id and the name that it had in other periods."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from hubbub.aspects.candidates import Candidates
 from hubbub.aspects.ranking import Aspect
@@ -11,6 +11,8 @@ from hubbub_udfs.aspects import terms
 from hubbub_udfs.aspects.kinds import TOPIC
 
 Key = frozenset[int]
+Known = tuple[str, int]
+"""A name and its id."""
 
 _STORED = Sql("""
     SELECT aspect, arg_min(aspect_id, period_start) FROM main.aspects WHERE entity = $entity
@@ -30,9 +32,10 @@ class Names:
 
     def __init__(self, sql: Executor, entity: Entity) -> None:
         self._keys: dict[str, Key] = {}
-        self._by_terms: dict[Key, tuple[str, int]] = {}
-        self._by_ideas: dict[Key, tuple[str, int]] = {}
-        self._remember(sql.rows(_STORED, entity=entity.name))
+        self._by_terms: dict[Key, Known] = {}
+        self._by_ideas: dict[Key, Known] = {}
+        if stored := sql.rows(_STORED, entity=entity.name):
+            self._remember(zip(stored, terms.keys([name for name, _ in stored]), strict=True))
 
     def identify(self, ranked: Sequence[Aspect], found: Candidates) -> list[Aspect]:
         """An aspect is a known one if it has that one's name among its phrases, in any inflection,
@@ -44,7 +47,7 @@ class Names:
         own_keys = [[next(keys) for _ in aspect.written] for aspect in ranked]
         in_use = {key for own in own_keys for key, _ in own}
         candidates = {name for part in found.parts for name in part.names}
-        identified = []
+        identified, learnt = [], []
         for aspect, own in zip(ranked, own_keys, strict=True):
             head, idea = own[0]
             is_free = found.subject.preset.prior and aspect.phrase >= len(aspect.part.requests)
@@ -57,13 +60,14 @@ class Names:
             fresh = aspect.name, new_id(aspect.name)
             name, number = next((each for each in known if each and each[1] not in taken), fresh)
             taken.add(number)
+            learnt.append(((name if is_free else aspect.name, number), own[0]))
             identified.append(aspect._replace(name=name if is_free else aspect.name, id=number))
-        self._remember([(aspect.name, aspect.id) for aspect in identified])
+        self._remember(learnt)
         return identified
 
-    def _remember(self, aspects: Sequence[tuple[str, int]]) -> None:
-        if new := [aspect for aspect in aspects if aspect[0] not in self._keys]:
-            for aspect, (key, idea) in zip(new, terms.keys([name for name, _ in new]), strict=True):
-                self._keys[aspect[0]] = key
-                self._by_terms.setdefault(key, aspect)
-                self._by_ideas.setdefault(idea, aspect)
+    def _remember(self, aspects: Iterable[tuple[Known, tuple[Key, Key]]]) -> None:
+        for known, (key, idea) in aspects:
+            if known[0] not in self._keys:
+                self._keys[known[0]] = key
+                self._by_terms.setdefault(key, known)
+                self._by_ideas.setdefault(idea, known)

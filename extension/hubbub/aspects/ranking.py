@@ -116,7 +116,7 @@ def _best(
     def aspect(phrase: int) -> Aspect:
         numbers = float(scores[phrase]), float(chances[phrase])
         return Aspect(
-            part, phrase, part.names[phrase], kind_of[phrase], *numbers, phrase in confirmed
+            part, phrase, part.names[phrase], kind_of(phrase), *numbers, phrase in confirmed
         )
 
     confirmed = [phrase for phrase, label in labels.items() if label]

@@ -1,5 +1,6 @@
 """What each phrase stands for: a topic, product, person, place, organisation or tag."""
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -43,15 +44,18 @@ def is_tag(phrases: Phrases) -> Bools:
     return np.asarray(is_coined & is_hashtag & phrases.stream.language.is_spaced)
 
 
-def kinds(phrases: Phrases) -> list[str]:
-    tags = is_tag(phrases)
-    found = [TAG if each else TOPIC for each in tags.tolist()]
+def kinds(phrases: Phrases) -> Callable[[int], str]:
+    """Gives a phrase's kind. Few are ever asked for."""
+    tags, names = is_tag(phrases), is_name(phrases)
     is_product = (phrases.share("after_name") >= OFTEN) | (phrases.share("with_name") >= MOSTLY)
     is_placed = phrases.share("after_locative") >= OFTEN
-    for phrase in np.flatnonzero(is_name(phrases) & ~tags).tolist():
-        words = words_of(phrases, phrase)
-        found[phrase] = _kind(words, is_product[phrase], is_placed[phrase])
-    return found
+
+    def kind(phrase: int) -> str:
+        if tags[phrase] or not names[phrase]:
+            return TAG if tags[phrase] else TOPIC
+        return _kind(words_of(phrases, phrase), is_product[phrase], is_placed[phrase])
+
+    return kind
 
 
 def words_of(phrases: Phrases, phrase: int) -> list[str]:

@@ -78,8 +78,8 @@ class _Heads:
     def join_equal(self, keys: Sequence[Hashable]) -> None:
         firsts: dict[Hashable, int] = {}
         for phrase, key in enumerate(keys):
-            if key and phrase not in self._apart:
-                self.join(firsts.setdefault(key, phrase), phrase)
+            if key and phrase not in self._apart and firsts.setdefault(key, phrase) != phrase:
+                self.join(firsts[key], phrase)
 
     def put(self, phrase: int, head: int) -> None:
         if phrase != head and phrase >= self._requested and head not in self._apart:
@@ -114,8 +114,8 @@ def _absorb_fragments(pool: Phrases, heads: _Heads) -> None:
     """
     phrases = np.flatnonzero(~pool.opens_with_opinion).tolist()  # Great ad is no name for ad.
     numbers = {pool.terms(phrase): phrase for phrase in phrases}
-    is_person = [kind == kinds.PERSON for kind in kinds.kinds(pool)]
-    sizes, is_needed = list(heads.sizes), ~_has_name(pool)
+    kind_of, has_name = kinds.kinds(pool), _has_name(pool)
+    sizes, is_needed = list(heads.sizes), ~has_name
     # Short phrases go first, so that a fragment follows its holder into a still longer one.
     for terms, phrase in sorted(numbers.items(), key=lambda item: len(item[0])):
         for start, stop in itertools.combinations(range(len(terms) + 1), 2):
@@ -123,9 +123,9 @@ def _absorb_fragments(pool: Phrases, heads: _Heads) -> None:
             long, short = heads[phrase], heads[part]
             if long == short or short != part:
                 continue
-            is_same_person = is_person[phrase] and is_person[part]
+            is_same_person = kind_of(phrase) == kinds.PERSON == kind_of(part)
             if sizes[long] >= (OFTEN if is_same_person else MOSTLY) * sizes[short]:
-                is_needed[phrase] |= start > 0 and not _has_name(pool)[part]
+                is_needed[phrase] |= start > 0 and not has_name[part]
                 if stop == len(terms) or is_same_person:
                     heads.put(short, long)
                 else:

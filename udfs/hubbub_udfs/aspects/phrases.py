@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +16,7 @@ from hubbub_udfs.aspects.terms import Terms
 from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.lazy import lazy
 from hubbub_udfs.mapping import Mapper
+from hubbub_udfs.meaning import Meaning
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.text.languages import LANGUAGES, Language
 from hubbub_udfs.text.ragged import offsets_of
@@ -24,6 +25,8 @@ Spelling = tuple[int, ...]
 
 # A spelling is plainly a noun if it is one this many times as often as not.
 PLAIN_NOUN_ODDS = 4
+# Looking up this many phrases costs about twice as much as looking up one.
+LOOKED_UP = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +44,8 @@ class Stream:
     simhashes: Ints
     leaders: Ints
     """The row of the first tweet in each tweet's group of near-copies."""
+    vectors: dict[str, Floats] = field(default_factory=dict)
+    """Of the phrases that have been looked up."""
 
     @lazy
     def marks(self) -> Ints:
@@ -135,6 +140,14 @@ class Phrases:
     def opens_with_opinion(self) -> Bools:
         is_opinion = self.stream.word_marks[self.words[:, 0]] & mark.OPINION != 0
         return np.asarray(is_opinion & (self.sizes > 1) & (2 * self.share("noun_opened") < 1))
+
+    def vectors(self, rows: Sequence[int] | Ints, meaning: Meaning) -> Floats:
+        """The meanings of some phrases. The first look-up takes the commonest along."""
+        known, texts = self.stream.vectors, [self.texts[row] for row in rows]
+        if lacking := [text for text in texts if text not in known]:
+            lacking += self.texts[: LOOKED_UP * (not known)]
+            known.update(zip(lacking, meaning.of_phrases(lacking), strict=True))
+        return np.array([known[text] for text in texts] or np.zeros((0, 1)), np.float64)
 
     def share(self, count: str) -> Floats:
         """One of the `COUNTS`, as a share of each phrase's uses."""

@@ -120,8 +120,9 @@ def corrected(phrases: Phrases, labels: dict[int, bool], meaning: Meaning) -> Fl
     """What the analyst's labels add to the log-odds of phrases of similar meaning."""
     shifts, rows = np.zeros(len(phrases)), commonest(phrases.group_counts)
     if labels:
-        vectors = meaning.of_phrases([phrases.texts[row] for row in [*labels, *rows.tolist()]])
-        cosines = (vectors[len(labels) :].astype(np.float64) @ vectors[: len(labels)].T).round(4)
+        cosines = (phrases.vectors(rows, meaning) @ phrases.vectors(list(labels), meaning).T).round(
+            4
+        )
         pulls = np.maximum(cosines - RELATED, 0) / (1 - RELATED)
         # A longer phrase has the word's meaning in it, and yet makes a point of its own.
         own, others = phrases.term_table[list(labels)], phrases.term_table[rows]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
-from operator import attrgetter, call
+from itertools import compress, pairwise
+from operator import attrgetter
 from unicodedata import normalize
 
 import numpy as np
@@ -24,6 +24,7 @@ singular: Pooling = attrgetter("singular")
 inflected: Pooling = attrgetter("uninflected")
 """This also pools a word with and without its accents."""
 
+_ACCENTED = range(ord("À"), ord("\u0370"))  # Latin letters, and then the accents themselves
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
@@ -102,16 +103,20 @@ def _pool(vocabulary: Vocabulary, pooling: Pooling, names: Sequence[str]) -> Int
     """
     hashes = _pool_inflections(vocabulary, pooling)
     if pooling is inflected:
-        accented = [i for i, word in enumerate(vocabulary.words) if not word.isascii()]
-        bare = [unaccented(vocabulary.words[i]) for i in accented]
-        hashes[accented] = _pool_inflections(Vocabulary.of(bare), pooling)
+        offsets, codes = vocabulary.letters
+        letters = np.flatnonzero((codes >= _ACCENTED.start) & (codes < _ACCENTED.stop))
+        if accented := np.unique(np.searchsorted(offsets, letters, "right") - 1).tolist():
+            bare = [unaccented(vocabulary.words[word]) for word in accented]
+            hashes[accented] = _pool_inflections(Vocabulary.of(bare), pooling)
     is_name = np.isin(vocabulary.hashes, hash_words([name.strip("@$#*") for name in names]))
     return np.where(vocabulary.is_stop | is_name, ~vocabulary.hashes, hashes)
 
 
 def _pool_inflections(vocabulary: Vocabulary, pooling: Pooling) -> Ints:
     indices, words, stems = vocabulary.inflectable
-    rules = np.array([pooling(language) for language in LANGUAGES])[vocabulary.lang[indices]]
     hashes = vocabulary.hashes.copy()
-    hashes[indices] = hash_words(list(map(call, rules, words, stems)))
+    for language in LANGUAGES:
+        is_own = vocabulary.lang[indices] == language.number
+        own = (compress(each, is_own.tolist()) for each in (words, stems))
+        hashes[indices[is_own]] = hash_words(list(map(pooling(language), *own)))
     return hashes

@@ -3,8 +3,9 @@
 import itertools
 import re
 import string
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -88,6 +89,7 @@ def with_related_words(pool: Phrases, ideas: Ints) -> Phrases:
     return replace(pool, tally=Tally.concatenate([pool.tally, related.tally]))
 
 
+@lru_cache(maxsize=1 << 14)
 def run_together(text: str) -> str:
     """Without accents, spaces, hyphens, full stops, a handle's sign or a plural."""
     bare = re.sub(r"[ @_-]|(?<!\d)\.", "", unaccented(text))
@@ -134,11 +136,11 @@ def is_glossed(stream: Stream, meaning: Meaning) -> bool:
     return meaning is SHIPPED and stream.language is not PIVOT
 
 
-def similarities(phrases: Phrases, rows: Iterable[int], meaning: Meaning) -> Floats:
+def similarities(phrases: Phrases, rows: Sequence[int] | Ints, meaning: Meaning) -> Floats:
     """The cosines between some phrases, rounded so that no count of threads shows. It is 0 for a
     phrase with itself, and for words that merely share a stem or a gloss: customs and customer.
     """
-    vectors = meaning.of_phrases([phrases.texts[row] for row in rows]).astype(np.float64)
+    vectors = phrases.vectors(rows, meaning)
     cosines = (vectors @ vectors.T).round(4)
     np.fill_diagonal(cosines, 0)
     return np.where((cosines == 1) & (meaning is SHIPPED), 0, cosines)
