@@ -183,3 +183,29 @@ def test_an_english_name_is_given_only_where_the_dictionary_has_the_whole_phrase
             ],
         )
     assert dict(found(con, "aspect, aspect_en")) == {"电池": "battery", "座椅加热": None}
+
+
+def test_the_start_and_the_initials_of_the_name_do_not_rank(con):
+    add(con, posts("engine", 20, "@starlineair"), posts("star", 9, "@starlineair"))
+    for short in "Starline", "SLA":
+        add(
+            con,
+            [
+                (t, s.replace("acme", f"I like {short} @starlineair"))
+                for t, s in posts("seat", 9, seed=short)
+            ],
+        )
+    assert dict(found(con, arguments="'starlineair', '2013-03'")) == {
+        "engine": 20,
+        "seat": 18,
+        "star": 9,
+    }
+
+
+def test_a_code_that_people_go_to_is_a_place_and_one_with_its_town(con):
+    stops = {"to LHR": 9, "in Toronto": 12, "at TOR": 5}
+    add(con, *(saying(f"we stopped {stop}", count) for stop, count in stops.items()))
+    assert sorted(found(con, "aspect, tweets, kind")) == [
+        ("lhr", 9, "place"),
+        ("toronto", 17, "place"),
+    ]

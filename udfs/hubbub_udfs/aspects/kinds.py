@@ -10,6 +10,7 @@ from hubbub_udfs.aspects.marks import COINAGE_FREQUENCY, NUMBER
 from hubbub_udfs.aspects.phrases import Phrases
 from hubbub_udfs.aspects.terms import unaccented
 from hubbub_udfs.compiled import Bools
+from hubbub_udfs.text.corpus import Flag
 from hubbub_udfs.text.dictionary import sure_gloss
 from hubbub_udfs.text.languages import by_script
 
@@ -29,12 +30,24 @@ NAME, NOUN, WORD = "name", "noun", "word"
 UNKNOWN = None, NAME
 MOSTLY = 0.6
 OFTEN = 0.25
+# A name of so few letters is most likely initials, or a code.
+INITIALS = 3
+# A commoner word than this is neither.
+RARE_WORD = 1e-5
 
 
 def is_name(phrases: Phrases) -> Bools:
     last = phrases.stream.marks[phrases.tally.spellings[:, 0, 1]]
     is_model = (last & NUMBER != 0) & (phrases.share("with_name") >= MOSTLY)  # Acme Zoom 3
-    return np.asarray(is_model | (phrases.share("as_proper_noun") >= MOSTLY))
+    is_code = (phrases.rarest < RARE_WORD) & is_upper(phrases)
+    is_code &= phrases.share("after_locative") >= OFTEN  # at LHR
+    return np.asarray(is_model | is_code | (phrases.share("as_proper_noun") >= MOSTLY))
+
+
+def is_upper(phrases: Phrases) -> Bools:
+    """One word, in capitals where it is first used."""
+    flags = phrases.stream.corpus.flags[phrases.tally.spellings[:, 0, 1]]
+    return np.asarray((flags & Flag.UPPER.value != 0) & (phrases.sizes == 1))
 
 
 def is_tag(phrases: Phrases) -> Bools:
@@ -48,12 +61,16 @@ def kinds(phrases: Phrases) -> Callable[[int], str]:
     """Gives a phrase's kind. Few are ever asked for."""
     tags, names = is_tag(phrases), is_name(phrases)
     is_product = (phrases.share("after_name") >= OFTEN) | (phrases.share("with_name") >= MOSTLY)
-    is_placed = phrases.share("after_locative") >= OFTEN
+    placed = phrases.share("after_locative")
 
     def kind(phrase: int) -> str:
         if tags[phrase] or not names[phrase]:
             return TAG if tags[phrase] else TOPIC
-        return _kind(words_of(phrases, phrase), is_product[phrase], is_placed[phrase])
+        words = words_of(phrases, phrase)
+        is_plain = phrases.rarest[phrase] >= RARE_WORD and not any(look_up(w)[0] for w in words)
+        if is_plain and not is_product[phrase] and words[-1].isalpha():
+            return TOPIC  # It has capitals, but no name is known in it.
+        return _kind(words, is_product[phrase], placed[phrase])
 
     return kind
 
@@ -73,9 +90,10 @@ def look_up(word: str) -> tuple[str | None, str]:
     return TOPIC if (sure_gloss(word) or "").islower() else by_dictionary(word), NAME
 
 
-def _kind(words: list[str], follows_entity: bool, follows_locative: bool) -> str:
+def _kind(words: list[str], follows_entity: bool, placed: float) -> str:
     first, (last, use) = look_up(words[0]), look_up(words[-1])
-    if follows_locative and last != TOPIC:
+    is_doubtful = last is None or (use == NAME and len("".join(words)) <= INITIALS)
+    if placed >= (OFTEN if is_doubtful else MOSTLY) and (is_doubtful or last != TOPIC):
         return PLACE
     if (follows_entity and last not in (PLACE, TOPIC)) or not words[-1].isalpha():
         return PRODUCT
@@ -83,7 +101,7 @@ def _kind(words: list[str], follows_entity: bool, follows_locative: bool) -> str
         return str(first[0])
     if words[1:] and use == WORD:
         return ORGANISATION if last == PERSON else TOPIC
-    return last or first[0] or ORGANISATION
+    return last or first[0] or (PERSON if len(words) == 2 else ORGANISATION)
 
 
 @cache

@@ -19,6 +19,8 @@ from hubbub_udfs.text.ragged import offsets_of
 POOL = 600
 # Rarer candidates than so many are not kept: the largest k needs about half as many.
 MOST_CANDIDATES = 4_000
+# A name of this many letters is several words, though it may not show where they part.
+LONG_NAME = 10
 
 
 def merge(phrases: Phrases, meaning: Meaning) -> Phrases:
@@ -115,6 +117,7 @@ def _absorb_fragments(pool: Phrases, heads: _Heads) -> None:
     phrases = np.flatnonzero(~pool.opens_with_opinion).tolist()  # Great ad is no name for ad.
     numbers = {pool.terms(phrase): phrase for phrase in phrases}
     kind_of, has_name = kinds.kinds(pool), _has_name(pool)
+    is_name = kinds.is_name(pool) & ~has_name
     sizes, is_needed = list(heads.sizes), ~has_name
     # Short phrases go first, so that a fragment follows its holder into a still longer one.
     for terms, phrase in sorted(numbers.items(), key=lambda item: len(item[0])):
@@ -126,7 +129,9 @@ def _absorb_fragments(pool: Phrases, heads: _Heads) -> None:
             is_same_person = kind_of(phrase) == kinds.PERSON == kind_of(part)
             if sizes[long] >= (OFTEN if is_same_person else MOSTLY) * sizes[short]:
                 is_needed[phrase] |= start > 0 and not has_name[part]
-                if stop == len(terms) or is_same_person:
+                # Many a city is not New York City.
+                is_plain = kinds.look_up(kinds.words_of(pool, part)[-1])[1] != kinds.NAME
+                if is_same_person or (stop == len(terms) and not (is_plain and is_name[phrase])):
                     heads.put(short, long)
                 else:
                     heads.drop([short])
@@ -138,11 +143,21 @@ def _has_name(phrases: Phrases) -> Bools:
 
 
 def _lengthens_name(pool: Phrases) -> Bools:
-    """The entity's name spelt apart, and the rest of a name that was declared in part: what nearly
-    always follows it, or is the only name to follow it and is a surname or a word like Bank.
+    """The entity's name spelt apart or cut short, and the rest of a name that was declared in part:
+    what nearly always follows it, or is the only name to follow it and is a surname or a word like
+    Bank.
     """
     names = {variants.run_together(name.strip("@$#*")) for name in pool.stream.terms.names}
-    found = np.array([variants.run_together(text) in names for text in pool.texts], np.bool_)
+    is_odd = (pool.share("as_proper_noun") >= OFTEN) | (pool.rarest < kinds.RARE_WORD)
+    is_odd |= kinds.is_upper(pool)
+    texts = map(variants.run_together, pool.texts)
+    found = np.array(
+        [
+            any(text == name or (odd and _is_short_for(text, name)) for name in names)
+            for text, odd in zip(texts, is_odd.tolist(), strict=True)
+        ],
+        np.bool_,
+    )
     is_one_word = pool.sizes == 1
     follows = pool.counts["after_name"] * (is_one_word & (pool.share("after_name") >= MOSTLY))
     if follows.any() and follows.max() >= MOSTLY * follows.sum():
@@ -156,6 +171,15 @@ def _lengthens_name(pool: Phrases) -> Bools:
             is_short = pool.sizes <= 1 + _has_name(pool)
             found |= is_last.any(axis=1) & is_short
     return found
+
+
+def _is_short_for(text: str, name: str) -> bool:
+    """The start of a name (Skyblue, for skyblueair), or a long one's initials."""
+    if len(text) > kinds.INITIALS:
+        return name.startswith(text)
+    letters = iter(name)
+    is_within = all(letter in letters for letter in text)
+    return len(name) >= LONG_NAME and text[:1] == name[:1] and is_within
 
 
 def _united(parts: Phrases, heads: Ints, rest: Phrases) -> Phrases:

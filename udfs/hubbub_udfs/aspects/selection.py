@@ -19,7 +19,7 @@ SAME_TALK = 0.4
 CLOSE_MEANING = 0.75
 # And so are these, if one is spelt within the other.
 CLOSE_SPELLING = 0.5
-# The word for an entity's trade is its commonest, in this share of the wordings at least. It goes
+# The word for an entity's trade is by far its commonest, in this share of the wordings at least. It goes
 # with this share of the next TRADE_RIVALS candidates, and is among as many of the most central in
 # meaning.
 TRADE_SHARE = 0.1
@@ -90,6 +90,8 @@ def trade_words(phrases: Phrases, before: Corpus, meaning: Meaning) -> list[int]
     rate, is_own_word = sizes[word] / total, word >= len(phrases.requested)
     is_noun = phrases.sizes[word] == 1 and not kinds.is_name(phrases)[word]
     if not (is_own_word and is_noun and rate >= TRADE_SHARE and len(rivals) == TRADE_RIVALS):
+        return []
+    if sizes[rivals[0]] > kinds.MOSTLY * sizes[word]:
         return []
     quarters = np.histogram(phrases.tally.groups.row(word), 4, (0, total))[0]
     goes_with = 2 * phrases.shared_wordings(rows[:1])[0, rivals] > rate * sizes[rivals]

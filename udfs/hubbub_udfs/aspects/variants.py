@@ -23,8 +23,6 @@ from hubbub_udfs.text.languages import PIVOT
 CLOSE_POOL = 200
 # Of 436 model-labelled pairs of close words, none above this cosine was two things.
 SAME_MEANING = 0.85
-# A commoner word than this is not initials.
-RARE_WORD = 1e-5
 # A word that is no candidate (a verb, mostly) may swell an aspect to this many times its size.
 MOST_SWELLING = 8
 
@@ -93,23 +91,31 @@ def with_related_words(pool: Phrases, ideas: Ints) -> Phrases:
 def run_together(text: str) -> str:
     """Without accents, spaces, hyphens, full stops, a handle's sign or a plural."""
     bare = re.sub(r"[ @_-]|(?<!\d)\.", "", unaccented(text))
-    return bare.removesuffix("s") if bare[3:] else bare
+    return re.sub(r"(?<=..[^\W\d])s$", "", bare)
 
 
 def abbreviations(pool: Phrases) -> Iterator[tuple[int, int]]:
-    """Initials (of two words, only for a name), and a word's consonants: flt, flight."""
+    """Initials (of two words, only for a name), a word's consonants (flt, flight), and the start of
+    a place's name (Bos, Boston).
+    """
     texts, is_name = pool.texts[:CLOSE_POOL], kinds.is_name(pool)
-    is_odd = is_name | (pool.rarest < RARE_WORD)
+    is_odd = is_name | (pool.rarest < kinds.RARE_WORD)
+    is_place = is_name & (pool.share("after_locative") >= kinds.OFTEN)
     numbers = {run_together(text): phrase for phrase, text in enumerate(texts) if " " not in text}
     for phrase, text in enumerate(texts):
         initials = "".join(word[0] for word in text.split())
         short = numbers.get(initials) if initials[1:] else None
         if short is not None and is_odd[short] and (initials[2:] or is_name[phrase]):
             yield short, phrase
+        short = numbers.get(text[: kinds.INITIALS], phrase)
+        if short != phrase and is_place[short] and is_place[phrase] and " " not in text:
+            yield short, phrase
         if _CONSONANTS.fullmatch(text):
             spelt_out = re.compile(f"{'[a-z]*'.join(text)}[aeiouy]?s?").fullmatch
             fitting = [
-                n for n, each in enumerate(texts) if len(each) > len(text) + 1 and spelt_out(each)
+                n
+                for n, each in enumerate(texts)
+                if len(text) + 1 < len(each) <= 3 * len(text) and spelt_out(each)
             ]
             if len(fitting) == 1 and (is_name[phrase] or not is_name[fitting[0]]):
                 yield phrase, fitting[0]
@@ -117,7 +123,7 @@ def abbreviations(pool: Phrases) -> Iterator[tuple[int, int]]:
 
 def same_meanings(pool: Phrases, meaning: Meaning) -> Iterator[tuple[int, int]]:
     """Words that are each other's nearest, and replace each other more than they share a tweet."""
-    is_noun = (pool.sizes == 1) & ~kinds.is_name(pool)
+    is_noun = (pool.sizes == 1) & ~kinds.is_name(pool) & ~kinds.is_tag(pool)
     nouns = np.flatnonzero(is_noun[:CLOSE_POOL]).tolist()
     if not nouns[1:] or is_glossed(pool.stream, meaning):
         return

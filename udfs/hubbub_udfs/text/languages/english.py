@@ -59,7 +59,7 @@ ENGLISH = Language(
         r"|^i['’]m at .*http"
     ),
     linking_words=("of",),
-    locatives=("in", "near", "across"),
+    locatives=("in", "at", "from", "to", "into", "near", "across"),
     participle_endings=("ed", "ing"),
     stemmer="english",
     singular=_singular,

@@ -45,7 +45,7 @@ class Language:
     linking_words: tuple[str, ...] = ()
     """The function words that a noun phrase may hold: state of emergency."""
     locatives: tuple[str, ...] = ()
-    """The words that little but a place follows."""
+    """The words that a place often follows."""
     participle_endings: tuple[str, ...] = ()
     verbs_are_nouns: bool = False
     """Whether a verb, with no ending, also names its action."""
