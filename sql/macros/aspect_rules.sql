@@ -3,8 +3,11 @@
 --
 --     SELECT phrase, is_candidate(p), candidate_uniqueness(p) FROM phrase_counts('acme', '2013-03') AS p;
 
+CREATE OR REPLACE MACRO hubbub_internal.in_half(p, uses_so) AS
+uses_so >= p.uses / 2;
+
 CREATE OR REPLACE MACRO hubbub_internal.is_product(p) AS
-p.after_name >= greatest(3, p.uses / 4) OR p.starts_with_name AND p.as_proper_noun >= p.uses / 2;
+p.after_name >= greatest(3, p.uses / 4) OR p.starts_with_name AND hubbub_internal.in_half(p, p.as_proper_noun);
 
 CREATE OR REPLACE MACRO is_candidate(p) AS
 p.is_requested OR CASE p.method
@@ -16,23 +19,23 @@ p.is_requested OR CASE p.method
         p.voices >= 3
         AND (
             -- A noun phrase in half its uses. Delayed counts for delay, if that is a noun at all.
-            p.as_noun + p.as_participle >= p.uses / 2
+            hubbub_internal.in_half(p, p.as_noun + p.as_participle)
             AND (p.as_noun >= greatest(2, p.uses / 20) OR p.verbs_are_nouns AND NOT p.ends_in_opinion)
-            AND p.well_opened >= p.uses / 2
+            AND hubbub_internal.in_half(p, p.well_opened)
             -- Or a noun made from a commoner verb, and pooled with it: donations, with donate.
             OR p.words = 1 AND p.as_derived_noun >= greatest(3, p.uses / 8)
         )
         -- The entity's name may only open it (meteor shower). What stands before the name is more
         -- of that name: Ada, in Ada Lovelace.
-        AND (p.with_name < p.uses / 2 OR p.starts_with_name AND p.name_words = 1)
-        AND p.before_name < p.uses / 2
+        AND (NOT hubbub_internal.in_half(p, p.with_name) OR p.starts_with_name AND p.name_words = 1)
+        AND NOT hubbub_internal.in_half(p, p.before_name)
         -- Not only names and words like time or news, unless as in Acme News.
         AND p.name_words + if(hubbub_internal.is_product(p), 0, p.plain_words)
             + CAST(p.ends_in_number AS INTEGER) < p.words
         -- Such a word needs a noun before it: wait time, but not last night.
-        AND (NOT p.ends_in_generic OR p.noun_opened >= p.uses / 2)
+        AND (NOT p.ends_in_generic OR hubbub_internal.in_half(p, p.noun_opened))
         -- Where a hashtag is a whole sentence, a run of its words is a mere piece of it.
-        AND (p.words = 1 OR p.is_spaced OR p.as_hashtag < p.uses / 2)
+        AND (p.words = 1 OR p.is_spaced OR NOT hubbub_internal.in_half(p, p.as_hashtag))
         AND p.letters >= 2
 END;
 COMMENT ON MACRO is_candidate IS 'Whether a row of phrase_counts may be an aspect, by the rule of the row''s method.';

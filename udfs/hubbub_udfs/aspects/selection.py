@@ -19,9 +19,9 @@ SAME_TALK = 0.4
 CLOSE_MEANING = 0.75
 # And so are these, if one is spelt within the other.
 CLOSE_SPELLING = 0.5
-# The word for an entity's trade is by far its commonest, in this share of the wordings at least. It goes
-# with this share of the next TRADE_RIVALS candidates, and is among as many of the most central in
-# meaning.
+# The word for an entity's trade is by far its commonest, in this share of the wordings at least. It
+# goes with this share of the next TRADE_RIVALS candidates, and is among as many of the most central
+# in meaning.
 TRADE_SHARE = 0.1
 TRADE_SPREAD = 0.8
 TRADE_RIVALS = 20
