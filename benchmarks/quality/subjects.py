@@ -26,7 +26,6 @@ NAMES = {"Adler": 8, "Baxter": 4, "Corwin": 3, "Dalton": 2, "Ann Ellis": 2, "Far
 VARIANTS: dict[str, dict[str, Any]] = {
     "as shipped": {},
     "no context": {"viewpoints.embedding.CONTEXT": 0.0},
-    "more context": {"viewpoints.embedding.CONTEXT": 3.0},
     "common names keep their vectors": {"viewpoints.embedding.COMMON_NAME": np.inf},
     "no function words": {"meaning.shipped._is_function_word": lambda corpus: corpus.has(0)},
     "runs of words not split": {"meaning.compounds.LEAST_MEAN_PART": 1000},

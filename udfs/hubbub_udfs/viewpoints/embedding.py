@@ -13,13 +13,14 @@ from hubbub_udfs.meaning import Meaning
 from hubbub_udfs.meaning.algebra import lengths, unit_rows
 from hubbub_udfs.meaning.ridge import ridge
 from hubbub_udfs.meaning.shipped import SHIPPED
-from hubbub_udfs.text.corpus import Tag
+from hubbub_udfs.text.corpus import Flag, Tag
 from hubbub_udfs.viewpoints.fit import LEAST_TWEETS
 from hubbub_udfs.viewpoints.posts import Posts
 from hubbub_udfs.viewpoints.spherical import directions
 
 CONTEXT = 2.0  # how far a word moves towards the tweets it occurs in
-COMMON_NAME = 0.03  # a name in this share of the tweets keeps half of its own vector
+COMMON_NAME = 0.03  # a name in this share of the tweets keeps half of its own vector...
+OWN_SUBJECT = 0.25  # ...and all of it, if the mean of its tweets is this long without it
 ENCODER_WEIGHT = 1.5
 # A larger period learns the context from so many tweets, and keeps their main axes only.
 SAMPLE = 16_000
@@ -37,8 +38,8 @@ def embed(posts: Posts, carried: Floats, carried_tweets: Floats, meaning: Meanin
     """Sum each tweet's word vectors; `carried` is float[terms, k], the remembered word counts.
 
     Each vector is moved towards the company that its word keeps here, so that 'hold' comes to mean
-    a telephone queue. A name that fills the stream means little but its company: it draws tweets
-    together only as far as they are alike without it.
+    a telephone queue. A name that fills the stream counts only as far as its tweets are alike
+    without it: the place of a disaster does, and one of the speakers in a debate does not.
     """
     sample = np.arange(0, len(posts), math.ceil(len(posts) / SAMPLE))
     is_large = len(sample) < len(posts)
@@ -48,14 +49,16 @@ def embed(posts: Posts, carried: Floats, carried_tweets: Floats, meaning: Meanin
     whole = _Stream(holds, function_words, csr_array(carried[terms].T), carried_tweets)
     stream = whole.take(sample) if is_large else whole
     vectors = SHIPPED.of_words(posts.stems[terms], [posts.words[term] for term in terms.tolist()])
-    own = vectors / (1 + _name_shares(posts)[terms] / COMMON_NAME)[:, None]
+    kept = 1 / (1 + _name_shares(posts)[terms] / COMMON_NAME)
 
-    tweets, means = stream.place(own, function_vectors)
+    tweets, means = stream.place(kept[:, None] * vectors, function_vectors)
     company = stream.holds.T @ tweets + stream.remembered.T @ means
+    company /= (stream.uses + LEAST_TWEETS)[:, None]
     weights = np.maximum(lengths(vectors), 1e-9)
     company -= (np.einsum("ij,ij->i", company, vectors) / weights**2)[:, None] * vectors
-    company *= (CONTEXT * weights / (stream.uses + LEAST_TWEETS))[:, None]
-    moved = np.add(company, own, out=company)
+    kept = np.clip((lengths(company) / OWN_SUBJECT) ** 2, kept, 1)
+    company *= (CONTEXT * weights)[:, None]
+    moved = np.add(company, kept[:, None] * vectors, out=company)
     if is_large:
         tweets, _ = stream.place(moved, function_vectors)
         axes = np.linalg.eigh(tweets.T @ tweets)[1][:, -AXES:]
@@ -112,8 +115,10 @@ def _terms_that_count(posts: Posts, carried: Floats) -> Ints:
 
 
 def _name_shares(posts: Posts) -> Floats:
-    """For each term, the share of the tweets that use it as a name."""
-    is_name = posts.corpus.tags[posts.tokens] == Tag.PROPN
+    """For each term, the share of the tweets that write it as a name or a tag."""
+    corpus = posts.corpus
+    is_name = (corpus.tags == Tag.PROPN) | corpus.has(Flag.CAPITALISED | Flag.HASHTAG)
+    is_name = is_name[posts.tokens]
     uses = np.bincount(posts.terms[is_name], minlength=len(posts.stems))
     return (uses / len(posts)).astype(np.float32)
 
