@@ -26,10 +26,9 @@ def embed(texts: Sequence[str], cache: Path) -> Floats:
     return np.array([known[text] for text in texts], np.float32)
 
 
-@torch.inference_mode()
 def _encode(texts: list[str]) -> Floats:
     pieces = AutoTokenizer.from_pretrained(MODEL)(texts, truncation=True, max_length=MAX_TOKENS)
-    model: Any = AutoModel.from_pretrained(MODEL)
+    model: Any = AutoModel.from_pretrained(MODEL).requires_grad_(False)
     lengths = np.array(list(map(len, pieces["input_ids"])))
     vectors = np.zeros((len(texts), 2, model.config.hidden_size), np.float16)
     for length in np.unique(lengths):

@@ -42,7 +42,7 @@ class Network(nn.Module):
         super().__init__()
         self.priors, self.relatives = torch.from_numpy(priors), torch.from_numpy(relatives)
         self.projection = nn.Linear(priors.shape[1], WIDTH)
-        self.corrections = nn.Embedding.from_pretrained(  # type: ignore[no-untyped-call]
+        self.corrections = nn.Embedding.from_pretrained(
             torch.zeros(relatives.max() + 1, WIDTH), freeze=False, sparse=True
         )
         self.lstm = nn.LSTM(WIDTH, MEMORY, batch_first=True, bidirectional=True)
@@ -62,7 +62,7 @@ class Network(nn.Module):
         return vectors
 
     def forward(self, batch: Batch) -> Tensor:
-        words, places = batch.steps.unique(return_inverse=True)  # type: ignore[no-untyped-call]
+        words, places = batch.steps.unique(return_inverse=True)
         states = self.lstm(functional.embedding(places, self._drop(self.vectors(words))))[0]
         saliences = self.saliences(states).index_select(0, batch.texts)
         states = states.index_select(0, batch.texts)
@@ -80,10 +80,9 @@ class Network(nn.Module):
         logits: Tensor = self.outputs(hidden.relu())
         return logits
 
-    @torch.no_grad()
     def export(self) -> tuple[Weights, Ints]:
         """The kernel's weights, and every word's vector in bytes."""
-        vectors = self.eval().vectors(torch.arange(len(self.priors)))
+        vectors = self.eval().vectors(torch.arange(len(self.priors))).detach()
         scales = vectors.abs().amax(0) / 127
         vectors = (vectors / scales).round()
 

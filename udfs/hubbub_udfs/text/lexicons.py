@@ -60,6 +60,14 @@ def _word_table() -> tuple[Ints, Ints, Ints]:
 
 
 @cache
+def frequencies(code: str) -> Table:
+    """Each word's share of general text in a language, from wordfreq."""
+    with np.load(DATA / code / "frequencies.npz") as stored:
+        values = np.array([10 ** (-number / 100) for number in range(stored["bins"].max() + 1)])
+        return Table(stored["keys"], values[stored["bins"]])
+
+
+@cache
 def valences() -> Table:
     """VADER's opinion words, and our own for Chinese and emoji."""
     return Table.of(vader_valences() | own_valences())

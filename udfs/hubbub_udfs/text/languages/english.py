@@ -1,17 +1,11 @@
-"""English: its inflections and general frequencies."""
+"""English: its record, and its inflections."""
 
-import itertools
 import re
-from functools import cache
-
-import numpy as np
 
 from hubbub_udfs.text.characters import LETTER
 from hubbub_udfs.text.languages.record import Language
-from hubbub_udfs.text.lexicons import Table
+from hubbub_udfs.text.lexicons import frequencies
 
-# wordfreq lists words in bins: bin i holds those of frequency 10 ** (-i / 100).
-FREQUENCY_BINS = 701
 # What Snowball strips from an inflection, or from the noun for a verb's action. Its other endings
 # join strangers: customs and customers, organs and organic.
 _ENDINGS = re.compile(r"(.?(ed|ing)|e|y|ie|ies|d|l?(at)?ion|ate|ated|ating|ment)?s?")
@@ -32,15 +26,6 @@ def _uninflected(word: str, stem: str) -> str:
     return stem if _ENDINGS.fullmatch(word, shared) else word.removesuffix("s")
 
 
-@cache
-def _frequencies() -> Table:
-    import wordfreq
-
-    bins = wordfreq.get_frequency_list("en", "large")[:FREQUENCY_BINS]
-    values = [wordfreq.cB_to_freq(-index) for index in range(len(bins))]
-    return Table.sorted(list(itertools.chain(*bins)), np.repeat(values, list(map(len, bins))))
-
-
 ENGLISH = Language(
     number=0,
     code="en",
@@ -48,7 +33,7 @@ ENGLISH = Language(
     aliases=("eng", "english"),
     script=LETTER,
     long_tweet=25,
-    frequencies=lambda _words, hashes: _frequencies().look_up(hashes),
+    frequencies=lambda _words, hashes: frequencies("en").look_up(hashes),
     correlatives=("and", "both", "&", "also"),
     adversatives=("but", "whereas", "yet", "however"),
     sales_talk=(
