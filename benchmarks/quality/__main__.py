@@ -13,6 +13,7 @@ run_parts(
         "alignment",
         "summaries",
         "topics",
+        "spikes",
         "labels",
         "sentiment",
         "text",

@@ -23,6 +23,7 @@ from benchmarks.quality import summarizers
 from benchmarks.quality.rouge import rouge, units
 from benchmarks.quality.summarizers import Summarizer
 from hubbub.results.call import call_on
+from hubbub.tweets import entities
 from hubbub.viewpoints.chain import Chain
 from hubbub.viewpoints.sampling import walk
 from hubbub_udfs.compiled import Floats
@@ -58,7 +59,8 @@ class Stream:
             with hubbub.connect() as con:
                 con.from_arrow(self.tweets).create("tweets")
                 with call_on(con) as call:
-                    chain = Chain(call, "", "*", "all", "day", {"method": method})
+                    everything = entities.look_up(call.sql, "*")
+                    chain = Chain(call, "", everything, "all", "day", {"method": method})
                     days = [(link.period.start, link.day) for link in walk(chain) if link.day]
             self._days[method] = days
         return self._days[method]

@@ -1,11 +1,12 @@
 """Every procedure and function, through Python, the command line and the server.
 
-python -m benchmarks.speed.calls DATA [--sizes N ...] [--languages en zh]
+python -m benchmarks.speed.calls DATA [--sizes N ...] [--languages en zh] [--insights]
 """
 
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,12 +17,13 @@ import pyarrow.parquet as pq
 import hubbub
 from benchmarks import common
 from benchmarks.common import in_new_process, peak_megabytes, print_table, seconds
+from benchmarks.firehose import DAYS, FIRST_DAY
 from benchmarks.speed.samples import HUGE, LANGUAGES, LARGE, SMALL, sample
 from benchmarks.speed.server import server
 from benchmarks.speed.wikipedia import pages
 from benchmarks.wikipedia_dumps import write_pages
 
-WARM_UP_TWEETS = 500
+WARM_UP_TWEETS = 1_500
 WIKIPEDIA_PAGES = 200
 
 
@@ -92,6 +94,25 @@ STATEMENTS = [
         is_served=False,
     ),
 ]
+# Each beside `discover_aspects` on the same entities.
+RIVALS = "['covid19', 'coronavirus']"
+LATER_HALF = f"{FIRST_DAY + timedelta(DAYS // 2)}..{FIRST_DAY + timedelta(DAYS - 1)}"
+INSIGHTS = [
+    IMPORT,
+    Statement("`discover_aspects`, two entities", f"CALL discover_aspects({RIVALS}, 'all')"),
+    Statement("`compare_entities`", f"CALL compare_entities({RIVALS}, 'all')"),
+    Statement("`entity_volumes`", f"SELECT * FROM entity_volumes({RIVALS}, 'all')"),
+    Statement("`discover_aspects`, every tweet", "CALL discover_aspects('*', 'all')"),
+    Statement("`detect_spikes`", "CALL detect_spikes('*', 'all')"),
+    Statement(
+        "`explain_change`, between two halves",
+        f"CALL explain_change('*', '{LATER_HALF}')",
+    ),
+    *(
+        Statement(f"`{name}`", f"SELECT * FROM {name}('*', 'all')")
+        for name in ("top_complaints", "top_mentions", "top_authors")
+    ),
+]
 
 Cells = dict[str, str]
 """By the statement's name."""
@@ -101,21 +122,21 @@ def timed(run: Callable[[str], object], statement: Statement, folder: Path) -> s
     return f"{seconds(lambda: [run(sql) for sql in statement.on(folder)]):.2f}"
 
 
-def through_python(folder: Path) -> Cells:
+def through_python(folder: Path, statements: list[Statement]) -> Cells:
     """Meant for a process of its own, in which a few other tweets first load the compiled code."""
     common.hide_notes()
     cells = {}
     for place in (folder / "warm-up", folder):
         with hubbub.connect(place / "python.duckdb") as con:
             con.execute("SET enable_progress_bar_print = false")
-            for statement in STATEMENTS:
+            for statement in statements:
                 Path("/proc/self/clear_refs").write_text("5")  # Resets this process's peak.
                 taken = timed(lambda sql: con.execute(sql).fetchall(), statement, place)
                 cells[statement.name] = f"{taken} ({peak_megabytes():,.0f})"
     return cells
 
 
-def through_command_line(folder: Path) -> Cells:
+def through_command_line(folder: Path, statements: list[Statement]) -> Cells:
     """Each is a new process, whose start-up counts."""
     hubbub.connect(database := folder / "cli.duckdb").close()
 
@@ -125,17 +146,17 @@ def through_command_line(folder: Path) -> Cells:
         if (done := subprocess.run(command, capture_output=True, text=True)).returncode:
             sys.exit(f"{sql} failed: {done.stderr}")
 
-    return {each.name: f"{seconds(partial(run, each)):.2f}" for each in STATEMENTS}
+    return {each.name: f"{seconds(partial(run, each)):.2f}" for each in statements}
 
 
-def through_server(folder: Path) -> Cells:
+def through_server(folder: Path, statements: list[Statement]) -> Cells:
     """A new server and PyMySQL, so the first calls include loading the compiled code."""
     with hubbub.connect(database := folder / "server.duckdb") as con:
         con.execute(*IMPORT.on(folder)).fetchall()
     with server(database) as connect, connect() as client, client.cursor() as cursor:
         return {
             each.name: timed(cursor.execute, each, folder) if each.is_served else "refused"
-            for each in STATEMENTS
+            for each in statements
         }
 
 
@@ -145,29 +166,35 @@ def write_inputs(data: Path, lang: str, size: int, folder: Path) -> None:
     write_pages(folder / "wiki", "en", pages(WIKIPEDIA_PAGES))
 
 
-def measure(data: Path, lang: str, size: int) -> Iterator[tuple[str, Cells]]:
+def measure(
+    data: Path, lang: str, size: int, statements: list[Statement]
+) -> Iterator[tuple[str, Cells]]:
     with TemporaryDirectory() as name:
         folder = Path(name)
         write_inputs(data, lang, size, folder)
         write_inputs(data, lang, WARM_UP_TWEETS, folder / "warm-up")
-        yield f"{size:,}: Python", in_new_process(through_python, folder)
-        yield "CLI", through_command_line(folder)
-        yield "server", through_server(folder)
+        yield f"{size:,}: Python", in_new_process(through_python, folder, statements)
+        yield "CLI", through_command_line(folder, statements)
+        yield "server", through_server(folder, statements)
 
 
 def main() -> None:
     parser = common.data_parser(__doc__)
     parser.add_argument("--sizes", nargs="+", type=int, default=[SMALL, LARGE, HUGE])
     parser.add_argument("--languages", nargs="+", choices=LANGUAGES, default=LANGUAGES)
+    parser.add_argument("--insights", action="store_true", help="time those statements instead")
     arguments = parser.parse_args()
+    statements = INSIGHTS if arguments.insights else STATEMENTS
     common.hide_notes()
     for lang in arguments.languages:
         columns = [
-            column for size in arguments.sizes for column in measure(arguments.data, lang, size)
+            column
+            for size in arguments.sizes
+            for column in measure(arguments.data, lang, size, statements)
         ]
         print_table(
             [f"{LANGUAGES[lang]}: seconds (peak MB)", *(title for title, _ in columns)],
-            [[s.name, *(cells[s.name] for _, cells in columns)] for s in STATEMENTS],
+            [[s.name, *(cells[s.name] for _, cells in columns)] for s in statements],
         )
 
 

@@ -10,4 +10,4 @@ FROM hubbub_internal.call(
     (SELECT t FROM main.viewpoints AS t LIMIT 0),
     seen := hubbub_internal.seen(period, grain, timezone)
 );
-COMMENT ON MACRO TABLE discover_viewpoints IS 'Sorts an entity''s tweets into viewpoints, period by period and in each language, and aligns the English ones with the Chinese. Fills viewpoints, viewpoint_topics, tweet_viewpoints and viewpoint_alignments, and returns the rows of viewpoints. A setting that is left out is as stored.';
+COMMENT ON MACRO TABLE discover_viewpoints IS 'Sorts the tweets of an entity, or of each of a list, into viewpoints, period by period and in each language, and aligns the English ones with the Chinese. Fills viewpoints, viewpoint_topics, tweet_viewpoints and viewpoint_alignments, and returns the rows of viewpoints. A setting that is left out is as stored.';

@@ -6,4 +6,4 @@ FROM hubbub_internal.call(
     seen := hubbub_internal.seen('all', NULL, 'UTC')
 );
 
-COMMENT ON MACRO TABLE forget_quotes IS 'Blanks every stored quote whose tweet has left the source: the text in summaries, and the example in aspects. All counts stay.';
+COMMENT ON MACRO TABLE forget_quotes IS 'Blanks every stored quote whose tweet has left the source: the text in summaries, and every other result''s example. All counts stay.';

@@ -10,4 +10,4 @@ FROM hubbub_internal.call(
     (SELECT t FROM main.summaries AS t LIMIT 0),
     seen := hubbub_internal.seen(period, grain, timezone)
 );
-COMMENT ON MACRO TABLE summarize_viewpoints IS 'Chooses, period by period and within a word budget, tweets that stand for an entity''s viewpoints and repeat nothing shown before. Discovers the viewpoints first if need be. Fills summaries and returns its rows. A setting that is left out is as stored.';
+COMMENT ON MACRO TABLE summarize_viewpoints IS 'Chooses, period by period and within a word budget, tweets that stand for the viewpoints of an entity, or of each of a list, and repeat nothing shown before. Discovers the viewpoints first if need be. Fills summaries and returns its rows. A setting that is left out is as stored.';

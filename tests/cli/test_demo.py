@@ -5,13 +5,17 @@ from pathlib import Path
 import duckdb
 
 
-def test_the_demo_shows_both_results_and_its_advice_works(hubbub_cli):
+def test_the_demo_shows_its_results_and_its_advice_works(hubbub_cli):
     outcome = hubbub_cli("demo")
     assert outcome.code == 0
-    introduction, aspects, summary = re.split(r"  CALL \w+\('hyundai', '2013-03.*", outcome.out)
+    introduction, aspects, spikes, summary = re.split(
+        r"  CALL \w+\('hyundai', '2013-03.*", outcome.out
+    )
     assert "generated" in introduction
     assert "concept car" in aspects
     assert "travel mug" not in aspects
+    assert "road noise" in aspects.partition("top_complaints")[2]
+    assert "concept car" in spikes
     assert "Hyundai" in summary
     assert "现代汽车" in summary
 

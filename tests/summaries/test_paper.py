@@ -4,6 +4,7 @@ from datetime import datetime
 import numpy as np
 
 from hubbub.results.call import call_on
+from hubbub.tweets import entities
 from hubbub.viewpoints.chain import Chain
 from hubbub.viewpoints.sampling import walk
 from hubbub_udfs.summaries.coranking import corank
@@ -16,7 +17,14 @@ TODAY = datetime(2013, 3, 4)
 
 def days(con, method):
     with call_on(con) as call:
-        chain = Chain(call, "", "hyundai", "2013-03-01..2013-03-04", "day", {"method": method})
+        chain = Chain(
+            call,
+            "",
+            entities.look_up(call.sql, "hyundai"),
+            "2013-03-01..2013-03-04",
+            "day",
+            {"method": method},
+        )
         return [(link.period.start, link.day) for link in walk(chain)]
 
 

@@ -31,7 +31,7 @@ def count_among_others(
     release_memory(sum(map(len, own.values())))
     period = wanted[0][0].period
     if all(len(rows) == call.survey.fingerprint(period).tweets for rows in own.values()):
-        return [(np.zeros(len(phrases), np.int64), 0) for _, phrases in wanted]
+        return none(wanted)
 
     bases = np.cumsum([0, *(len(phrases) for _, phrases in wanted)]).tolist()
     spelled = [phrases.written for _, phrases in wanted]
@@ -60,6 +60,10 @@ def count_among_others(
         (row[start:stop], int(row[-1]))
         for row, (start, stop) in zip(counts, pairwise(bases), strict=True)
     ]
+
+
+def none(wanted: Sequence[tuple[Subject, Phrases]]) -> list[tuple[Ints, int]]:
+    return [(np.zeros(len(phrases), np.int64), 0) for _, phrases in wanted]
 
 
 def _count(call: Call, index: background.Index, batches: Iterable[pa.RecordBatch]) -> Ints:

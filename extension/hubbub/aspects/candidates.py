@@ -83,7 +83,9 @@ class Candidates:
         return np.concatenate([part.features for part in self.parts])
 
 
-def measure(call: Call, fetched: Sequence[Subject]) -> list[Candidates]:
+def measure(
+    call: Call, fetched: Sequence[Subject], with_background: bool = True
+) -> list[Candidates]:
     """The candidates of some subjects in one period."""
     each_stream, each_piece = call.scanner.workers.nested(len(fetched))
     streams = [(subject, tweets) for subject in fetched for tweets in subject.languages]
@@ -94,7 +96,10 @@ def measure(call: Call, fetched: Sequence[Subject]) -> list[Candidates]:
     ]
     merged = each_stream(lambda pair: _merged(*pair), [p for p in passed if len(p[1].phrases)])
     passed = [(subject, part) for subject, part in merged if len(part.phrases)]
-    elsewhere = background.count_among_others(call, [(s, p.phrases) for s, p in passed])
+    wanted = [(subject, part.phrases) for subject, part in passed]
+    elsewhere = (
+        background.count_among_others(call, wanted) if with_background else background.none(wanted)
+    )
 
     call.progress.stage("Measuring phrases")
     parts: dict[Subject, list[Part]] = {subject: [] for subject in fetched}

@@ -13,8 +13,10 @@ from hubbub.errors import HubbubError
 from hubbub.knowledge import suggestions, wikipedia
 from hubbub.meaning.choice import meaning_of
 from hubbub.results import explanations
+from hubbub.results.call import Call
 from hubbub.results.runs import Run
 from hubbub.results.store import Inputs, Seal, Store, digest
+from hubbub.tweets.entities import Entity
 from hubbub.tweets.periods import Period
 from hubbub.version import __version__
 from hubbub_udfs.lazy import lazy
@@ -23,21 +25,26 @@ from hubbub_udfs.lazy import lazy
 _PLACE = "row_number() OVER (PARTITION BY period ORDER BY NOT is_confirmed, rank)"
 
 
+def teaching(call: Call, entity: Entity, preset: Preset) -> str:
+    """A digest of all that an entity's aspects depend on besides its tweets."""
+    trained = models.trained_rows(call.sql, entity, preset).to_pylist()
+    taught = corrections.stored(call.sql, entity), trained, wikipedia.fingerprint(call.sql)
+    return digest(__version__, taught, meaning_of(call).name)
+
+
 class Job:
     """`store` each `stale` period, then take the `answer`."""
 
     def __init__(self, run: Run, preset: Preset, parts: Sequence[Period]) -> None:
         self.run, self._preset, self._parts = run, preset, list(parts)
         self._store = store = Store(run, ASPECTS)
-        sql, survey, entity = run.call.sql, run.call.survey, run.entity
-        trained = models.trained_rows(sql, entity, preset).to_pylist()
-        teaching = corrections.stored(sql, entity), trained, wikipedia.fingerprint(sql)
+        survey, entity = run.call.survey, run.entity
         shared = {
             "method": preset.name,
             "seed": run.arguments["seed"],
             "timezone": run.period.timezone,
             "definition": digest(entity),
-            "model": digest(__version__, teaching, meaning_of(run.call).name),
+            "model": teaching(run.call, entity, preset),
         }
         self.stale: dict[Period, Inputs] = {}
         for part in parts:

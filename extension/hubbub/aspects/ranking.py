@@ -9,6 +9,8 @@ from hubbub.aspects.candidates import Candidates, Part
 from hubbub.aspects.subjects import Subject
 from hubbub_udfs.aspects import kinds, scoring
 from hubbub_udfs.aspects.scoring import Model
+from hubbub_udfs.text.dictionary import sure_gloss
+from hubbub_udfs.text.languages import PIVOT
 
 # A language with fewer groups than this gets a place only on its scores.
 MIN_GROUPS_FOR_QUOTA = 100
@@ -23,6 +25,10 @@ class Aspect(NamedTuple):
     probability: float
     is_confirmed: bool
     id: int = 0
+
+    @property
+    def english(self) -> str | None:
+        return self.name if self.part.language is PIVOT else sure_gloss(self.name)
 
     @property
     def written(self) -> list[str]:

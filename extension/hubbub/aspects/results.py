@@ -13,13 +13,11 @@ from hubbub.results.store import Kind
 from hubbub.tweets import periods
 from hubbub_udfs.aspects import evidence
 from hubbub_udfs.aspects.moods import moods_towards
-from hubbub_udfs.aspects.phrases import count_holders
+from hubbub_udfs.aspects.phrases import holders
 from hubbub_udfs.aspects.scoring import INDICATORS
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.mapping import Mapper
 from hubbub_udfs.text import sentiment
-from hubbub_udfs.text.dictionary import sure_gloss
-from hubbub_udfs.text.languages import PIVOT
 
 ASPECTS = Kind(
     "aspects",
@@ -75,7 +73,7 @@ def _describe(
     return {
         "aspect": aspect.name,
         "aspect_id": aspect.id,
-        "aspect_en": aspect.name if part.language is PIVOT else sure_gloss(aspect.name),
+        "aspect_en": aspect.english,
         "phrases": ", ".join(aspect.written),
         "kind": aspect.kind,
         "wordings": part.phrases.group_counts[aspect.phrase],
@@ -115,10 +113,19 @@ def _trends(found: Candidates, part: Part, aspects: Sequence[Aspect]) -> list[di
         part.tweets.before,
     )
     spellings = [part.phrases.spellings(aspect.phrase) for aspect in aspects]
-    before = count_holders(earlier_tweets, stream.terms, stream.word_marks, spellings).tolist()
-    total, total_before = len(stream.corpus), len(earlier_tweets)
-    # A flood of near-copies lowers every other share, so a trend must also show among groups.
-    totals = [(total, total_before), (int(stream.is_leader.sum()), part.tweets.wordings_before)]
+    held, rows = holders(earlier_tweets, stream.terms, stream.word_marks, spellings)
+    before = np.bincount(held, minlength=len(aspects)).tolist()
+    total, total_before, firsts = (
+        len(stream.corpus),
+        len(earlier_tweets),
+        part.tweets.leaders_before,
+    )
+    trends = evidence.trends(
+        part.phrases.wordings[[aspect.phrase for aspect in aspects]].sum(axis=1),
+        int(stream.is_leader.sum()),
+        np.bincount(held[np.isin(rows, firsts)], minlength=len(aspects)),
+        len(firsts),
+    )
     now = part.phrases.tally.tweets.sizes[[aspect.phrase for aspect in aspects]].tolist()
     return [
         {
@@ -129,9 +136,11 @@ def _trends(found: Candidates, part: Part, aspects: Sequence[Aspect]) -> list[di
             "previous_period": previous.text,
             "previous_tweets": earlier,
             "previous_share": earlier / total_before if total_before else None,
-            "trend": evidence.trend(tweets, earlier, totals) if total_before else None,
+            "trend": ("new" if trend == "rising" and not earlier else trend)
+            if total_before
+            else None,
         }
-        for aspect, tweets, earlier in zip(aspects, now, before, strict=True)
+        for aspect, tweets, earlier, trend in zip(aspects, now, before, trends, strict=True)
     ]
 
 

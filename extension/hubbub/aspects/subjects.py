@@ -46,7 +46,8 @@ class LanguageTweets(NamedTuple):
     """Their places in the subject's table."""
     before: Corpus
     """The tweets of the period before, untagged."""
-    wordings_before: int
+    leaders_before: Ints
+    """The first of each of their groups of near-copies."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +104,11 @@ def fetch(call: Call, wanted: Wanted, preset: Preset, with_before: bool) -> Iter
             loaded.clear()  # The streams now hold all the tokens that are still needed.
             release_memory(sum(len(subject.table) for subject in subjects))
         yield subjects
+
+
+def of(call: Call, entity: Entity, preset: Preset, period: Period, tweets: Tweets) -> Subject:
+    """From tweets that are already fetched."""
+    return _Loaded(call, entity, preset, tweets).subject(period)
 
 
 class _Loaded:
@@ -168,5 +174,5 @@ class _Loaded:
             stream,
             rows - tweets.rows_in(period)[0],
             tweets.corpus.take(self._rows(period.previous(), language)),
-            int((leaders == np.arange(len(leaders))).sum()),
+            np.flatnonzero(leaders == np.arange(len(leaders))),
         )

@@ -20,10 +20,14 @@ from hubbub.results.call import Caller, open_call
 
 # Where each is. A module is imported when one of its procedures is first called.
 MODULES = {
+    "compare_entities": "insights.comparisons",
     "define_entity": "definitions.procedures",
+    "detect_spikes": "insights.spikes",
     "discover_aspects": "aspects.procedures",
     "discover_viewpoints": "viewpoints.procedures",
     "drop_results": "results.procedures",
+    "entity_volumes": "insights.volumes",
+    "explain_change": "insights.changes",
     "forget_corrections": "aspects.corrections",
     "forget_quotes": "results.procedures",
     "import_tweets": "importing.procedures",
@@ -33,6 +37,8 @@ MODULES = {
     "phrase_counts": "aspects.procedures",
     "split_aspect": "aspects.corrections",
     "summarize_viewpoints": "viewpoints.procedures",
+    "top_by_mood": "insights.leaders",
+    "top_mentions": "insights.leaders",
     "train_aspect_model": "aspects.training",
     "use_encoder": "meaning.choice",
     "use_tweets": "definitions.procedures",

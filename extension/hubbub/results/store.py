@@ -57,20 +57,21 @@ def digest(*values: object) -> str:
 
 
 class Store:
-    """An entity's results of one kind, at the grain of the run's period and within its days."""
+    """An entity's results of one kind, at the grain of a period and within its days: the run's."""
 
-    def __init__(self, run: Run, kind: Kind) -> None:
+    def __init__(self, run: Run, kind: Kind, scope: Period | None = None) -> None:
+        self._scope = scope or run.period
         self.run, self._kind, self._sql = run, kind, run.call.sql
-        self._key = {"kind": kind.name, **key(run.entity.name, run.period)}
+        self._key = {"kind": kind.name, **key(run.entity.name, self._scope)}
         self._replaced: dict[Period, Seal | None] = {}
         self._rows: defaultdict[str, list[pa.Table]] = defaultdict(list)
-        query = template("results/seals", contents=self._contents(), within=within(run.period))
+        query = template("results/seals", contents=self._contents(), within=within(self._scope))
         rows = self._sql.rows(query, **self._key)
         self.seals = {
             text: Seal(json.loads(inputs), Counter(json.loads(tweets)), *flags)
             for text, _, inputs, tweets, *flags in rows
         }
-        whole = run.period
+        whole = self._scope
         self._other_hours = {
             text
             for text, start, *_ in rows
@@ -99,7 +100,7 @@ class Store:
     def with_gaps(self, named: Sequence[Period]) -> list[Period]:
         """The named periods, and those with tweets between new ones and the nearest stored."""
         ends = [period.text not in self.seals for period in (*named[:1], *named[-1:])]
-        whole = self.run.period
+        whole = self._scope
         if not any(ends) or whole.grain == "range":
             return list(named)
         ((before, after),) = self._sql.rows("results/neighbours", **self._key)
@@ -134,7 +135,7 @@ class Store:
         values = self._key | _dates(periods)
         only = {**kind.only, SEALS: "kind = $kind"}
         for table in (*kind.tables, *kind.unsealed, SEALS):
-            where = f"{within(self.run.period)} AND period IN $periods AND {only.get(table, True)}"
+            where = f"{within(self._scope)} AND period IN $periods AND {only.get(table, True)}"
             self._sql.execute(Sql(f"DELETE FROM {table} WHERE {where}"), **values)
             if rows := self._rows.pop(table, None):
                 joined = pa.concat_tables(rows, promote_options="permissive")
@@ -151,7 +152,7 @@ class Store:
 
     def read(self, periods: Sequence[Period], condition: str = "true") -> pa.Table:
         """The first table's rows for these periods."""
-        where = f"{within(self.run.period)} AND period IN $periods AND {condition}"
+        where = f"{within(self._scope)} AND period IN $periods AND {condition}"
         order = f"starts_at, {self._kind.order}"
         query = Sql(f"FROM {self._kind.tables[0]} WHERE {where} ORDER BY {order}")
         return self._sql.table(query, **self._key, periods=[period.text for period in periods])
@@ -164,9 +165,10 @@ class Store:
         return total
 
     def _contents(self) -> str:
-        return " UNION ALL ".join(
+        nothing = "SELECT '' AS period, 0 AS row_hash WHERE false"
+        return nothing * (not self._kind.tables) + " UNION ALL ".join(
             f"SELECT period, hash(t) AS row_hash FROM {table} AS t "
-            f"WHERE {within(self.run.period)} AND {self._kind.only.get(table, True)}"
+            f"WHERE {within(self._scope)} AND {self._kind.only.get(table, True)}"
             for table in self._kind.tables
         )
 

@@ -30,15 +30,19 @@ TABLE_FUNCTIONS = frozenset({"generate_series", "json_each", "json_tree", "range
 FILE_READERS = re.compile(r"(read_(parquet|csv|json|ndjson)(_auto)?|parquet_scan)")
 
 PROCEDURES = frozenset(
-    """define_entity discover_aspects discover_viewpoints forget_corrections label_aspect
-    merge_aspects split_aspect summarize_viewpoints train_aspect_model""".split()  # noqa: SIM905
+    """compare_entities define_entity detect_spikes discover_aspects discover_viewpoints
+    explain_change forget_corrections label_aspect merge_aspects split_aspect summarize_viewpoints
+    train_aspect_model""".split()  # noqa: SIM905
 )
 # Table macros that store nothing, but run as procedures do.
-REPORTS = frozenset({"aspect_candidates", "phrase_counts", "phrase_uniqueness"})
+REPORTS = frozenset(
+    """aspect_candidates entity_volumes phrase_counts phrase_uniqueness top_complaints top_mentions
+    top_praise""".split()  # noqa: SIM905
+)
 VALUE_ARGUMENTS = frozenset(
-    """counterexamples entity examples exclude grain is_aspect k keywords method name period phrase
-    phrases query rejected search_rate searches seed threshold timezone viewpoints within
-    words""".split()  # noqa: SIM905
+    """baseline counterexamples entities entity examples exclude grain is_aspect k keywords method
+    name period phrase phrases query rejected search_rate searches seed threshold timezone
+    viewpoints within words""".split()  # noqa: SIM905
 )
 TABLE_ARGUMENTS = frozenset({"labels", "titles"})
 PLAIN_TABLE_NAME = re.compile(r"\w+(\.\w+){0,2}")

@@ -12,7 +12,7 @@ from hubbub.server.guard import Definition, Node, Objects
 from hubbub.tweets import source
 
 VIEW_HEADING = re.compile(r'CREATE VIEW (?:"[^"]*"|[^"])*? AS ', re.DOTALL)
-CALLS_A_PROCEDURE = re.compile(r'\bhubbub_internal\."?call"?\(')
+CALLS_A_PROCEDURE = re.compile(r'\bhubbub_internal\."?(call|top_by_mood)"?\(')
 UNREADABLE: Node = {"type": "Its definition"}
 
 

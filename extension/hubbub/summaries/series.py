@@ -91,7 +91,9 @@ class Series:
         query = template("summaries/shortfalls", within=store.within(self._run.period))
         for lang, reason, texts in self._call.sql.rows(query, **self._key(self._run.period)):
             why = SHORTFALLS[Shortfall[reason]]
-            self._call.notes.add(f"{LANGUAGES[lang].name}, {first_few(texts)}: {why}.")
+            self._call.notes.add(
+                f"{LANGUAGES[lang].name}, {first_few(texts)}: {why}.", about=self._run.entity.name
+            )
         return self._store.read(periods)
 
     def _budget(self, period: Period) -> int:

@@ -77,14 +77,14 @@ class Survey:
         days = replace(period, start=slots[0].item(), end=slots[-1].item() + QUARTER_HOUR).by("day")
         return replace(days, grain="range")
 
-    def units(self, whole: Period) -> list[Period]:
+    def units(self, whole: Period, most: int = MAX_UNITS) -> list[Period]:
         """Those of a period's units that have tweets. The others cost nothing, however many."""
         slots = self.slots(whole.start, whole.end)["slot"]
         units: list[Period] = []
         while len(slots):
-            if len(units) == MAX_UNITS:
+            if len(units) == most:
                 raise HubbubError(
-                    f"{whole.first_day} to {whole.last_day} has more than {MAX_UNITS:,} "
+                    f"{whole.first_day} to {whole.last_day} has more than {most:,} "
                     f"{whole.grain}s with tweets, the limit for one call. "
                     "Use a shorter period or a coarser grain."
                 )

@@ -24,8 +24,9 @@ from hubbub.results import store
 from hubbub.results.call import Call
 from hubbub.results.runs import Run
 from hubbub.results.store import Extent, Inputs, Store, digest
-from hubbub.tweets import entities, periods
+from hubbub.tweets import periods
 from hubbub.tweets.analysis import analysed
+from hubbub.tweets.entities import Entity
 from hubbub.tweets.periods import Period
 from hubbub.viewpoints.rows import STATES, VIEWPOINTS
 from hubbub_udfs.compiled import Ints
@@ -53,13 +54,13 @@ class Chain:
         self,
         call: Call,
         procedure: str,
-        name: str,
+        entity: Entity,
         period: str,
         grain: str | None,
         given: Mapping[str, Any],
     ) -> None:
         """A setting that is `given` as None is the stored chain's, or else the default."""
-        self.call, self.entity = call, entities.look_up(call.sql, name)
+        self.call, self.entity = call, entity
         asked = periods.parse(periods.without_offsets(period)).by(grain)
         stored = store.extent(call.sql, VIEWPOINTS, self.entity.name, asked)
         before = {name: (stored.latest_inputs if stored else DEFAULTS)[name] for name in DEFAULTS}

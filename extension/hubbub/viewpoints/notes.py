@@ -8,13 +8,14 @@ from hubbub.viewpoints.chain import DEFAULTS, Chain
 from hubbub_udfs.viewpoints.fit import capacity, room_for
 
 
-def explain(chain: Chain) -> None:
+def explain(chain: Chain) -> HubbubError | None:
+    """Returns why there is no answer, if there is none."""
     call, entity, period = chain.call, chain.entity, chain.period
     tweets = chain.store.tweets(each for each in chain.named if each not in chain.pruned)
     if not tweets:
-        raise explanations.no_tweets_error(call, entity, period)
+        return explanations.no_tweets_error(call, entity, period)
     if not (answered := chain.answered()):
-        raise HubbubError(
+        return HubbubError(
             f"All {tweets.total():,} tweets about {entity.name!r} in {period.text} are "
             f"{OTHER_LANGUAGES}. Check the source's lang column."
         )
@@ -28,6 +29,8 @@ def explain(chain: Chain) -> None:
     largest, size = max(by_language(tweets).values()), chain.settings["viewpoints"]
     most = (capacity if chain.settings["method"] == "paper" else room_for)(largest, size)
     if most < size != DEFAULTS["viewpoints"] and chain.around(period)[0] is None:
-        call.notes.add(f"{largest:,} tweets support at most {most} viewpoints in one language.")
+        note = f"{largest:,} tweets support at most {most} viewpoints in one language."
+        call.notes.add(note, about=entity.name)
     explanations.note_left_out(call, entity, period, tweets)
     suggestions.note_missing_language(call, entity, period, tweets)
+    return None

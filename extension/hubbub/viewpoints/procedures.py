@@ -1,10 +1,16 @@
 """`CALL discover_viewpoints` and `CALL summarize_viewpoints` (Ren et al., 2016)."""
 
+from collections.abc import Callable, Mapping
+from typing import Any
+
 import pyarrow as pa
 
 from hubbub.arguments import within
+from hubbub.errors import HubbubError
+from hubbub.results import explanations
 from hubbub.results.call import Call
 from hubbub.summaries.series import Series
+from hubbub.tweets import entities
 from hubbub.viewpoints import notes, sampling
 from hubbub.viewpoints.chain import Chain
 from hubbub_udfs.viewpoints.fit import MOST_VIEWPOINTS
@@ -14,7 +20,7 @@ MAX_WORDS = 5_000
 
 def discover_viewpoints(
     call: Call,
-    entity: str,
+    entity: str | list[str],
     period: str,
     grain: str | None,
     viewpoints: int | None,
@@ -24,19 +30,18 @@ def discover_viewpoints(
 ) -> pa.Table:
     within("viewpoints", viewpoints, 1, MOST_VIEWPOINTS)
     given = {"viewpoints": viewpoints, "method": method, "seed": seed, "timezone": timezone}
-    chain = Chain(call, "discover_viewpoints", entity, period, grain, given)
 
-    if chain.stale:
-        _renew(chain, Series(chain.run, chain.meaning))
+    def answer(chain: Chain) -> pa.Table | HubbubError:
+        if chain.stale:
+            _renew(chain, Series(chain.run, chain.meaning))
+        return notes.explain(chain) or chain.store.read(chain.answered())
 
-    notes.explain(chain)
-    chain.run.finish()
-    return chain.store.read(chain.answered())
+    return _for_each(call, "discover_viewpoints", entity, period, grain, given, answer)
 
 
 def summarize_viewpoints(
     call: Call,
-    entity: str,
+    entity: str | list[str],
     period: str,
     grain: str | None,
     words: int | None,
@@ -46,16 +51,31 @@ def summarize_viewpoints(
 ) -> pa.Table:
     within("words", words, 1, MAX_WORDS)
     given = {"method": method, "seed": seed, "timezone": timezone}
-    chain = Chain(call, "summarize_viewpoints", entity, period, grain, given)
-    summaries = Series(chain.run, chain.meaning)
-    summaries.request(chain.named, words)
 
-    _renew(chain, summaries)
+    def answer(chain: Chain) -> pa.Table | HubbubError:
+        summaries = Series(chain.run, chain.meaning)
+        summaries.request(chain.named, words)
+        _renew(chain, summaries)
+        return notes.explain(chain) or summaries.read(chain.answered())
 
-    notes.explain(chain)
-    rows = summaries.read(chain.answered())
-    chain.run.finish()
-    return rows
+    return _for_each(call, "summarize_viewpoints", entity, period, grain, given, answer)
+
+
+def _for_each(
+    call: Call,
+    procedure: str,
+    names: str | list[str],
+    period: str,
+    grain: str | None,
+    given: Mapping[str, Any],
+    answer: Callable[[Chain], pa.Table | HubbubError],
+) -> pa.Table:
+    wanted = entities.look_up_all(call.sql, names)
+    chains = [Chain(call, procedure, entity, period, grain, given) for entity in wanted]
+    answers = explanations.skip_failures(call, {chain.entity: answer(chain) for chain in chains})
+    for chain in chains:
+        chain.run.finish()
+    return pa.concat_tables(answers.values())
 
 
 def _renew(chain: Chain, summaries: Series) -> None:

@@ -21,12 +21,35 @@ ANTI JOIN (
 ) USING (entity, period, aspect, example)
 WHERE quote.example <> '';
 
+-- The other examples have no tweets listed at all. They stay while any tweet has their text.
+CREATE OR REPLACE TEMP TABLE lost_texts AS
+WITH quotes AS (
+    SELECT example FROM main.spikes
+    UNION SELECT example FROM main.changes
+    UNION SELECT example FROM main.entity_comparisons
+)
+FROM quotes WHERE example <> ''
+EXCEPT
+SELECT text FROM hubbub_internal.tweet_texts WHERE text IN (FROM quotes);
+
+CREATE OR REPLACE TEMP TABLE forgotten AS
+SELECT 'aspects' AS table_name, count(*) AS forgotten FROM lost_examples
+UNION ALL
+SELECT 'changes', count(*) FROM main.changes SEMI JOIN lost_texts USING (example)
+UNION ALL
+SELECT 'entity_comparisons', count(*) FROM main.entity_comparisons SEMI JOIN lost_texts USING (example)
+UNION ALL
+SELECT 'spikes', count(*) FROM main.spikes SEMI JOIN lost_texts USING (example)
+UNION ALL
+SELECT 'summaries', count(*) FROM lost_summaries;
+
+UPDATE main.changes SET example = '' WHERE example IN (FROM lost_texts);
+UPDATE main.entity_comparisons SET example = '' WHERE example IN (FROM lost_texts);
+UPDATE main.spikes SET example = '' WHERE example IN (FROM lost_texts);
 UPDATE main.summaries SET text = '' WHERE rowid IN (FROM lost_summaries);
 UPDATE main.aspects SET example = '' WHERE rowid IN (FROM lost_examples);
 
 -- An encoder's embeddings tell of their texts, and are not kept by tweet.
 DELETE FROM hubbub_internal.embeddings;
 
-SELECT 'aspects' AS table_name, count(*) AS forgotten FROM lost_examples
-UNION ALL
-SELECT 'summaries', count(*) FROM lost_summaries;
+FROM forgotten;

@@ -69,7 +69,7 @@ ALTER TABLE hubbub_runs ADD COLUMN source VARCHAR;
 COMMENT ON COLUMN hubbub_runs.source IS 'The table or view that the tweets were read from.';
 
 ALTER TABLE aspect_trends ALTER COLUMN trend DROP NOT NULL;
-COMMENT ON COLUMN aspect_trends.trend IS 'new (in no tweet then), rising, steady or falling; NULL if the entity had no tweets then in the language. A change must also show when the period''s near-copies count once in its total.';
+COMMENT ON COLUMN aspect_trends.trend IS 'new (in no tweet then), rising, steady or falling; NULL if the entity had no tweets then in the language. A change must be more than chance would make among all the aspects, with near-copies counted once.';
 
 ALTER TABLE aspect_tweets ADD COLUMN text_digest BIGINT;
 COMMENT ON COLUMN aspect_tweets.text_digest IS 'Tells apart tweets that share an id and a time.';

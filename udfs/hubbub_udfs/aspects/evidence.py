@@ -1,13 +1,13 @@
 """What is shown beside an aspect: its peak, a typical tweet, and its trend."""
 
 import math
-from collections.abc import Iterable
 
 import numpy as np
 
 from hubbub_udfs.aspects import marks as mark
 from hubbub_udfs.aspects.phrases import Stream
 from hubbub_udfs.compiled import Bools, Ints
+from hubbub_udfs.significance import DISCOVERY_RATE, discoveries, ratio_interval, share_differs
 from hubbub_udfs.text.corpus import Flag
 from hubbub_udfs.text.ragged import ranges
 
@@ -15,9 +15,8 @@ HOUR = 3_600_000_000
 EXAMPLE_SAMPLE = 200
 # Tweets shorter than this many content words are scored as if padded to it.
 EXAMPLE_WORDS = 8
-# A trend needs both a change of this ratio and this many standard errors.
+# A trend needs a change of this ratio, besides more than chance would make.
 TREND_RATIO = 1.25
-TREND_ERRORS = 2.0
 
 
 def peak(times: Ints, days: Ints) -> int:
@@ -52,22 +51,12 @@ def example(stream: Stream, tweets: Ints, is_typical_mood: Bools, shown: list[in
     return int(rows[order[0]])
 
 
-def trend(tweets: int, tweets_before: int, totals: Iterable[tuple[int, int]]) -> str:
-    """A change that shows against each of the `totals`, which are pairs of now and before."""
-    if tweets_before == 0:
-        return "new"
-    verdicts = {_change(tweets, now, tweets_before, before) for now, before in totals}
-    return verdicts.pop() if len(verdicts) == 1 else "steady"
-
-
-def _change(tweets: int, total: int, tweets_before: int, total_before: int) -> str:
-    """Compare two rates by their ratio, and by a z-test for Poisson counts."""
-    rate, before = tweets / total, tweets_before / total_before
-    error = math.sqrt((tweets + tweets_before) / (total * total_before))
-    is_clear = abs(rate - before) > TREND_ERRORS * error
-    if not is_clear or max(rate, before) < TREND_RATIO * min(rate, before):
-        return "steady"
-    return "rising" if rate > before else "falling"
+def trends(now: Ints, total: int, before: Ints, total_before: int) -> list[str]:
+    """Of each aspect, from its wordings and all the entity's, now and before."""
+    ratio, _, _ = ratio_interval(now, total, before, total_before)
+    is_clear = discoveries(share_differs(now, total, before, total_before), DISCOVERY_RATE)
+    is_clear &= np.maximum(ratio, 1 / ratio) >= TREND_RATIO
+    return list(np.where(is_clear, np.where(ratio > 1, "rising", "falling"), "steady").tolist())
 
 
 def _commonest(values: Ints) -> int:

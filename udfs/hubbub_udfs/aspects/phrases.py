@@ -260,12 +260,12 @@ def find_phrases(
     ), present
 
 
-def count_holders(
+def holders(
     corpus: Corpus, terms: Terms, word_marks: Ints, phrases: Sequence[Sequence[Spelling]]
-) -> Ints:
-    """How many tweets hold each phrase. They need no tags."""
+) -> tuple[Ints, Ints]:
+    """Each phrase beside each tweet that holds it. They need no tags."""
     marks = mark.token_marks(corpus, word_marks)
     spans = find.requested(corpus.words, terms.of_word, marks, phrases)
     tweets = np.searchsorted(corpus.offsets, spans.first, "right") - 1
     uses = np.unique(spans.phrase.astype(np.int64) << 32 | tweets)
-    return np.bincount(uses >> 32, minlength=len(phrases))
+    return uses >> 32, uses & 0xFFFFFFFF

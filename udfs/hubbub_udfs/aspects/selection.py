@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from hubbub_udfs.aspects import kinds, marks
-from hubbub_udfs.aspects.phrases import Phrases, count_holders
+from hubbub_udfs.aspects.phrases import Phrases, holders
 from hubbub_udfs.aspects.scoring import commonest
 from hubbub_udfs.aspects.variants import CLOSE_POOL, SAME_MEANING, is_glossed, similarities
 from hubbub_udfs.compiled import Ints
@@ -98,7 +98,7 @@ def trade_words(phrases: Phrases, before: Corpus, meaning: Meaning) -> list[int]
     if 2 * quarters.min() < quarters.mean() or goes_with.mean() < TRADE_SPREAD:
         return []
     stream = phrases.stream
-    (earlier,) = count_holders(before, stream.terms, stream.word_marks, [phrases.spellings(word)])
+    earlier = len(holders(before, stream.terms, stream.word_marks, [phrases.spellings(word)])[0])
     is_news = 2 * earlier * len(stream.corpus) < phrases.tally.tweets.sizes[word] * len(before)
     centrality = (similarities(phrases, rows, meaning) * np.sqrt(sizes[rows])).sum(axis=1)
     return [] if is_news or (centrality > centrality[0]).sum() >= TRADE_RIVALS else [word]

@@ -15,12 +15,14 @@ from hubbub.errors import HubbubError
 _WIDEST = 120
 _ASPECTS = "CALL discover_aspects('hyundai', '2013-03')"
 _ASPECT_COLUMNS = "rank, aspect, lang, tweets, share, sentiment, peak_at::DATE AS peak"
+_COMPLAINTS = "FROM top_complaints('hyundai', '2013-03', k := 3)"
+_SPIKES = "CALL detect_spikes('hyundai', '2013-03')"
 _SUMMARY = "CALL summarize_viewpoints('hyundai', '2013-03-05')"
 _NEXT_STEPS = """\
 The tweets and these results are in {path}. Try next:
 
   hubbub report {path} hyundai 2013-03 -o hyundai.html
-  hubbub sql {path} "CALL discover_aspects('voltaro', '2013-Q1', k := 5)"
+  hubbub sql {path} "CALL compare_entities(['hyundai', 'voltaro'], '2013-Q1', k := 3)"
   hubbub sql {path}
 
 With your own tweets:
@@ -35,8 +37,9 @@ def demo(
 ) -> None:
     """Try Hubbub on generated posts.
 
-    It finds a month's talking points and summarises one day in English and Chinese. The database
-    stays, to explore. A second run reuses it, and no other file is ever overwritten.
+    It finds a month's talking points, complaints and spikes, and summarises a day in two
+    languages. The database stays, to explore. A second run reuses it, and no other file is ever
+    overwritten.
     """
     from hubbub.demo.database import fill, holds_demo
 
@@ -50,6 +53,8 @@ def demo(
         print("The first run after installing compiles Hubbub, which takes ten seconds or more.")
         interruptible(connection, lambda: fill(connection))
         _show(connection, "What do people say about Hyundai in March?", _ASPECTS, _ASPECT_COLUMNS)
+        _show(connection, "What do they complain of?", _COMPLAINTS, "aspect, people, example")
+        _show(connection, "What happened, and when?", _SPIKES, "starts_at, kind, tweets, drivers")
         _show(connection, "And on 5 March, in both languages?", _SUMMARY, "position, lang, text")
     print(f"\n{_NEXT_STEPS.format(path=shlex.quote(str(database)))}")
 

@@ -1,0 +1,9 @@
+CREATE OR REPLACE MACRO compare_entities(entities, period, k := 10, timezone := 'UTC') AS TABLE
+FROM hubbub_internal.call(
+    'compare_entities',
+    {'entities': entities, 'period': period, 'k': k, 'timezone': timezone},
+    (SELECT stored FROM main.entity_comparisons AS stored LIMIT 0),
+    seen := hubbub_internal.seen(period, NULL, timezone)
+);
+
+COMMENT ON MACRO TABLE compare_entities IS 'For each of a list of entities, up to k aspects that set it apart from the others, and up to k that all share. Fills entity_comparisons.';

@@ -1,0 +1,1 @@
+"""Spikes, gaps in collection, and the words behind them."""
