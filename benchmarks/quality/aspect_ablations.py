@@ -1,7 +1,7 @@
 """What each part of the default method is worth: python -m benchmarks.quality.aspect_ablations DATA
 
 A row takes one part out, or moves one threshold. Each source is left out of the model's fitting.
-With --pairs, it instead writes a sample of the merged pairs to be judged, or scores the judgements.
+With --pairs, it also writes a sample of the merged pairs to be judged, or scores the judgements.
 """
 
 import csv
@@ -139,9 +139,8 @@ def main() -> None:
 
     if arguments.pairs:
         judge_pairs(merged_pairs(cases, fit()), arguments.pairs)
-    else:
-        header = ["", *(f"Info: {source}" for source in SOURCES), "top 20 changed"]
-        print_table(header, ablate(cases, fit))
+    header = ["", *(f"Info: {source}" for source in SOURCES), "top 20 changed"]
+    print_table(header, ablate(cases, fit))
 
 
 if __name__ == "__main__":

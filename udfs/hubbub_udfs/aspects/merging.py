@@ -119,6 +119,7 @@ def _absorb_fragments(pool: Phrases, heads: _Heads) -> None:
     kind_of, has_name = kinds.kinds(pool), _has_name(pool)
     is_name = kinds.is_name(pool) & ~has_name
     sizes, is_needed = list(heads.sizes), ~has_name
+    own_sizes = pool.group_counts.tolist()
     # Short phrases go first, so that a fragment follows its holder into a still longer one.
     for terms, phrase in sorted(numbers.items(), key=lambda item: len(item[0])):
         for start, stop in itertools.combinations(range(len(terms) + 1), 2):
@@ -127,7 +128,8 @@ def _absorb_fragments(pool: Phrases, heads: _Heads) -> None:
             if long == short or short != part:
                 continue
             is_same_person = kind_of(phrase) == kinds.PERSON == kind_of(part)
-            if sizes[long] >= (OFTEN if is_same_person else MOSTLY) * sizes[short]:
+            share = min(sizes[long] / sizes[short], own_sizes[phrase] / own_sizes[part])
+            if share >= (OFTEN if is_same_person else MOSTLY):
                 is_needed[phrase] |= start > 0 and not has_name[part]
                 # Many a city is not New York City.
                 is_plain = kinds.look_up(kinds.words_of(pool, part)[-1])[1] != kinds.NAME
