@@ -39,7 +39,11 @@ def ideas(stream: Stream) -> Ints:
         stream.language.word_list("stop_words"),
     )
     coined = np.flatnonzero(stream.word_marks & marks.NAME).tolist()
-    rests = {word: name.sub("", vocabulary.words[word]).strip(string.digits) for word in coined}
+    rests = {
+        word: name.sub("", vocabulary.words[word]).strip(string.digits)
+        for word in coined
+        if not _names_a_body(vocabulary.words[word])
+    }
     options = [
         (word, rest[:end])
         for word, rest in rests.items()
@@ -51,6 +55,12 @@ def ideas(stream: Stream) -> Ints:
         if term >= 0 and not more:
             numbers[stream.terms.of_word[word]] = numbers[term]
     return numbers
+
+
+def _names_a_body(word: str) -> bool:
+    """Whether it ends as an organisation's full name does: #AcmeAirlines."""
+    endings = (word[start:] for start in range(len(word) - marks.MIN_NAME_LETTERS))
+    return (kinds.ORGANISATION, kinds.NOUN) in map(kinds.look_up, filter(str.isascii, endings))
 
 
 def with_related_words(pool: Phrases, ideas: Ints) -> Phrases:
@@ -91,7 +101,7 @@ def with_related_words(pool: Phrases, ideas: Ints) -> Phrases:
 def run_together(text: str) -> str:
     """Without accents, spaces, hyphens, full stops, a handle's sign or a plural."""
     bare = re.sub(r"[ @_-]|(?<!\d)\.", "", unaccented(text))
-    return re.sub(r"(?<=..[^\W\d])s$", "", bare)
+    return re.sub(r"(?<=..[^\W\ds])s$", "", bare)
 
 
 def abbreviations(pool: Phrases) -> Iterator[tuple[int, int]]:
