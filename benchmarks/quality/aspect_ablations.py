@@ -130,12 +130,16 @@ def main() -> None:
     arguments = parser.parse_args()
     hide_notes()
     labelled = aspect_cases.labelled_cases(arguments.data)
-    lessons = aspect_model.lessons([*labelled, *aspect_cases.annotated_cases(arguments.data)])
     cases = {case: aspect_model.find(case) for case in labelled if case.source in SOURCES}
+    others = [
+        *(c for c in labelled if c not in cases),
+        *aspect_cases.annotated_cases(arguments.data),
+    ]
+    lessons = [aspect_model.lesson(*each) for each in cases.items()] + aspect_model.lessons(others)
 
     def fit(**options: Any) -> dict[str, Mixture]:
-        others = {s: [each for each in lessons if each.source != s] for s in SOURCES}
-        return {source: aspect_model.fit(own, **options) for source, own in others.items()}
+        left = {s: [each for each in lessons if each.source != s] for s in SOURCES}
+        return {source: aspect_model.fit(own, **options) for source, own in left.items()}
 
     if arguments.pairs:
         judge_pairs(merged_pairs(cases, fit()), arguments.pairs)

@@ -4,13 +4,13 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 
 import numpy as np
 import Stemmer
 from scipy.stats import binom, entropy
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import log_loss
-from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.model_selection import StratifiedKFold
 
 from hubbub_udfs.compiled import Bools
 
@@ -21,6 +21,7 @@ _WORD = re.compile(r"[a-z0-9]+(?:'[a-z]+)?|[\u3400-\u9fff]")
 _stemmer = Stemmer.Stemmer("english")
 
 
+@cache
 def stems(text: str) -> str:
     """Chinese is matched character by character."""
     words = _WORD.findall(re.sub(r"https?://\S+", " ", text.lower()))
@@ -37,11 +38,18 @@ def info(holds: Bools, labels: Sequence[str]) -> float:
     """Info@20: the share of the labels' entropy that the phrases explain, cross-validated."""
     counts = Counter(labels)
     kept = np.array([counts[label] >= FOLDS for label in labels])
-    classes = np.array(labels)[kept]
-    folds = StratifiedKFold(FOLDS, shuffle=True, random_state=0)
-    model = LogisticRegression(C=1, max_iter=1000)
-    chances = cross_val_predict(model, holds[kept], classes, cv=folds, method="predict_proba")
-    return float(1 - log_loss(classes, chances) / entropy(list(Counter(classes).values())))
+    holds, (_, classes) = holds[kept], np.unique(np.array(labels)[kept], return_inverse=True)
+    keys = holds @ (1 << np.arange(holds.shape[1])) + (classes << K)
+    loss = 0.0
+    for seen, unseen in StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(holds, classes):
+        # Equal rows go in once, with a weight, which is many times faster.
+        _, firsts, copies = np.unique(keys[seen], return_index=True, return_counts=True)
+        model = LogisticRegression(C=1, max_iter=1000)
+        model.fit(holds[seen[firsts]], classes[seen[firsts]], sample_weight=copies)
+        loss -= model.predict_log_proba(holds[unseen])[
+            np.arange(len(unseen)), classes[unseen]
+        ].sum()
+    return float(1 - loss / len(classes) / entropy(np.bincount(classes)))
 
 
 def hit(holds: Bools, labels: Sequence[str]) -> float:

@@ -1,6 +1,6 @@
 """Aspects on every labelled source, each left out of the model's fitting, beside today's peers.
 
-python -m benchmarks.quality.aspects DATA [--keep FILE] [--pool FILE | --ratings FILE]
+python -m benchmarks.quality.aspects DATA [--paper] [--keep FILE] [--pool FILE | --ratings FILE]
 """
 
 import csv
@@ -32,7 +32,9 @@ Lists = Mapping[Case, Sequence[str]]
 """One system's phrases for each case."""
 
 
-def rank(cases: Sequence[Case], keep: Path | None) -> dict[str, Lists | None]:
+def rank(
+    cases: Sequence[Case], keep: Path | None, systems: Iterable[str] = SYSTEMS
+) -> dict[str, Lists | None]:
     """None for a system that is not installed. The libraries' lists are remembered in `keep`."""
     kept = json.loads(keep.read_text(encoding="utf-8")) if keep and keep.exists() else {}
 
@@ -48,7 +50,7 @@ def rank(cases: Sequence[Case], keep: Path | None) -> dict[str, Lists | None]:
     def lists(name: str) -> Lists:
         return {case: phrases(name, case) for case in cases}
 
-    return {name: if_installed(partial(lists, name)) for name in SYSTEMS}
+    return {name: if_installed(partial(lists, name)) for name in systems}
 
 
 def left_out_models(folder: Path, sources: Iterable[str]) -> dict[str, Mixture]:
@@ -74,13 +76,16 @@ def highlights(case: Case) -> Iterator[tuple[str, str]]:
         yield from ((tweet["id"], mention["text"]) for mention in tweet["mentions"] or ())
 
 
-def compare(folder: Path, keep: Path | None) -> None:
+def compare(folder: Path, keep: Path | None, systems: Iterable[str]) -> None:
     cases, whaling = aspect_cases.labelled_cases(folder), aspect_cases.whaling(folder)
     sources = np.array([case.source for case in cases])
     names = list(dict.fromkeys(sources.tolist()))
     models = left_out_models(folder, [*names, whaling.source])
     own = {case: by_default(models[case.source], case) for case in [*cases, whaling]}
-    ranked = {HUBBUB: {case: list(own[case]) for case in own}, **rank([*cases, whaling], keep)}
+    ranked = {
+        HUBBUB: {case: list(own[case]) for case in own},
+        **rank([*cases, whaling], keep, systems),
+    }
 
     def holds(name: str, lists: Lists, case: Case) -> Bools:
         if name == HUBBUB:
@@ -181,6 +186,7 @@ def compare_ratings(ranked: Mapping[str, Lists | None], file: Path) -> None:
 def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--keep", type=Path, help="a JSON file that saves rerunning the libraries")
+    parser.add_argument("--paper", action="store_true", help="add the paper's method and its parts")
     rating = parser.add_mutually_exclusive_group()
     rating.add_argument("--pool", type=Path, help="write or extend a CSV file of phrases to rate")
     rating.add_argument("--ratings", type=Path, help="print weighted precision from that file")
@@ -191,7 +197,7 @@ def main() -> None:
     elif arguments.ratings:
         compare_ratings(rated_lists(arguments.data, arguments.keep), arguments.ratings)
     else:
-        compare(arguments.data, arguments.keep)
+        compare(arguments.data, arguments.keep, SYSTEMS if arguments.paper else FROM_LIBRARIES)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from benchmarks.quality.aspects import by_ids, info_and_hit, left_out_models
 from hubbub.aspects.presets import DEFAULT, PRESETS
 
 METHOD = "left out"
-LABELLED = 300
+LABELLED = 100
 # Each airline's first unseen day in February 2015. American's tweets start late.
 FIRST_UNSEEN = defaultdict(lambda: 21, {"American": 24})
 
@@ -34,13 +34,15 @@ class Days:
         self.case = replace(case, tweets=case.own.filter(is_within))
 
     def aspects(self) -> dict[str, list[str]]:
-        """The best few hundred, each with the ids of its tweets."""
+        """The best hundred, each with the ids of its tweets."""
         call = "CALL discover_aspects(?, ?, k := ?, method := ?)"
-        self.con.execute(call, [self.case.entity, self.period, LABELLED, METHOD]).fetchall()
+        (_, period, *_), *_ = self.con.execute(
+            call, [self.case.entity, self.period, LABELLED, METHOD]
+        ).fetchall()
         query = """SELECT aspect, list(tweet_id)
             FROM aspects JOIN aspect_tweets USING (aspect, period)
             WHERE period = ? GROUP BY aspect, rank ORDER BY rank"""
-        return dict(self.con.execute(query, [self.period]).fetchall())
+        return dict(self.con.execute(query, [period]).fetchall())
 
     def crowd_labels(self) -> dict[str, bool]:
         aspects, reasons = self.aspects(), self.case.labelled["label"].to_pylist()
