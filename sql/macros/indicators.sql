@@ -6,7 +6,7 @@ CREATE OR REPLACE MACRO simhash_distance(a, b) AS
 CAST(bit_count(xor(CAST(a AS BIT), CAST(b AS BIT))) AS INTEGER);
 COMMENT ON MACRO simhash_distance IS 'The number of bits in which two simhashes differ: 0 for copies, up to 28 for near-copies, and about 60 for unrelated texts.';
 
-CREATE OR REPLACE MACRO diversity(texts) AS hubbub_diversity(texts);
+CREATE OR REPLACE MACRO diversity(texts) AS hubbub_diversity(texts, current_connection_id());
 COMMENT ON MACRO diversity IS 'How many differently worded texts a list holds: the size of a greedy set of them whose simhashes lie over 12 bits apart. NULLs are ignored.';
 
 -- Times as numbers. Only a TIMESTAMPTZ is read as one, so the session's time zone has no effect.

@@ -6,11 +6,13 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pyarrow.parquet as pq
 import pytest
 
 import hubbub
 from hubbub.definitions import procedures as definitions
+from hubbub.functions import indicators
 
 
 class Gate:
@@ -154,9 +156,67 @@ def test_analyses_give_the_rows_that_they_give_locally(serve, tmp_path, demo_twe
             "SELECT text, lang FROM summarize_viewpoints('hyundai', '2013-03-05', words := 50)",
             "SELECT sentiment(text), simhash(text) FROM summaries ORDER BY position",
             "SELECT sum(tweets) FROM aspect_timeline",
+            "SELECT count(*) FROM define_entity('part', query := 'hyundai OR kia', "
+            "within := 'hyundai', filter := 'hour(created_at) < 12')",
+            "SELECT count(*) FROM define_entity('eg', within := 'hyundai', examples := ['brake'])",
+            "SELECT count(*) FROM compare_entities(['hyundai', 'part'], '2013-03', k := 2)",
+            "SELECT count(*) FROM detect_spikes('hyundai', '2013-03', grain := 'day')",
+            "SELECT count(*) FROM explain_change('hyundai', '2013-03-06', '2013-03-05')",
+            "SELECT sum(tweets) FROM entity_volumes(['hyundai'], '2013-03')",
+            *(
+                f"SELECT count(*) FROM top_{what}('hyundai', '2013-03', timezone := 'UTC')"
+                for what in ("complaints", "praise", "mentions")
+            ),
         ]:
             rows = server.rows(sql)
             assert rows and rows == con.execute(sql).fetchall(), sql
     assert (
         len(server.rows("CALL discover_aspects(%s, %s, k := %s)", ["hyundai", "2013-03", 2])) == 2
     )
+
+
+ENDLESS = "SELECT sum(range) FROM range(1000000000000)"
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        f"{ENDLESS} WHERE range > (SELECT count(*) FROM define_entity('h', ['h']))",
+        f"FROM ({ENDLESS}) AS slow(n), define_entity('h', ['h' || n])",
+    ],
+    ids=["after its procedure", "before it"],
+)
+def test_a_slow_query_does_not_keep_the_turn(server, pool, sql):
+    client = server.connect()
+    slow = pool.submit(server.error, sql, client)
+    while not server.rows("SHOW PROCESSLIST WHERE Info LIKE '%range%' AND Time > 0"):
+        time.sleep(0.01)
+    assert server.rows("CALL define_entity('i', ['i'])")
+    assert not slow.done()
+    server.rows(f"KILL QUERY {client.thread_id()}")
+    assert slow.result()[0] == 1317
+
+
+def test_only_time_in_a_procedure_has_the_longer_limit(serve, pool, gate):
+    server = serve(query_seconds=1)
+    sql = f"{ENDLESS} WHERE range > (SELECT count(*) FROM define_entity('j', ['j']))"
+    slow = pool.submit(server.error, sql)
+    assert gate.reached.wait(60)
+    assert not gate.left.wait(1.5)
+    gate.opened.set()
+    assert "limit of 1 seconds" in slow.result()[1]
+    assert defined(server, "j") == 1
+
+
+def test_the_time_limit_stops_diversity(serve, monkeypatch):
+    slices = []
+
+    def slowly(texts):
+        slices.append(time.sleep(0.05))
+        return np.zeros((len(texts), 2), np.uint64)
+
+    monkeypatch.setattr(indicators, "TEXTS_AT_ONCE", 1)
+    monkeypatch.setattr(indicators, "_simhashes", slowly)
+    server = serve(query_seconds=1)
+    assert server.error("SELECT diversity(list(range::VARCHAR)) FROM range(400)")[0] == 3024
+    assert len(slices) < 400

@@ -74,10 +74,10 @@ def test_other_values_that_drivers_write_in(server):
         ("DATE(DATE_SUB(t, INTERVAL DAYOFMONTH(t) - 1 DAY))", date(2013, 3, 1)),
         ("DATE(DATE_SUB(t, INTERVAL DAYOFWEEK(t) - 1 DAY))", date(2013, 3, 3)),
         ("DATE_ADD(DATE(t), INTERVAL HOUR(t) HOUR)", datetime(2013, 3, 3, 10)),
-        ("DATE_ADD('2013-01-31', INTERVAL -1 DAY)", datetime(2013, 1, 30)),
+        ("DATE_ADD('2013-01-31', INTERVAL -1 DAY)", "2013-01-30"),
         (
             "MAKEDATE(YEAR(t), 1) + INTERVAL QUARTER(t) QUARTER - INTERVAL 1 QUARTER",
-            datetime(2013, 1, 1),
+            date(2013, 1, 1),
         ),
         ("ADDDATE(t, 1)", datetime(2013, 3, 4, 10, 20, 30)),
         ("SUBDATE(t, INTERVAL 1 DAY)", datetime(2013, 3, 2, 10, 20, 30)),
@@ -113,14 +113,24 @@ def test_mysql_expressions(server, expression, expected):
     assert server.value(f"SELECT {expression} FROM {SUNDAY} AS `s`") == expected
 
 
-@pytest.mark.parametrize("ending", ["", " LIMIT 0, 1"], ids=["as it is", "through sqlglot"])
+@pytest.mark.parametrize("ending", ["", " LIMIT 0, 1"])
 @pytest.mark.parametrize(
     ("query", "expected"),
     [
         ("FROM tweets SELECT max(id)", 3),
         ("SELECT ['a', 'b'][1] || 'c'", "ac"),
-        ('SELECT "double" FROM kinds WHERE flag', 0.1),
-        ("SELECT length('武汉')", 2),
+        ('FROM kinds SELECT "double" WHERE flag', 0.1),
+        ('SELECT k."double" FROM kinds AS k WHERE flag', 0.1),
+        ("SELECT count(*) FROM tweets WHERE created_at::DATE > DATE '2013-03-10' - 7", 2),
+        (
+            "SELECT date_diff('day', min(created_at), created_at) + 1 FROM recent "
+            "WHERE id = 2 GROUP BY created_at",
+            1,
+        ),
+        ("SELECT list_transform([1, 2], lambda x: x + 1)[2]", 3),
+        ("SELECT format('{} {}', 1, strftime(DATE '2013-03-05', '%Y'))", "1 2013"),
+        ("SELECT count(*) FROM tweets WHERE text ILIKE '%ACME%'", 2),
+        ("SELECT len('武汉')", 2),
         ("SELECT 7 // 2", 3),
         ("SELECT '1'::INT + 1", 2),
         (r"SELECT regexp_extract('a12', '\d+')", "12"),
@@ -136,7 +146,7 @@ def test_mysql_expressions(server, expression, expected):
         ("SELECT 1 FROM DUAL", 1),
     ],
 )
-def test_duckdb_sql_means_the_same_on_either_path(server, query, ending, expected):
+def test_duckdb_sql_alone_and_mixed_with_mysqls(server, query, ending, expected):
     assert server.value(query + ending) == expected
 
 
@@ -158,18 +168,25 @@ def test_columns_are_named_as_written(server):
         ("SELECT 1; SELECT 2", 1064, "one statement"),
         ("SELECT * FROM nowhere", 1146, "nowhere"),
         ("SELECT nothing_here FROM tweets", 1054, "nothing_here"),
-        ('SELECT id FROM tweets WHERE text = "acme"', 1054, "single quotes"),
+        ('SELECT "text" FROM tweets', 1235, "`text`"),
+        ("SELECT created_at - 7 FROM tweets", 1235, "INTERVAL"),
+        (r"SELECT 'a1' REGEXP '\d'", 1235, r"\\d"),
+        ("SELECT 'a' = 'A' COLLATE utf8mb4_general_ci", 1235, "LOWER"),
+        (
+            "SELECT DATE_ADD(created_at, INTERVAL (HOUR(created_at)) HOUR) FROM tweets",
+            1235,
+            "Superset",
+        ),
         ("SELECT nothing_here(1)", 1305, "nothing_here"),
         ("SELECT CAST('x' AS INT)", 1292, "'x'"),
         ("SELECT @@nothing", 1193, "nothing"),
-        ("SELECT DATE_FORMAT(NOW(), '%X%V')", 1235, "%X"),
+        ("SELECT DATE_FORMAT(NOW(), text) FROM tweets", 1235, "format"),
         ("SELECT " + "(" * 3000 + "1" + ")" * 3000, 1064, ""),
         ("USE nowhere", 1049, "nowhere"),
         ("SET NAMES gbk", 1115, "utf8mb4"),
         ("SET sql_mode = 'NO_BACKSLASH_ESCAPES'", 1231, "backslash"),
-        ("SET time_zone = '+08:00'", 1231, "UTC"),
-        ("SELECT @n := 1", 1235, "SET"),
-        ("SELECT " + "DATE(" * 40 + "1" + ")" * 40 + " LIMIT 0, 1", 1064, ""),
+        ("SET time_zone = 'Mars/Olympus'", 1298, "Asia/Shanghai"),
+        ("SELECT @n := @n + 1 FROM tweets", 1235, "window"),
         (
             "SELECT " + "LOCATE('a', 'b', " * 20 + "1" + ")" * 20 + " LIMIT 0, 1",
             1064,

@@ -3,7 +3,7 @@
 import threading
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 
 import duckdb
@@ -28,6 +28,8 @@ class Database:
         self.loaded_on: weakref.WeakSet[duckdb.DuckDBPyConnection] = weakref.WeakSet()
         self.is_current: dict[str, bool] = {}
         """Whether each catalog that Hubbub was loaded on has the latest format."""
+        self.around_calls: dict[int, Callable[[Any], AbstractContextManager[None]]] = {}
+        """What a server wraps each `Call` in, by the id of the caller's connection."""
         self._write_lock = threading.Lock()
         # DuckDB keeps a UDF's Python function alive only while the registering connection is
         # open; a call from another connection after that would crash the process.

@@ -6,11 +6,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from hubbub.db.database import Database
 from hubbub.errors import HubbubError
 from hubbub.functions import Udf
+from hubbub.results.call import cancellable
 
 if TYPE_CHECKING:
     from hubbub_udfs.compiled import Ints
+
+# A fraction of a second's work, after which a cancelled statement stops.
+TEXTS_AT_ONCE = 50_000
 
 
 def simhash(texts: pa.ChunkedArray) -> pa.Array:
@@ -19,11 +24,16 @@ def simhash(texts: pa.ChunkedArray) -> pa.Array:
     return pc.if_else(texts.is_valid(), blobs.cast(pa.binary()), None)
 
 
-def diversity(lists: pa.ChunkedArray) -> pa.Array:
+def diversity(database: Database, lists: pa.ChunkedArray, caller: pa.ChunkedArray) -> pa.Array:
     from hubbub_udfs.text.duplicates import diversities
 
-    offsets, texts, _ = _flatten(lists)
-    sizes = diversities(offsets, np.arange(len(texts)), _simhashes(texts))
+    with cancellable(database, caller[0].as_py()) as check:
+        offsets, texts, _ = _flatten(lists)
+        hashes = []
+        for start in range(0, len(texts) or 1, TEXTS_AT_ONCE):
+            hashes.append(_simhashes(texts[start : start + TEXTS_AT_ONCE]))
+            check()
+        sizes = diversities(offsets, np.arange(len(texts)), np.concatenate(hashes), check)
     return pc.if_else(lists.is_valid(), pa.array(sizes), None)
 
 
@@ -72,7 +82,7 @@ def _flatten(lists: pa.ChunkedArray) -> tuple["Ints", pa.Array, "Ints"]:
 
 FUNCTIONS = [
     Udf("hubbub_simhash", simhash, ["VARCHAR"], "BLOB"),
-    Udf("hubbub_diversity", diversity, ["VARCHAR[]"], "BIGINT"),
+    Udf("hubbub_diversity", diversity, ["VARCHAR[]", "UBIGINT"], "BIGINT", takes_database=True),
     Udf(
         "hubbub_bursts",
         bursts,

@@ -5,7 +5,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
@@ -27,6 +27,8 @@ Procedure = TypeVar("Procedure", bound=Callable[..., Any])
 log = logging.getLogger("hubbub")
 
 _running: set["Call"] = set()
+# The scalar functions that are running, each with its database and its caller's connection.
+_functions: dict[Progress, tuple[Database, int]] = {}
 _running_lock = threading.Lock()
 
 
@@ -129,7 +131,8 @@ def open_call(database: Database, caller: Caller) -> Iterator[Call]:
         with _running_lock:
             _running.add(call)
         try:
-            yield call
+            with database.around_calls.get(caller.connection, nullcontext)(call):
+                yield call
         except (duckdb.Error, OSError) as error:  # Arrow readers report DuckDB's as OSError.
             progress.check_cancelled()
             if "read-only mode" in str(error):
@@ -153,6 +156,19 @@ def call_on(connection: duckdb.DuckDBPyConnection) -> Iterator[Call]:
         yield call
 
 
+@contextmanager
+def cancellable(database: Database, connection_id: int) -> Iterator[Callable[[], None]]:
+    """For a scalar function that may take long: a check that raises once `cancel` was called."""
+    progress = Progress(False)
+    with _running_lock:
+        _functions[progress] = database, connection_id
+    try:
+        yield progress.check_cancelled
+    finally:
+        with _running_lock:
+            del _functions[progress]
+
+
 def cancel(connection: duckdb.DuckDBPyConnection, connection_id: int | None = None) -> None:
     """From another thread, stop the procedures that are running on the connection's database.
 
@@ -161,6 +177,9 @@ def cancel(connection: duckdb.DuckDBPyConnection, connection_id: int | None = No
     """
     database = database_of(connection)
     with _running_lock:
+        for progress, (used, caller) in _functions.items():
+            if used is database and connection_id in (None, caller):
+                progress.cancelled.set()
         for call in _running:
             if call.database is database and connection_id in (None, call.caller.connection):
                 call.progress.cancelled.set()

@@ -12,6 +12,7 @@ import pyarrow as pa
 from mysql_mimic.constants import INFO_SCHEMA
 
 import hubbub
+from hubbub.db.database import database_of
 from hubbub.db.executor import Executor, Sql, identifier, template
 from hubbub.errors import first_line
 from hubbub.server import guard
@@ -27,6 +28,13 @@ log = logging.getLogger("hubbub.server")
 
 # DuckDB's limit covers its buffers only; analyses and large values need the rest.
 DUCKDB_MEMORY_SHARE = 0.5
+CATALOGUE_SCRIPTS = (
+    "information_schema",
+    "show",
+    "functions/numbers",
+    "functions/text",
+    "functions/dates",
+)
 
 
 class ServedDatabase:
@@ -34,6 +42,9 @@ class ServedDatabase:
         self.settings = settings
         self.analysis_lock = threading.Lock()
         self._root = hubbub.connect(settings.database)
+        instance = database_of(self._root)
+        assert instance is not None
+        self.around_calls = instance.around_calls
         # A connection may not be used by two threads at once, even to make a cursor.
         self._root_lock = threading.Lock()
         self._refused: set[tuple[str, str]] = set()
@@ -109,7 +120,7 @@ class ServedDatabase:
 
 
 def _create_catalogue(executor: Executor) -> None:
-    for script in ("information_schema", "show", "functions"):
+    for script in CATALOGUE_SCRIPTS:
         executor.execute(f"server/{script}")
     # Tools ask for keys, triggers and privileges, of which there are none to show.
     for name, columns in INFO_SCHEMA["information_schema"].items():

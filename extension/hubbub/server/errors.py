@@ -27,6 +27,7 @@ class Code(Enum):
     NOT_SUPPORTED = 1235, "42000"
     UNKNOWN_STATEMENT = 1243, "HY000"
     WRONG_VALUE = 1292, "22007"
+    UNKNOWN_TIME_ZONE = 1298, "HY000"
     INVALID_TEXT = 1300, "HY000"
     UNKNOWN_FUNCTION = 1305, "42000"
     INTERRUPTED = 1317, "70100"
@@ -74,7 +75,6 @@ def from_duckdb(error: duckdb.Error) -> ClientError:
             code = Code.SYNTAX
         case duckdb.BinderException() if re.search("Referenced column|a column named", message):
             code = Code.UNKNOWN_COLUMN
-            message += " (Text goes in single quotes; double quotes name a column.)"
         case duckdb.ConversionException() | duckdb.OutOfRangeException():
             code = Code.WRONG_VALUE
         case duckdb.InvalidInputException():

@@ -1,7 +1,9 @@
 """The connection phase: TLS when the server has a certificate, then the password."""
 
+import hmac
 import ssl
 import struct
+from hashlib import sha256
 
 from mysql_mimic import packets
 from mysql_mimic.auth import NativePasswordAuthPlugin
@@ -16,6 +18,9 @@ from hubbub.server.variables import VERSION
 from hubbub.server.wire import Wire
 
 PLUGIN = NativePasswordAuthPlugin()
+# The only one that MySQL 9's clients have built in. Its fast path is enough here.
+SHA2_PLUGIN = "caching_sha2_password"
+SHA2_SUCCESS = b"\x01\x03"
 NONCE_BYTES = 20
 CAPABILITIES = (
     DEFAULT_SERVER_CAPABILITIES & ~Capabilities.CLIENT_QUERY_ATTRIBUTES
@@ -52,16 +57,28 @@ def log_in(
     if not isinstance(response, packets.HandshakeResponse41):
         raise ClientError(Code.ACCESS_DENIED, "This server has no certificate. Turn off SSL.")
     answer = response.auth_response
+    uses_sha2 = response.client_plugin == SHA2_PLUGIN
     if response.client_plugin not in (None, PLUGIN.name):
-        switch = packets.make_auth_switch_request
-        wire.send(switch(CharacterSet.utf8mb4, PLUGIN.name, challenge + b"\0"))
+        name = SHA2_PLUGIN if uses_sha2 else PLUGIN.name
+        wire.send(packets.make_auth_switch_request(CharacterSet.utf8mb4, name, challenge + b"\0"))
         answer = wire.read()
-    is_right = PLUGIN.verify_scramble(PLUGIN.create_auth_string(password), answer, challenge)
+    if uses_sha2:
+        is_right = hmac.compare_digest(answer, _sha2_scramble(password, challenge))
+    else:
+        is_right = PLUGIN.verify_scramble(PLUGIN.create_auth_string(password), answer, challenge)
     if not is_right or response.username != USER:
         raise ClientError(
             Code.ACCESS_DENIED, f"Access denied. Log in as '{USER}' with the server's password."
         )
+    if uses_sha2:
+        wire.send(SHA2_SUCCESS)
     return response.capabilities, response.database
+
+
+def _sha2_scramble(password: str, challenge: bytes) -> bytes:
+    once = sha256(password.encode()).digest()
+    mask = sha256(sha256(once).digest() + challenge).digest()
+    return bytes(a ^ b for a, b in zip(once, mask, strict=True))
 
 
 def _read_response(wire: Wire, offered: Capabilities) -> object:

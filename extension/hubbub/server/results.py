@@ -2,6 +2,7 @@
 
 import json
 import math
+import struct
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime, time, timedelta
 from itertools import repeat
@@ -39,11 +40,17 @@ def _utc(value: datetime) -> datetime:
     return value.astimezone(UTC).replace(tzinfo=None)
 
 
-def _clock(value: timedelta) -> str:
+def _span(value: time) -> timedelta:
+    return datetime.combine(datetime.min, value) - datetime.min
+
+
+def _text_time(column: ResultColumn, value: timedelta) -> bytes:
     seconds, microseconds = divmod(abs(value) // timedelta(microseconds=1), 10**6)
     sign = "-" if value < timedelta(0) else ""
     fraction = f".{microseconds:06}" if microseconds else ""
-    return f"{sign}{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}{fraction}"
+    return (
+        f"{sign}{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}{fraction}".encode()
+    )
 
 
 def _json(value: object) -> str:
@@ -62,9 +69,10 @@ def _plain(value: object) -> object:
     return value
 
 
-def _binary_time(column: ResultColumn, value: time) -> bytes:
-    fields = bytes([12, 0, 0, 0, 0, 0, value.hour, value.minute, value.second])
-    return fields + value.microsecond.to_bytes(4, "little")
+def _binary_time(column: ResultColumn, value: timedelta) -> bytes:
+    span = abs(value)
+    clock = (span.seconds // 3600, span.seconds // 60 % 60, span.seconds % 60)
+    return struct.pack("<B?IBBBI", 12, value < timedelta(0), span.days, *clock, span.microseconds)
 
 
 # MySQL's mark for a floating number of decimals.
@@ -78,6 +86,7 @@ DOUBLE = MysqlType("double", ColumnType.DOUBLE, 22, FLOATING, _finite)
 # What sum() of integers gives, in MySQL as here.
 WIDE_INTEGER = MysqlType("decimal(39,0)", ColumnType.NEWDECIMAL, 40)
 DATETIME = MysqlType("datetime(6)", ColumnType.DATETIME, 26, 6)
+TIME = MysqlType("time(6)", ColumnType.TIME, 17, 6)
 
 TYPES = {
     "boolean": MysqlType("tinyint(1)", ColumnType.TINY, 1),
@@ -87,10 +96,11 @@ TYPES = {
     "float": DOUBLE._replace(convert=_single),
     "double": DOUBLE,
     "date": MysqlType("date", ColumnType.DATE, 10),
-    "time": MysqlType("time(6)", ColumnType.TIME, 17, 6),
-    **dict.fromkeys(["timestamp", "timestamp_s", "timestamp_ms", "timestamp_ns"], DATETIME),
+    "time": TIME._replace(convert=_span),
+    "timestamp_s": MysqlType("datetime", ColumnType.DATETIME, 19),
+    **dict.fromkeys(["timestamp", "timestamp_ms", "timestamp_ns"], DATETIME),
     "timestamp with time zone": DATETIME._replace(convert=_utc),
-    "interval": TEXT._replace(convert=_clock),
+    "interval": TIME,
     "blob": MysqlType("longblob", ColumnType.BLOB, 2**31 - 1),
     **dict.fromkeys(["list", "array", "struct", "map", "variant"], JSON),
 }
@@ -140,6 +150,7 @@ def row_packets(columns: Sequence[Column], rows: Sequence[Row], binary: bool) ->
         ResultColumn(
             column.name,
             column.type.wire,
+            text_encoder=_text_time if column.type.wire == ColumnType.TIME else None,
             binary_encoder=_binary_time if column.type.wire == ColumnType.TIME else None,
         )
         for column in columns

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from itertools import chain
+from itertools import chain, pairwise
 
 from hubbub.server.database import ServedDatabase
 from hubbub.server.engine import Engine
@@ -58,7 +58,7 @@ class Session:
         """The columns to promise when a statement is prepared."""
         if tokens[0].key not in QUERIES - {"CALL", "DESCRIBE"}:
             return []
-        return self.engine.describe(self._substituted(tokens))
+        return self.engine.describe(self._substituted(tokens), self.variables.modes())
 
     def run(self, tokens: Tokens) -> AbstractContextManager[Result | None]:
         self.statement, self.since = tokens, time.monotonic()
@@ -91,7 +91,7 @@ class Session:
     def _query(self, tokens: Tokens) -> Iterator[Result]:
         seconds = self.variables.number("max_execution_time") / 1000
         most_rows = self.variables.get("sql_select_limit")
-        with self.engine.run(self._substituted(tokens), seconds) as result:
+        with self.engine.run(self._substituted(tokens), self.variables.modes(), seconds) as result:
             if isinstance(most_rows, int):
                 result = result._replace(batches=_first_rows(result.batches, most_rows))
             yield result
@@ -105,14 +105,16 @@ class Session:
             **dict.fromkeys(["CURRENT_USER", "SESSION_USER", "SYSTEM_USER", "USER"], f"{USER}@%"),
         }
         is_nickname = self.engine.database.name.lower() != USER
+        assigned = {
+            token.value.lower()
+            for token, after in pairwise(tokens)
+            if token.source.startswith("@") and after.key == ":="
+        }
+        self.variables.lose(assigned)
         out: list[Token] = []
         for token in tokens:
-            if token.kind is Kind.VARIABLE:
+            if token.kind is Kind.VARIABLE and token.value.lower() not in assigned:
                 token = self.variables.token(token.value)._replace(source=token.source)
-            elif token.key == ":=" and out and out[-1].source.startswith("@"):
-                raise ClientError(
-                    Code.NOT_SUPPORTED, "Assign an @variable with SET, not in a query."
-                )
             elif token.key == ")" and len(out) > 1 and out[-1].key == "(" and out[-2].key in facts:
                 name = out[-2]
                 del out[-2:]

@@ -72,7 +72,12 @@ class Show:
         if condition and condition[0].key == "LIKE":
             # The pattern is for the name, which comes first in all but these.
             name = "Name" if self.kind in ("FUNCTION_STATUS", "PROCEDURE_STATUS") else "#1"
-            condition = [Token(Kind.SQL, f"WHERE {name}"), *tokenize(" ILIKE"), *condition[1:]]
+            condition = [
+                *tokenize("WHERE"),
+                Token(Kind.SQL, name),
+                *tokenize(" ILIKE"),
+                *condition[1:],
+            ]
         return [*tokenize("SELECT * FROM"), Token(Kind.SQL, source), *condition]
 
 

@@ -50,9 +50,10 @@ TOKEN = re.compile(
     | (?P<prefix>   (?i:_binary\s*|_utf8(?:mb[34])?\s*|n|e) )? '(?P<string>(?:[^'\\]++|\\.|'')*+)'
     | (?P<name>     `(?:[^`]++|``)*+` | "(?:[^"\\]++|\\.|"")*+" )
     | (?:@@(?i:(?:session|local)\.)? | (?=@[\w`])) (?P<variable>@?[\w.]+ | @`[^`]*`)
-    | (?P<word>     \w[\w$]* )
+    | (?P<word>     (?: \d+\.?\d* | (?<![\w`")\]])\.\d+ ) (?:[eE][-+]?\d+)? (?![\w$]) | \w[\w$]* )
     | (?P<unclosed> ['"`] | /\* )
-    | (?P<symbol>   <=> | <-> | := | . )
+    | (?P<symbol>   <=> | <-> | ->>? | [:<>!=]= | <> | << | >> | => | \|\| | && | :: | \*\*
+                    | //(?!\*) | . )
     """,
     re.VERBOSE | re.DOTALL,
 )
@@ -69,13 +70,17 @@ ESCAPES = {
     r"\Z": "\x1a",
 }
 ESCAPE = re.compile("|".join(map(re.escape, ESCAPES)))
+CODE_COMMENT = re.compile(r"/\*!(?:[0-9]{5})?(.*)\*/", re.DOTALL)
 UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def tokenize(sql: str) -> Iterator[Token]:
-    spaced = False
+    spaced, is_first = False, True
     for match in TOKEN.finditer(sql):
         if match.lastgroup == "space":
+            # MySQL runs what such a comment holds. Dumps use a whole one for a setting.
+            if (code := CODE_COMMENT.fullmatch(match[0])) and not is_first:
+                yield from tokenize(" " + code[1])
             spaced = True
             continue
         kind, value = _decode(match)
@@ -85,7 +90,27 @@ def tokenize(sql: str) -> Iterator[Token]:
                 "The statement is not UTF-8. Set the client's character set to utf8mb4.",
             )
         yield Token(kind, value, match[0], spaced)
-        spaced = False
+        spaced, is_first = False, value == ";"
+
+
+def unescaped(token: Token) -> str:
+    """Quoted text as MySQL reads it, without a backslash that escapes nothing."""
+    if token.source[-1:] not in ("'", '"'):
+        return token.value
+    quote = token.source[-1]
+
+    def read(found: re.Match[str]) -> str:
+        if found[0] in ESCAPES or found[0] in (r"\%", r"\_"):
+            return ESCAPES.get(found[0], found[0])
+        if found[0][1].isalpha():
+            raise ClientError(
+                Code.NOT_SUPPORTED,
+                f"MySQL reads {found[0]} in quotes as {found[0][1]}. Write that, or \\{found[0]}.",
+            )
+        return found[0][1]
+
+    inside = token.source[token.source.index(quote) + 1 : -1]
+    return re.sub(rf"\\.|{quote}{quote}", read, inside, flags=re.DOTALL)
 
 
 def _decode(match: re.Match[str]) -> tuple[Kind, str]:
@@ -151,7 +176,7 @@ def literal(value: str | int | float | None) -> Token:
 
 
 def render(tokens: Tokens) -> str:
-    """Standard SQL that DuckDB and sqlglot split just as `tokenize` did."""
+    """Standard SQL that DuckDB splits just as `tokenize` did."""
     parts = []
     previous = Token(Kind.SYMBOL, "")
     for token in tokens:
@@ -162,6 +187,8 @@ def render(tokens: Tokens) -> str:
                 text = executor.identifier(token.value)
             case Kind.PARAMETER:
                 raise ClientError(Code.SYNTAX, "? has no value outside a prepared statement.")
+            case Kind.VARIABLE:
+                raise ClientError(Code.NOT_SUPPORTED, f"Assign {token.value} with SET.")
             case _:
                 text = token.value
         # Only symbols may touch their neighbours, and a sign never joins an operator.

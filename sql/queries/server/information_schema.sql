@@ -21,7 +21,7 @@ SELECT DISTINCT
     'def' AS CATALOG_NAME,
     hubbub_server.served.shown(schema_name) AS SCHEMA_NAME,
     'utf8mb4' AS DEFAULT_CHARACTER_SET_NAME,
-    'utf8mb4_bin' AS DEFAULT_COLLATION_NAME,
+    'utf8mb4_0900_bin' AS DEFAULT_COLLATION_NAME,
     NULL::VARCHAR AS SQL_PATH
 FROM hubbub_server.served.columns;
 
@@ -48,7 +48,7 @@ SELECT
     NULL::TIMESTAMP AS CREATE_TIME,
     NULL::TIMESTAMP AS UPDATE_TIME,
     NULL::TIMESTAMP AS CHECK_TIME,
-    'utf8mb4_bin' AS TABLE_COLLATION,
+    'utf8mb4_0900_bin' AS TABLE_COLLATION,
     NULL::BIGINT AS CHECKSUM,
     '' AS CREATE_OPTIONS,
     table_comment AS TABLE_COMMENT
@@ -83,7 +83,7 @@ SELECT
     CASE WHEN base LIKE '%int' THEN 0 ELSE scale END AS NUMERIC_SCALE,
     CASE WHEN base LIKE '%time' THEN size END AS DATETIME_PRECISION,
     CASE base WHEN 'varchar' THEN 'utf8mb4' END AS CHARACTER_SET_NAME,
-    CASE base WHEN 'varchar' THEN 'utf8mb4_bin' END AS COLLATION_NAME,
+    CASE base WHEN 'varchar' THEN 'utf8mb4_0900_bin' END AS COLLATION_NAME,
     type AS COLUMN_TYPE,
     '' AS COLUMN_KEY,
     '' AS EXTRA,
@@ -111,9 +111,12 @@ SELECT upper(keyword_name) AS WORD, CAST(keyword_category = 'reserved' AS INTEGE
 FROM duckdb_keywords();
 
 CREATE VIEW hubbub_server.CHARACTER_SETS AS
-SELECT 'utf8mb4' AS CHARACTER_SET_NAME, 'utf8mb4_bin' AS DEFAULT_COLLATE_NAME,
+SELECT 'utf8mb4' AS CHARACTER_SET_NAME, 'utf8mb4_0900_bin' AS DEFAULT_COLLATE_NAME,
     'UTF-8 Unicode' AS DESCRIPTION, 4 AS MAXLEN;
 
 CREATE VIEW hubbub_server.COLLATIONS AS
-SELECT 'utf8mb4_bin' AS COLLATION_NAME, 'utf8mb4' AS CHARACTER_SET_NAME, 46 AS ID,
+SELECT 'utf8mb4_0900_bin' AS COLLATION_NAME, 'utf8mb4' AS CHARACTER_SET_NAME, 309 AS ID,
     'Yes' AS IS_DEFAULT, 'Yes' AS IS_COMPILED, 1 AS SORTLEN
+UNION ALL
+-- The protocol names UTF-8 by this id, which Connector/NET looks up here.
+SELECT 'utf8mb4_0900_ai_ci', 'utf8mb4', 255, '', '', 0

@@ -1,6 +1,6 @@
 """Near-duplicate tweets: groups of copies, and the diversity of Das and Kannan, section 2.2.1."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -51,12 +51,15 @@ def diversity(hashes: Ints) -> int:
     return int(diversities(np.array([0, len(hashes)]), np.arange(len(hashes)), hashes)[0])
 
 
-def diversities(offsets: Ints, tweets: Ints, hashes: Ints) -> Ints:
+def diversities(
+    offsets: Ints, tweets: Ints, hashes: Ints, check: Callable[[], None] = lambda: None
+) -> Ints:
     """For each list `tweets[offsets[i]:offsets[i + 1]]` of rows of `hashes`, the size of a maximal
     set of them that lie over DIVERSITY_BITS apart: int64[lists]. Order does not matter.
 
     The set is the paper's greedy farthest-point one. Past EXACT_DIVERSITY distinct simhashes it
     is built in one pass over an index instead, which gives nearly the same size in linear time.
+    `check` is called between the steps of that pass, and may raise to stop it.
     """
     _, firsts, ranks = np.unique(_keys(hashes), return_index=True, return_inverse=True)
     lists = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
@@ -68,7 +71,7 @@ def diversities(offsets: Ints, tweets: Ints, hashes: Ints) -> Ints:
     sizes = np.diff(offsets)
     for large in np.flatnonzero(sizes > EXACT_DIVERSITY):
         own = members[offsets[large] : offsets[large + 1]]
-        leaders = _leaders(own, _sampled_bits(own), DIVERSITY_BITS)
+        leaders = _leaders(own, _sampled_bits(own, check), DIVERSITY_BITS)
         sizes[large] = np.count_nonzero(leaders == np.arange(len(own)))
     _count_farthest_points(offsets, members, np.empty(EXACT_DIVERSITY, np.int64), sizes)
     return sizes
@@ -85,11 +88,13 @@ def _distinct(hashes: Ints) -> tuple[Ints, Ints]:
     return firsts, numbers
 
 
-def _sampled_bits(hashes: Ints) -> Iterable[Ints]:
+def _sampled_bits(hashes: Ints, check: Callable[[], None]) -> Iterable[Ints]:
     """Bands for Hamming distance (Indyk and Motwani 1998): fixed samples of the bits."""
     order = np.argsort(scramble(np.arange(BANDS * 128, dtype=np.uint64)).reshape(BANDS, 128))
     masks = np.packbits(order < _SAMPLED_BITS).view(np.uint64).reshape(BANDS, 2)
-    return (_keys(hashes & mask).astype(np.uint32)[None] for mask in masks)
+    for mask in masks:
+        check()
+        yield _keys(hashes & mask).astype(np.uint32)[None]
 
 
 def _leaders(hashes: Ints, bands: Iterable[Ints], radius: int) -> Ints:
