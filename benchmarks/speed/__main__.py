@@ -8,6 +8,7 @@ run_parts(
     others=[
         "text",
         "viewpoints",
+        "encoder",
         "summaries",
         "history",
         "importing",

@@ -9,12 +9,13 @@ from hubbub_udfs.meaning import Meaning
 from hubbub_udfs.meaning.algebra import unit_rows, weighted_sums
 from hubbub_udfs.text.dictionary import translate
 from hubbub_udfs.text.hashing import intern
+from hubbub_udfs.viewpoints.entities import MOST_FREQUENT
 from hubbub_udfs.viewpoints.fit import LEAST_TWEETS, usual_rates
 from hubbub_udfs.viewpoints.memory import Memory
 from hubbub_udfs.viewpoints.spherical import cosines, directions
 
 TOP_WORDS = 40
-LEAST_SIMILARITY = 0.47  # unrelated streams reached 0.42
+LEAST_SIMILARITY = 0.45  # unrelated streams reached 0.42
 
 
 class Side(NamedTuple):
@@ -61,6 +62,7 @@ def _telling_words(memory: Memory) -> _Telling:
     usual = usual_rates(counts.sum(axis=0) / max(counts.sum(), 1), memory.frequency, len(counts))
     weights = shares * np.log(np.maximum(shares / usual, 1))
     weights[memory.tweets < LEAST_TWEETS] = 0
+    weights[:, memory.frequency > MOST_FREQUENT] = 0  # Small talk is alike in any two streams.
     if len(memory.stems) > TOP_WORDS:
         weights *= weights >= np.sort(weights)[:, -TOP_WORDS, None]
     telling = np.flatnonzero(weights.any(axis=0))
