@@ -2,7 +2,7 @@
 
 python -m benchmarks.quality.clusters DATA
 
-The airlines and crises are those set aside from tuning. The daily table has all six airlines.
+The first table has three airlines and ten crises. The daily table has all six airlines.
 """
 
 from collections.abc import Callable, Iterator, Sequence

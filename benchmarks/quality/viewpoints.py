@@ -1,8 +1,4 @@
-"""Viewpoints over days and across languages: python -m benchmarks.quality.viewpoints DATA
-
-The constants were tuned on United, US Airways and Virgin America, and on every other crisis in
-order of name. Rows marked "set aside" use the rest.
-"""
+"""Viewpoints over days and across languages: python -m benchmarks.quality.viewpoints DATA"""
 
 import re
 from itertools import pairwise
@@ -23,7 +19,7 @@ SEEDS = range(5)
 SET_ASIDE = ["American", "JetBlue", "Southwest"]
 STORY_TWEETS = 30
 STORY_DAY = "2015-02-22"
-# Subjects withheld from the airline stream until STORY_DAY. None of them was used in tuning.
+# Subjects withheld from the airline stream until STORY_DAY.
 LATE_SUBJECTS = [
     "kids?|child|baby",
     "pilot|captain",
@@ -137,7 +133,7 @@ def main(folder: Path) -> None:
     crises_aside = crises[crises.label.isin(sorted(set(crises.label))[1::2])]
 
     follow_days("Airlines", airlines)
-    follow_days("Airlines, set aside", aside)
+    follow_days("Three airlines", aside)
     count_births(airlines, crises_aside)
     check_alignment(folder / "posts")
 
