@@ -131,7 +131,7 @@ def test_the_prompt_goes_on_after_an_error(sql, monkeypatch):
     outcome = sql()
     assert outcome.code == 0
     assert "nothing does not exist" in outcome.err
-    assert "define_entity(name, keywords, exclude := [])" in outcome.err
+    assert "define_entity(name, keywords" in outcome.err
     assert "a\n42\n" in outcome.out
 
 

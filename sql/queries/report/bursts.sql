@@ -4,14 +4,21 @@ WITH streams AS (
     SELECT lang, sum(tweets) AS tweets, count(DISTINCT bin) AS bins FROM report_moments GROUP BY lang
 ),
 
+-- Positions count the other tweets only. Among all, a large aspect could never double its rate.
+evidence AS (
+    SELECT aspect, lang, bin, position - row_number() OVER in_order + 0.5 AS position
+    FROM report_evidence
+    WINDOW in_order AS (PARTITION BY aspect, lang ORDER BY position)
+),
+
 -- The stream's two ends join the positions, or a story that is all spike would seem steady.
 spans AS (
     SELECT
         aspect,
         lang,
         count(*) AS all_tweets,
-        unnest(burst_levels(list(position) || [0, streams.tweets]), recursive := true)
-    FROM report_evidence
+        unnest(burst_levels(list(position) || [0, streams.tweets - count(*)]), recursive := true)
+    FROM evidence
     JOIN streams USING (lang)
     GROUP BY aspect, lang, streams.tweets
 ),
@@ -27,7 +34,7 @@ bursts AS (
         count(*) AS tweets,
         count(DISTINCT bin) AS bins
     FROM spans
-    JOIN report_evidence AS e USING (aspect, lang)
+    JOIN evidence AS e USING (aspect, lang)
     WHERE spans.level = 2 AND e.position BETWEEN spans.start AND spans."end"
     GROUP BY aspect, lang, all_tweets, spans.start
 )
