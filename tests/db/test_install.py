@@ -1,6 +1,7 @@
 """Hubbub's objects in a user's database."""
 
 import hashlib
+import os
 import subprocess
 import sys
 
@@ -93,7 +94,7 @@ def test_a_released_format_never_changes():
     assert digests[:1] == ["d81fc48202760c5f"]
 
 
-def test_a_warm_start_loads_no_compiler_and_a_stored_result_no_numba(tmp_path):
+def test_a_warm_start_compiles_nothing_and_a_stored_result_loads_no_numba(tmp_path):
     script = """
 import sys, hubbub
 from hubbub.demo.database import fill
@@ -104,13 +105,17 @@ with hubbub.connect(sys.argv[1]) as con:
         for name in ("discover_aspects", "summarize_viewpoints"):
             call = f"CALL {name}('hyundai', ?, grain := ?, method := ?)"
             assert con.execute(call, options).fetchall()
-print(sorted({"numba", "numba.np.linalg"} & set(sys.modules)))
+print("numba is loaded:", "numba" in sys.modules)
 """
 
-    def loaded(*arguments):
+    def printed(*arguments):
         command = [sys.executable, "-c", script, *arguments]
-        return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
+        return subprocess.check_output(
+            command, text=True, env=os.environ | {"NUMBA_DEBUG_CACHE": "1"}
+        )
 
-    loaded(tmp_path / "first.duckdb", "fill")
-    assert loaded(tmp_path / "second.duckdb", "fill") == "['numba']"
-    assert loaded(tmp_path / "second.duckdb") == "[]"
+    printed(tmp_path / "first.duckdb", "fill")
+    warm = printed(tmp_path / "second.duckdb", "fill")
+    assert "[cache] data loaded" in warm
+    assert "[cache] data saved" not in warm
+    assert "numba is loaded: False" in printed(tmp_path / "second.duckdb")
