@@ -48,7 +48,8 @@ def test_a_list_of_entities_costs_the_scans_of_one(archive, over, results, caplo
     with caplog.at_level(logging.DEBUG, "hubbub.sql"):
         assert results(con, f"discover_aspects({names}, '2013-03')") == alone
     scans = [message for message in caplog.messages if "tweets_between" in message]
-    assert len(scans) == 3  # To notice changes, to find the entities' tweets, to count phrases.
+    # To notice changes, to find the entities' tweets, to count phrases, and to sample languages.
+    assert len(scans) == 4
 
 
 def test_procedures_fetch_what_entity_tweets_gives(demo_con):

@@ -130,11 +130,13 @@ def load(survey: Survey, entities: Sequence[Entity], period: Period, needs: Need
 
 def estimate_languages(survey: Survey, period: Period) -> dict[Language, int]:
     """All the period's tweets in each language, from a sample if they are many."""
-    every = survey.fingerprint(period).tweets // SAMPLE_TWEETS + 1
-    parts = survey.scanner.scan("Sampling languages", partial(_sample, period, every))
-    sample = pa.concat_tables(parts)
-    found = analyse(sample["text"], langs=sample["lang"], tagged=False).lang
-    return {language: every * int((found == language.number).sum()) for language in LANGUAGES}
+    if period not in survey.languages:
+        every = survey.fingerprint(period).tweets // SAMPLE_TWEETS + 1
+        parts = survey.scanner.scan("Sampling languages", partial(_sample, period, every))
+        sample = pa.concat_tables(parts)
+        found = analyse(sample["text"], langs=sample["lang"], tagged=False).lang
+        survey.languages[period] = every * np.bincount(found, minlength=len(LANGUAGES))
+    return {language: int(survey.languages[period][language.number]) for language in LANGUAGES}
 
 
 def _sample(period: Period, every: int, scanner: Scanner) -> pa.Table:

@@ -14,6 +14,7 @@ from hubbub.tweets import periods
 from hubbub.tweets.entities import Entity, column_for
 from hubbub.tweets.periods import QUARTER_HOUR, Period
 from hubbub.tweets.scanner import Scanner
+from hubbub_udfs.compiled import Ints
 
 MAX_UNITS = 5_000
 
@@ -33,6 +34,8 @@ class Survey:
 
     def __init__(self, scanner: Scanner) -> None:
         self.scanner = scanner
+        self.languages: dict[Period, Ints] = {}
+        """The tweets by their language's number, in the periods that have been sampled."""
         self._covered = datetime.max, datetime.min
         self._columns: dict[str, np.ndarray[Any, Any]] = {}
 
