@@ -61,11 +61,12 @@ def load(
     for entity, tweets in zip(entities, loaded, strict=True):
         explanations.note_repeats(call, entity, tweets)
     call.progress.stage("Finding near-copies")
+    each = call.scanner.workers.map
 
     def along(tweets: Tweets) -> tuple[Tweets, Timeline]:
         groups = group_signatures(tweets.signatures, np.arange(len(tweets)))
         authors = tweets.table["author"].combine_chunks().dictionary_encode().indices.fill_null(-1)
         unit = places(units, tweets.times)
-        return tweets, Timeline(tweets.corpus, unit, len(units), groups, authors.to_numpy())
+        return tweets, Timeline(tweets.corpus, unit, len(units), groups, authors.to_numpy(), each)
 
-    return list(call.scanner.workers.map(along, loaded))
+    return list(each(along, loaded))

@@ -7,6 +7,7 @@ import numpy as np
 
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.lazy import lazy
+from hubbub_udfs.mapping import Mapper
 from hubbub_udfs.text import sentiment
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.text.languages import OTHER
@@ -40,6 +41,7 @@ class Timeline:
     """The first of its near-copies."""
     authors: Ints
     """A number, or -1 if unknown."""
+    each: Mapper = map
 
     @lazy
     def _distinct(self) -> tuple[Ints, Ints]:
@@ -71,4 +73,4 @@ class Timeline:
         counts, units = self.count(rows), self.units[rows]
         places, sizes = np.arange(len(rows)) - offsets_of(counts)[units], counts[units]
         rows = rows[places * most % sizes < most]
-        return rows, sentiment.labels(sentiment.probabilities(self.corpus.take(rows)))
+        return rows, sentiment.labels(sentiment.probabilities(self.corpus.take(rows), self.each))

@@ -67,8 +67,9 @@ class Words:
         found = []
         for language in np.setdiff1d(lang[rows], [OTHER]):
             own, past = rows[lang[rows] == language], before[lang[before] == language]
-            holds, past = self._holds(own).tocsc(), past[-MOST_COMPARED:]
-            now, then = np.diff(holds.indptr), self._holds(past).sum(axis=0)
+            holds, past = self._holds[own].tocsc(), past[-MOST_COMPARED:]
+            now = np.diff(holds.indptr)
+            then = np.bincount(self._holds[past].indices, minlength=self._stems)
             stems = np.flatnonzero(now >= 2)
             expected = len(own) * (then[stems] + 0.5) / (len(past) + 1)
             p = share_above(now[stems], len(own), then[stems], len(past))
@@ -103,37 +104,40 @@ class Words:
     def _stems(self) -> int:
         return int(self._corpus.vocabulary.stems.max(initial=-1)) + 1
 
-    def _holds(self, rows: Ints) -> sparse.csr_array:
-        corpus = self._corpus.take(rows)
+    @lazy
+    def _holds(self) -> sparse.csr_array:
+        corpus = self._corpus
         tokens = np.flatnonzero(_is_content(corpus))
         stems, offsets = (
             corpus.vocabulary.stems[corpus.words[tokens]],
             np.searchsorted(tokens, corpus.offsets),
         )
         holds = sparse.csr_array(
-            (np.ones(len(stems), np.bool_), stems, offsets), (len(rows), self._stems)
+            (np.ones(len(stems), np.bool_), stems, offsets), (len(corpus), self._stems)
         )
         holds.sum_duplicates()
         return holds
 
     def _rising(self, rows: Ints, alpha: float) -> list[tuple[int, int]]:
-        timeline, holds = self._timeline, self._holds(rows).tocsc()
+        timeline, holds = self._timeline, self._holds[rows].tocsc()
         size, users = timeline.size, rows[holds.indices]
         # Every use, in order of stem and then of unit, so that a count is two searches.
         keys = (
             np.repeat(np.arange(self._stems) * size, np.diff(holds.indptr)) + timeline.units[users]
         )
-        pairs = keys[np.diff(keys, prepend=-1) != 0]
+        ends = np.flatnonzero(np.diff(keys, append=-1) != 0) + 1
+        pairs = keys[ends - 1]
         tested = np.bincount(pairs % size, minlength=size)
         totals = offsets_of(timeline.count(rows))
-        found = []
+        # Most stems are too rare to have enough voices even in the widest window.
+        is_common = (ends >= LEAST_VOICES) & (
+            keys[np.maximum(ends - LEAST_VOICES, 0)] > pairs - max(WIDTHS)
+        )
+        pairs, ends, found = pairs[is_common], ends[is_common], []
         for width in WIDTHS:
             stems, units = np.divmod(pairs, size)
             first = np.maximum(units - width + 1, 0)
-            start, stop = (
-                np.searchsorted(keys, pairs - units + first),
-                np.searchsorted(keys, pairs, "right"),
-            )
+            start, stop = np.searchsorted(keys, pairs - units + first), ends
             now = totals[units + 1] - totals[first]
             kept = stop - start >= np.maximum(LEAST_VOICES, LEAST_SHARE * now)
             stems, units, first, start, stop, now = (

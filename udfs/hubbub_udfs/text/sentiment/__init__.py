@@ -45,9 +45,9 @@ def towards(
     return np.concatenate([np.empty((0, len(LABELS)), np.float32), *batches])
 
 
-def probabilities(corpus: Corpus) -> Floats:
+def probabilities(corpus: Corpus, each: Mapper = map) -> Floats:
     """Each tweet's chances of the LABELS towards the entity, or as a whole if it has no name."""
-    return towards(corpus, np.arange(len(corpus)), *_first_names(corpus))
+    return towards(corpus, np.arange(len(corpus)), *_first_names(corpus), each)
 
 
 def of_texts(texts: pa.Array, targets: pa.Array, model: Model = SHIPPED) -> Floats:
