@@ -47,4 +47,4 @@ def test_a_model_selects_from_a_procedure(tmp_path, dbt_builds_tweets):
     with duckdb.connect(tmp_path / "hubbub-demo.duckdb", read_only=True) as plain:
         rows = plain.sql("SELECT period, aspect FROM monthly_aspects").fetchall()
     assert len(rows) == 15
-    assert ("2013-03", "concept car") in rows
+    assert ("2013-03", "fuel economy") in rows
