@@ -215,7 +215,9 @@ def _named_counts(subject: Subject, part: Part) -> pa.Table:
 
 def _run(call: Call, rule: Sql, counts: pa.Table) -> pa.Table:
     """As one struct, since DuckDB would pack a whole row anew for each field that a macro reads."""
-    rows = pa.table({"p": counts.to_struct_array(), "place": np.arange(len(counts))})
+    fields = [column.combine_chunks() for column in counts.columns]
+    phrases = pa.StructArray.from_arrays(fields, counts.column_names)
+    rows = pa.table({"p": phrases, "place": np.arange(len(counts))})
     return call.sql.table(rule, counts=rows)
 
 
