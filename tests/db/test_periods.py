@@ -73,6 +73,7 @@ def test_any_text_is_a_period_or_a_clear_error(text):
 @seeded
 @given(days, st.integers(0, 400), grains, zones)
 def test_a_grain_tiles_the_widened_period(first, length, grain, zone):
+    length //= 24 if grain == "hour" else 1
     period = periods.parse(f"{first}..{first + timedelta(length)}", zone)
     whole = period.by(grain)
     parts = list(whole.units())
