@@ -52,9 +52,10 @@ def explain_change(
         for each, tweets in zip((now, then), sides, strict=True):
             if analysed(tweets.census(each)) < MIN_TWEETS:
                 raise candidates.too_few_error(call, found, DEFAULT, each, len(tweets))
-        both = replace(now, start=min(now.start, then.start), end=max(now.end, then.end))
         scale = _collected(call, now) / _collected(call, then)
-        rows = _changes(Talk(call, found, both, sides), scale, scale * len(sides[THEN]))
+        rows = _changes(
+            Talk(call, found, spanning(now, then), sides), scale, scale * len(sides[THEN])
+        )
         table = pa.Table.from_pylist(
             [row | {"baseline": then.text} for row in rows[: int(inputs["k"])]]
         )
@@ -70,6 +71,10 @@ def explain_change(
         )
     run.finish()
     return answer
+
+
+def spanning(now: Period, then: Period) -> Period:
+    return replace(now, start=min(now.start, then.start), end=max(now.end, then.end))
 
 
 def _collected(call: Call, period: Period) -> float:

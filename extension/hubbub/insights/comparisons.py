@@ -46,10 +46,7 @@ def compare_entities(
         each: Store(Run(call, "compare_entities", each, whole, {"k": k}), COMPARISONS)
         for each in sides
     }
-    pooled = Entity(
-        " | ".join(each.name for each in sides),
-        tuple(name for each in sides for name in each.names),
-    )
+    pooled = pool(sides)
     inputs = {
         "k": max(
             k, *(seal.inputs["k"] for store in stores.values() for seal in store.seals.values()), 0
@@ -89,6 +86,14 @@ def compare_entities(
     for store in stores.values():
         store.run.finish()
     return pa.concat_tables(answers.values())
+
+
+def pool(entities: Sequence[Entity]) -> Entity:
+    """One entity that goes by the names of them all."""
+    return Entity(
+        " | ".join(each.name for each in entities),
+        tuple(name for each in entities for name in each.names),
+    )
 
 
 def _answer(store: Store, k: int) -> pa.Table | HubbubError:

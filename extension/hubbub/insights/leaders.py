@@ -39,11 +39,11 @@ def top_by_mood(
 @own_transaction
 def top_mentions(call: Call, entity: str, period: str, k: int, timezone: str) -> list[Row]:
     said = _talk(call, entity, period, k, timezone)
-    found = [each for part in said.found.parts for each in _mentions(said, part)]
+    found = [each for part in said.found.parts for each in mentions(said, part)]
     return _ranked(call, found, k, "names the same other person, organisation or tag")
 
 
-def _mentions(said: Talk, part: Part) -> Iterator[tuple[Row, Said]]:
+def mentions(said: Talk, part: Part) -> Iterator[tuple[Row, Said]]:
     """Names count with their handles and hashtags. Those that belong to no name count alone."""
     everything, counted = said.all_in(part), set[str]()
     texts, owners = part.phrases.written
