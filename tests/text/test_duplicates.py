@@ -7,7 +7,7 @@ from hubbub_udfs.text.corpus import analyse
 from hubbub_udfs.text.duplicates import (
     diversities,
     diversity,
-    group_signatures,
+    group_copies,
     group_tweets,
     simhashes,
 )
@@ -75,6 +75,16 @@ def test_a_retweet_cut_short_joins_its_original():
     assert group_tweets(corpus_of(texts)).tolist() == [0, 1, 1]
 
 
+def test_short_posts_that_share_only_function_words_are_two_wordings():
+    frame = "why is it that you do not have any {} for me when I am there"
+    texts = [frame.format(word) for word in ("seat", "meal", "meal", "blanket")]
+    texts += ["I do have it and it is so good for all of us", f"RT @a: {texts[3]} too"]
+    texts += [texts[4].replace("do", "do not")]
+    hashes = simhashes(corpus_of(texts))
+    assert distances(hashes[:4], hashes[0]).max() <= 28 >= distances(hashes[4], hashes[6])
+    assert group_tweets(corpus_of(texts)).tolist() == [0, 1, 1, 3, 4, 3, 6]
+
+
 def test_groups_match_comparing_all_pairs():
     corpus = corpus_of(families(150, 10, edits=3))
     hashes, leaders, expected = simhashes(corpus), [], []
@@ -96,7 +106,7 @@ def test_groups_match_comparing_all_pairs():
 def test_batches_are_signed_as_one_corpus_is():
     texts = families(20, 5, edits=2)
     parts = [signatures(corpus_of(texts[start : start + 30])) for start in range(0, 100, 30)]
-    joined = group_signatures(Signatures.concatenate(parts), np.arange(len(texts)))
+    joined = group_copies(corpus_of(texts), Signatures.concatenate(parts), np.arange(len(texts)))
     assert joined.tolist() == group_tweets(corpus_of(texts)).tolist()
 
 

@@ -25,7 +25,7 @@ from hubbub_udfs.aspects.terms import Terms
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.meaning import Meaning
 from hubbub_udfs.text.corpus import Corpus
-from hubbub_udfs.text.duplicates import group_signatures
+from hubbub_udfs.text.duplicates import group_copies
 from hubbub_udfs.text.languages import LANGUAGES, Language
 from hubbub_udfs.text.spam import is_ticker_list
 
@@ -132,8 +132,8 @@ class _Loaded:
     def leaders(self, period: Period, language: Language) -> Ints:
         """For each analysed tweet, the place among them of the first of its near-copies."""
         if (period, language) not in self._leaders:
-            rows = self._rows(period, language)
-            self._leaders[period, language] = group_signatures(self._tweets.signatures, rows)
+            tweets, rows = self._tweets, self._rows(period, language)
+            self._leaders[period, language] = group_copies(tweets.corpus, tweets.signatures, rows)
         return self._leaders[period, language]
 
     def languages(self, period: Period) -> list[Language]:

@@ -13,7 +13,7 @@ from hubbub.tweets.entities import Entity
 from hubbub.tweets.periods import Period
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.insights.timeline import Clock, Timeline
-from hubbub_udfs.text.duplicates import group_signatures
+from hubbub_udfs.text.duplicates import group_copies
 
 MAX_UNITS = 50_000
 HOURS_IN = {"hour": 1, "day": 24, "week": 168, "month": 730, "quarter": 2_191, "year": 8_766}
@@ -64,7 +64,7 @@ def load(
     each = call.scanner.workers.map
 
     def along(tweets: Tweets) -> tuple[Tweets, Timeline]:
-        groups = group_signatures(tweets.signatures, np.arange(len(tweets)))
+        groups = group_copies(tweets.corpus, tweets.signatures, np.arange(len(tweets)))
         authors = tweets.table["author"].combine_chunks().dictionary_encode().indices.fill_null(-1)
         unit = places(units, tweets.times)
         return tweets, Timeline(tweets.corpus, unit, len(units), groups, authors.to_numpy(), each)

@@ -3,14 +3,17 @@
 from collections.abc import Callable, Iterable
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from hubbub_udfs.compiled import Ints, kernel, step
-from hubbub_udfs.text.corpus import Corpus
+from hubbub_udfs.text.corpus import Corpus, Flag
 from hubbub_udfs.text.hashing import intern
-from hubbub_udfs.text.signatures import BANDS, Signatures, scramble, signatures
+from hubbub_udfs.text.signatures import BANDS, NOT_WORDS, Signatures, scramble, signatures
 
 # Catches retweets that were cut short; at 32 bits, distinct tweets start to merge.
 GROUP_BITS = 28
+# Near-copies share this much of their content words together, or so many that it is no chance.
+LEAST_SHARED, ENOUGH_SHARED = 2 / 3, 6
 # The paper's "90% similar", of 128 bits.
 DIVERSITY_BITS = 12
 # Only a bucket's newest leaders are compared, so a crowded bucket takes a bounded time.
@@ -30,15 +33,49 @@ def simhashes(corpus: Corpus) -> Ints:
 
 def group_tweets(corpus: Corpus) -> Ints:
     """The row of each tweet's group leader, int64[n], for rows in time order."""
-    return group_signatures(signatures(corpus), np.arange(len(corpus)))
+    return group_copies(corpus, signatures(corpus), np.arange(len(corpus)))
 
 
-def group_signatures(signed: Signatures, rows: Ints) -> Ints:
-    """A tweet joins the nearest earlier leader within GROUP_BITS, or else leads a group itself.
+def group_copies(corpus: Corpus, signed: Signatures, rows: Ints) -> Ints:
+    """For each of the `rows`, the place among them of the first of its near-copies.
 
-    Tweets with equal simhashes always share a group. Only `rows` take part, and each leader is
-    given as an index into them.
+    Short texts can have near signatures by their function words alone: "How do I find my new PIN?"
+    and "How do I add my new card?". So a tweet must share its leader's language and content words
+    too. One that does not follows the first such tweet with its own.
     """
+    leaders, keys, langs = _by_signature(signed, rows), _keys(signed.simhashes[rows]), corpus.lang
+    is_foreign = langs[rows] != langs[rows[leaders]]
+    doubtful = np.flatnonzero(is_foreign | (keys != keys[leaders]))
+    own, theirs = (
+        _content_words(corpus.take(rows[each])) for each in (doubtful, leaders[doubtful])
+    )
+    shared, sizes = np.diff(own.multiply(theirs).indptr), np.diff(own.indptr)
+    needed = np.clip(LEAST_SHARED * (sizes + np.diff(theirs.indptr) - shared), 1, ENOUGH_SHARED)
+    is_apart = is_foreign[doubtful] | (shared < needed)
+    contents = np.where(sizes > 0, own @ corpus.vocabulary.hashes, keys[doubtful])
+    apart = doubtful[is_apart]
+    groups, firsts = intern(contents[is_apart] + langs[rows[apart]])
+    leaders[apart] = apart[firsts[groups]]
+    return leaders
+
+
+def _content_words(corpus: Corpus) -> csr_array:
+    """[tweets, words]. A negation is one of them, and the entity's name is not."""
+    is_filler = corpus.vocabulary.is_stop & ~corpus.vocabulary.is_negation
+    is_content = ~corpus.has(NOT_WORDS | Flag.NUMBER | Flag.NAME) & ~is_filler[corpus.words]
+    tokens = np.flatnonzero(is_content)
+    entries = (
+        np.ones(len(tokens), np.bool_),
+        corpus.words[tokens],
+        tokens.searchsorted(corpus.offsets),
+    )
+    sets = csr_array(entries, (len(corpus), len(corpus.vocabulary)))
+    sets.sum_duplicates()
+    return sets
+
+
+def _by_signature(signed: Signatures, rows: Ints) -> Ints:
+    """A tweet joins the nearest earlier leader within GROUP_BITS, or else leads a group itself."""
     firsts, copy_of = _distinct(signed.simhashes.take(rows, axis=0))
     distinct = rows[firsts]
     some = max(1, _SORTED_AT_ONCE // max(1, len(distinct)))

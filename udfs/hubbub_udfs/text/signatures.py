@@ -18,7 +18,7 @@ _MINIMA = BANDS * BAND_SIZE
 
 # What a retweet or a template changes does not count as a word.
 _DECORATION = int(Flag.BOILERPLATE | Flag.MENTION | Flag.PUNCTUATION)
-_NOT_WORDS = _DECORATION | int(Flag.LINK | Flag.CASHTAG | Flag.CUT_OFF | Flag.EMOJI)
+NOT_WORDS = _DECORATION | int(Flag.LINK | Flag.CASHTAG | Flag.CUT_OFF | Flag.EMOJI)
 _NUMBER = int(Flag.NUMBER)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -93,8 +93,8 @@ def _sign(
     for tweet in range(len(offsets) - 1):
         skip = _DECORATION
         for token in range(offsets[tweet], offsets[tweet + 1]):
-            if not flags[token] & _NOT_WORDS:
-                skip = _NOT_WORDS
+            if not flags[token] & NOT_WORDS:
+                skip = NOT_WORDS
                 break
         for k in range(_MINIMA):
             minima[k] = 0xFFFFFFFF

@@ -9,7 +9,7 @@ import pyarrow as pa
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.meaning.algebra import weighted_sums
 from hubbub_udfs.text.corpus import Corpus
-from hubbub_udfs.text.duplicates import group_signatures
+from hubbub_udfs.text.duplicates import group_copies
 from hubbub_udfs.text.hashing import hash_words, intern
 from hubbub_udfs.text.languages import OTHER
 from hubbub_udfs.text.signatures import Signatures
@@ -41,8 +41,8 @@ def read(
 ) -> Reading:
     """One period, which is these `rows` of some analysed tweets. No other row affects it."""
     kept = rows[corpus.lang[rows] != OTHER]
+    leaders = group_copies(corpus, signed, kept)
     tweets, corpus, rows = tweets.take(kept), corpus.take(kept).renumbered(), np.arange(len(kept))
-    leaders = preset.copies(corpus, group_signatures(signed, kept))
     distinct = np.flatnonzero(leaders == rows)
     entities = preset.entities(corpus.take(distinct))
     return Reading(

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.compiled import Floats
 from hubbub_udfs.meaning import Meaning
 from hubbub_udfs.meaning.shipped import SHIPPED
 from hubbub_udfs.text.corpus import Corpus
-from hubbub_udfs.viewpoints import clva, copies, default, paper
+from hubbub_udfs.viewpoints import clva, default, paper
 from hubbub_udfs.viewpoints.alignment import Side, dictionary_similarity, mutual_best
 from hubbub_udfs.viewpoints.entities import most_specific_names
 from hubbub_udfs.viewpoints.fit import Fit
@@ -28,8 +28,6 @@ class Preset:
     """Of each viewpoint in one language to each in another, given that of the period before."""
     pair: Callable[[Floats], list[tuple[int, int]]]
     """The aligned rows and columns of that matrix."""
-    copies: Callable[[Corpus, Ints], Ints] = copies.confirmed
-    """From the near-duplicate that each tweet resembles, the one that it follows."""
 
 
 class Articles(NamedTuple):
@@ -56,13 +54,13 @@ def default_preset(meaning: Meaning = SHIPPED, articles: Articles | None = None)
 
 def paper_preset(meaning: Meaning = SHIPPED, articles: Articles | None = None) -> Preset:
     if articles is None:
-        return replace(default_preset(meaning), fit=paper.fit, copies=copies.in_one_language)
+        return replace(default_preset(meaning), fit=paper.fit)
 
     def titles(corpus: Corpus) -> list[str]:
         return [title or "" for title in articles.link(corpus)]
 
     similarity = partial(clva.entity_similarity, articles.compare)
-    return Preset(titles, paper.fit, similarity, clva.walk_pairs, copies.in_one_language)
+    return Preset(titles, paper.fit, similarity, clva.walk_pairs)
 
 
 PRESETS = {"default": default_preset, "paper": paper_preset}
