@@ -100,6 +100,19 @@ def test_a_damaged_byte_costs_only_its_record(bring):
     assert bring.column("text") == ["今天的天气很好"]
 
 
+@pytest.mark.parametrize("text", ["un café", "it’s late", "天气很好"])
+@pytest.mark.parametrize("damage", [b"\xe9", b"\xf0\x9f\x98"])
+def test_utf8_with_a_bad_byte_is_never_read_as_a_code_page(bring, text, damage):
+    content = f"id,date,text\n1,2020-01-01,{text}\n2,2020-01-01,a".encode() + damage + b" b\n"
+    try:
+        counts = bring(content)
+    except duckdb.Error as refusal:
+        assert "encoding := 'utf-8'" in str(refusal)  # noqa: PT017
+        counts = bring(content, encoding="utf-8")
+    assert counts == (1, 0, 1)
+    assert bring.column("text") == [text]
+
+
 def test_stray_quotes_do_not_swallow_later_rows(bring):
     texts = ['"open', "plain", '"Quoted" he said', 'a 5" nail']
     rows = "".join(f"{n}\t2020-01-01\t{text}\n" for n, text in enumerate(texts))

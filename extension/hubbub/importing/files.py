@@ -74,14 +74,29 @@ class ExportFile:
         import chardet
 
         with self.open() as stream:
-            found = chardet.detect(
-                stream.read(ENCODING_BYTES),
-                max_bytes=ENCODING_BYTES,
-                include_encodings=ENCODINGS,
-                no_match_encoding="utf-8",
-                compat_names=False,
-            )["encoding"]
-        return (found or "utf-8").replace("ascii", "utf-8")
+            start = stream.read(ENCODING_BYTES)
+        guess = chardet.detect(
+            start,
+            max_bytes=ENCODING_BYTES,
+            include_encodings=ENCODINGS,
+            no_match_encoding="utf-8",
+            compat_names=False,
+        )
+        found = (guess["encoding"] or "utf-8").replace("ascii", "utf-8")
+        # One bad byte makes chardet rule UTF-8 out, and a code page would garble all the rest.
+        if not found.startswith("utf") and _is_mostly_utf8(start):
+            raise HubbubError(
+                f"{self.name} is mostly UTF-8, but some of its bytes are not. Give encoding := "
+                f"'utf-8' to import all but the records with those, or '{found}' if it is that."
+            )
+        return found
+
+
+def _is_mostly_utf8(content: bytes) -> bool:
+    """Of the bytes beyond ASCII. By chance, about a third of a Chinese code page's are UTF-8."""
+    text = content.decode(errors="ignore")
+    faults = len(content.decode(errors="replace")) - len(text)
+    return len(text.encode()) - len(text.encode("ascii", "ignore")) > faults
 
 
 def find_files(paths: Sequence[str]) -> list[ExportFile]:
