@@ -80,6 +80,15 @@ def test_copies_are_not_volume(calm):
     ]
 
 
+def test_a_slow_campaign_is_copies_and_no_story(calm):
+    text = "Acme giveaway, share to win a hat"
+    add(calm, [(STORY + timedelta(minutes=20 * n), text) for n in range(144)])
+    query = "SELECT kind, starts_at, ends_at, tweets FROM detect_spikes('acme', ?)"
+    assert calm.execute(query, ["2013-03-07..2013-03-24"]).fetchall() == [
+        ("copies", STORY, STORY + timedelta(days=2), 144)
+    ]
+
+
 def test_more_of_the_same_is_volume_and_anger_is_negative(calm):
     add(
         calm,

@@ -175,17 +175,12 @@ def _stories(
 
 
 def _floods(timeline: Timeline, clock: Clock, since: int) -> Iterator[Spike]:
-    """Units in which one text is repeated far more than the most repeated one usually is."""
-    most = np.zeros(timeline.size, np.int64)
-    np.maximum.at(most, timeline.units[timeline.wordings], timeline.copies)
-    is_large = most >= np.maximum(LEAST_COPIES, LEAST_COPIED_SHARE * timeline.count())
-    rhythm, expected = Rhythm(clock), np.zeros(timeline.size)
-    is_high = np.zeros(timeline.size, np.bool_)
-    for unit, count in enumerate(most.tolist() if is_large.any() else []):
-        if is_large[unit] and (forecast := rhythm.forecast(unit)):
-            expected[unit] = forecast.high
-            is_high[unit] = _is_high(count, forecast.high, forecast.dispersion, _alpha(clock))
-        rhythm.update(unit, min(count, LEAST_RISE * expected[unit] + 1) if is_high[unit] else count)
+    """Units in which one text is repeated far more than the most repeated one usually is: within
+    one unit, or else over several, as in a slow campaign.
+    """
+    is_sudden, usual = _repeats(timeline, clock, np.ones(timeline.size, np.bool_), 1)
+    is_slow, usual_if_slow = _repeats(timeline, clock, ~is_sudden, max(WIDTHS))
+    is_high, expected = is_sudden | is_slow, np.where(is_sudden, usual, usual_if_slow)
     words = Words(timeline, clock)
     for run in _runs(is_high, since):
         rows = np.arange(*np.searchsorted(timeline.units, [run.start, run.stop]))
@@ -195,6 +190,34 @@ def _floods(timeline: Timeline, clock: Clock, since: int) -> Iterator[Spike]:
         yield Spike(
             "copies", run.start, run.stop, len(rows), expected[run].sum(), drivers, int(rows[0])
         )
+
+
+def _repeats(
+    timeline: Timeline, clock: Clock, is_counted: Bools, width: int
+) -> tuple[Bools, Floats]:
+    """The units of a flood, judged `width` at a time, and the copies that are usual in each.
+
+    It is dated from its text's first copy in those units, and lasts while they hold enough.
+    """
+    most, firsts = timeline.most_copied(is_counted, width)
+    totals, stops = offsets_of(timeline.count() * is_counted), np.arange(timeline.size) + 1
+    tweets = totals[stops] - totals[np.maximum(stops - width, 0)]
+    is_large = most >= np.maximum(LEAST_COPIES, LEAST_COPIED_SHARE * tweets)
+    rhythm, expected = Rhythm(clock), np.zeros(timeline.size)
+    is_high, flooding = np.zeros(timeline.size, np.bool_), -1
+    for unit, count in enumerate(most.tolist() if is_large.any() else []):
+        if is_large[unit] and (forecast := rhythm.forecast(unit)):
+            first, group = timeline.units[firsts[unit]], timeline.groups[firsts[unit]]
+            goes_on = group == flooding and is_high[first]
+            if goes_on or _is_high(count, forecast.high, forecast.dispersion, _alpha(clock)):
+                own = slice(first, unit + 1)
+                expected[own] = np.where(is_high[own], expected[own], forecast.high)
+                is_high[own], flooding = True, group
+        # The norm is learnt from units before those that are judged, or a slow rise would join it.
+        if (past := unit + 1 - width) >= 0:
+            cap = LEAST_RISE * expected[past] + 1 if is_high[past] else math.inf
+            rhythm.update(past, min(int(most[past]), cap))
+    return is_high, expected / width
 
 
 def _runs(flags: Bools, since: int) -> Iterable[slice]:

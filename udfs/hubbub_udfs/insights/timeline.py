@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hubbub_udfs.compiled import Ints
+from hubbub_udfs.compiled import Bools, Ints
 from hubbub_udfs.lazy import lazy
 from hubbub_udfs.mapping import Mapper
 from hubbub_udfs.text import sentiment
@@ -59,6 +59,20 @@ class Timeline:
     def copies(self) -> Ints:
         """How many of its unit's tweets each of those stands for."""
         return self._distinct[1]
+
+    def most_copied(self, is_counted: Bools, width: int) -> tuple[Ints, Ints]:
+        """For each unit, the most copies that one of its texts has in the last `width` units, and
+        the first of those. Only some units count.
+        """
+        is_kept = is_counted[self.units[self.wordings]]
+        rows = self.wordings[is_kept]
+        keys = self.groups[rows].astype(np.int64) * (self.size + width) + self.units[rows]
+        order = np.argsort(keys)
+        rows, keys, sums = rows[order], keys[order], offsets_of(self.copies[is_kept][order])
+        starts = np.searchsorted(keys, keys - width, "right")
+        best = np.zeros(self.size, np.int64)
+        np.maximum.at(best, self.units[rows], (sums[1:] - sums[starts]) << 32 | rows[starts])
+        return best >> 32, best & 0xFFFFFFFF
 
     def count(self, rows: Ints | slice = slice(None)) -> Ints:
         return np.bincount(self.units[rows], minlength=self.size)

@@ -150,7 +150,11 @@ class Words:
             )
             bar = alpha / (len(WIDTHS) * tested[units])
             for i in np.flatnonzero(_is_rise(stop - start, now, then, before, bar)).tolist():
-                authors = timeline.authors[users[start[i] : stop[i]]]
+                # A text that is repeated hour after hour has one voice, whoever repeats it.
+                own = users[start[i] : stop[i]]
+                authors = timeline.authors[
+                    own[np.unique(timeline.groups[own], return_index=True)[1]]
+                ]
                 voices = len(np.unique(authors[authors >= 0])) + int((authors < 0).sum())
                 is_daily = self._is_daily(keys, totals, stems[i], units[i], width, voices / now[i])
                 if (
