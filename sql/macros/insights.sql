@@ -46,24 +46,24 @@ LIMIT k;
 
 COMMENT ON MACRO TABLE top_authors IS 'The k accounts behind most of an entity''s tweets: the author, their tweets, how often others retweeted them, and the share of the entity''s tweets that both make.';
 
-CREATE OR REPLACE MACRO hubbub_internal.top_by_mood(entity, period, mood, k, timezone) AS TABLE
+CREATE OR REPLACE MACRO hubbub_internal.top_by_mood(entity, period, mood, k, timezone, judge_all) AS TABLE
 FROM hubbub_internal.call(
     'top_by_mood',
-    {'entity': entity, 'period': period, 'mood': mood, 'k': k, 'timezone': timezone},
+    {'entity': entity, 'period': period, 'mood': mood, 'k': k, 'timezone': timezone, 'judge_all': judge_all},
     NULL::STRUCT(
         rank INTEGER, aspect VARCHAR, aspect_id BIGINT, aspect_en VARCHAR, lang VARCHAR, kind VARCHAR,
-        people BIGINT, tweets BIGINT, share DOUBLE, example VARCHAR
+        people BIGINT, tweets BIGINT, share DOUBLE, judged BIGINT, example VARCHAR
     ),
     seen := hubbub_internal.seen(period, NULL, timezone)
 );
 
-CREATE OR REPLACE MACRO top_complaints(entity, period, k := 10, timezone := 'UTC') AS TABLE
-FROM hubbub_internal.top_by_mood(entity, period, 'negative', k, timezone);
+CREATE OR REPLACE MACRO top_complaints(entity, period, k := 10, timezone := 'UTC', judge_all := false) AS TABLE
+FROM hubbub_internal.top_by_mood(entity, period, 'negative', k, timezone, judge_all);
 
-COMMENT ON MACRO TABLE top_complaints IS 'The k aspects that most people blame: rank, aspect, aspect_id, aspect_en, lang, kind, the people who blame it in their own words, their tweets, the share of its wordings that blame it, and an example.';
+COMMENT ON MACRO TABLE top_complaints IS 'The k aspects that most people blame: rank, aspect, aspect_id, aspect_en, lang, kind, the people who blame it in their own words, their tweets, the share of its wordings that blame it, the wordings that were judged, and an example. Over 1,000 wordings, the figures are estimated from a sample, unless judge_all.';
 
-CREATE OR REPLACE MACRO top_praise(entity, period, k := 10, timezone := 'UTC') AS TABLE
-FROM hubbub_internal.top_by_mood(entity, period, 'positive', k, timezone);
+CREATE OR REPLACE MACRO top_praise(entity, period, k := 10, timezone := 'UTC', judge_all := false) AS TABLE
+FROM hubbub_internal.top_by_mood(entity, period, 'positive', k, timezone, judge_all);
 
 COMMENT ON MACRO TABLE top_praise IS 'The k aspects that most people praise, with the columns of top_complaints.';
 

@@ -1,11 +1,11 @@
 CREATE OR REPLACE MACRO discover_aspects(
-    entity, period, k := 20, grain := NULL, method := 'default', seed := 0, timezone := 'UTC'
+    entity, period, k := 20, grain := NULL, method := 'default', seed := 0, timezone := 'UTC', judge_all := false
 ) AS TABLE
 FROM hubbub_internal.call(
     'discover_aspects',
     {
         'entity': entity, 'period': period, 'k': k, 'grain': grain,
-        'method': method, 'seed': seed, 'timezone': timezone
+        'method': method, 'seed': seed, 'timezone': timezone, 'judge_all': judge_all
     },
     (SELECT stored FROM main.aspects AS stored LIMIT 0),
     seen := hubbub_internal.seen(period, grain, timezone)

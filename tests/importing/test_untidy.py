@@ -107,7 +107,7 @@ def test_utf8_with_a_bad_byte_is_never_read_as_a_code_page(bring, text, damage):
     try:
         counts = bring(content)
     except duckdb.Error as refusal:
-        assert "encoding := 'utf-8'" in str(refusal)  # noqa: PT017
+        assert "encoding := 'utf-8'" in str(refusal)
         counts = bring(content, encoding="utf-8")
     assert counts == (1, 0, 1)
     assert bring.column("text") == [text]

@@ -3,12 +3,19 @@
 import numpy as np
 
 from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.text.hashing import intern
+from hubbub_udfs.text.signatures import scramble
 
 
 def places_within(groups: Ints) -> Ints:
     """Each item's place in its group, from 0. The groups are in ascending order."""
     sizes = np.bincount(groups)
     return np.arange(len(groups)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+
+
+def firsts_of(groups: Ints) -> Ints:
+    """The first item of each group, ascending. Hashing is several times as fast as `np.unique`."""
+    return intern(scramble(groups.astype(np.uint64)))[1]
 
 
 def best_of_each(groups: Ints, scores: Floats, count: int) -> Ints:

@@ -52,6 +52,7 @@ class Job:
             inputs = shared | {
                 # One reader's smaller k takes no rows from the others.
                 "k": max(run.arguments["k"], seal.inputs["k"] if seal else 0),
+                "judge_all": run.arguments.get("judge_all", seal and seal.inputs.get("judge_all")),
                 "source": digest(survey.fingerprint(part, entity)),
                 "source_before": digest(before) if before.tweets else None,
             }

@@ -25,6 +25,7 @@ def discover_aspects(
     method: str,
     seed: int,
     timezone: str,
+    judge_all: bool,
 ) -> pa.Table:
     within("k", k, 1, MAX_K)
     preset = preset_named(method)
@@ -32,6 +33,7 @@ def discover_aspects(
     call.survey.fingerprint(span([whole.unit_at(whole.start).previous(), whole]))  # One scan.
     parts = call.survey.units(whole)
     arguments = {"k": k, "grain": grain, "method": preset.name, "seed": seed}
+    arguments |= {"judge_all": True} if judge_all else {}
     wanted = entities.look_up_all(call.sql, entity)
     jobs = [
         Job(Run(call, "discover_aspects", each, whole, arguments), preset, parts) for each in wanted
@@ -43,10 +45,7 @@ def discover_aspects(
         for fetched in subjects.fetch(call, block, preset, with_before=True):
             for found in candidates.measure(call, fetched):
                 subject, job = found.subject, job_of[found.subject.entity]
-                k = job.stale[subject.period]["k"]
-                job.store(
-                    subject.period, subject.census, _rank(job, found, k) if len(found) else {}
-                )
+                job.store(subject.period, subject.census, _rank(job, found) if len(found) else {})
         call.progress.stage("Storing aspects")
         for job in jobs:
             job.flush()
@@ -57,20 +56,19 @@ def discover_aspects(
     return pa.concat_tables(answers.values())
 
 
-def _rank(job: Job, found: candidates.Candidates, k: int) -> dict[str, pa.Table]:
-    run = job.run
+def _rank(job: Job, found: candidates.Candidates) -> dict[str, pa.Table]:
+    run, inputs = job.run, job.stale[found.subject.period]
     run.call.progress.stage("Choosing aspects")
     model, trained_on = models.for_period(run, found)
     method = found.subject.preset.name
     components = models.rows(model, method=method, is_trained=False, trained_on=trained_on)
-    ranked, trade = ranking.rank(found, model, k)
+    ranked, trade = ranking.rank(found, model, inputs["k"])
     for word in trade:
         label = f"label_aspect({literal(run.entity.name)}, {literal(word)}, true)"
         note = f"{word!r} goes with every subject, so it does not rank. CALL {label} to show it."
         run.call.notes.add(note, about=run.entity.name)
-    return results.rows(
-        found, job.names.identify(ranked, found), components, run.call.scanner.workers.map
-    )
+    named, each = job.names.identify(ranked, found), run.call.scanner.workers.map
+    return results.rows(found, named, components, bool(inputs["judge_all"]), each)
 
 
 @own_transaction

@@ -12,7 +12,7 @@ from hubbub.aspects.ranking import Aspect
 from hubbub.results.store import Kind
 from hubbub.tweets import periods
 from hubbub_udfs.aspects import evidence
-from hubbub_udfs.aspects.moods import moods_towards
+from hubbub_udfs.aspects.moods import UNJUDGED, Moods, moods_towards, sample_size
 from hubbub_udfs.aspects.phrases import holders
 from hubbub_udfs.aspects.scoring import INDICATORS
 from hubbub_udfs.compiled import Ints
@@ -28,7 +28,7 @@ ASPECTS = Kind(
 
 
 def rows(
-    found: Candidates, ranked: Sequence[Aspect], model: pa.Table, each: Mapper
+    found: Candidates, ranked: Sequence[Aspect], model: pa.Table, judge_all: bool, each: Mapper
 ) -> dict[str, pa.Table]:
     aspects: list[dict[str, Any]] = []
     trends: list[dict[str, Any]] = []
@@ -37,14 +37,13 @@ def rows(
         own = {rank: aspect for rank, aspect in enumerate(ranked, start=1) if aspect.part is part}
         if not own:
             continue
-        judged, days = (
-            moods(part, [aspect.phrase for aspect in own.values()], each),
-            _days(found, part),
-        )
+        days, held = _days(found, part), part.phrases.tally.tweets
+        asked = [(aspect.phrase, held.row(aspect.phrase)) for aspect in own.values()]
+        judged = moods_towards(part.phrases, asked, sample_size(judge_all), each, days)
         examples: list[int] = []
-        for (rank, aspect), labels in zip(own.items(), judged, strict=True):
-            aspects.append({"rank": rank, **_describe(found, aspect, labels, days, examples)})
-            evidences.append(_evidence(found, aspect, labels, days))
+        for (rank, aspect), moods in zip(own.items(), judged, strict=True):
+            aspects.append({"rank": rank, **_describe(found, aspect, moods, days, examples)})
+            evidences.append(_evidence(found, aspect, moods.labels, days))
         trends += _trends(found, part, list(own.values()))
     if not aspects:
         return {}
@@ -54,22 +53,18 @@ def rows(
     return dict(zip(ASPECTS.tables, tables, strict=True))
 
 
-def moods(part: Part, phrases: list[int], each: Mapper) -> list[Ints]:
-    """For each phrase, the mood towards it in each of its tweets."""
-    tweets = [part.phrases.tally.tweets.row(phrase) for phrase in phrases]
-    return moods_towards(part.phrases.stream.corpus, part.phrases.uses(phrases), tweets, each)
-
-
 def _describe(
-    found: Candidates, aspect: Aspect, labels: Ints, days: Ints, examples: list[int]
+    found: Candidates, aspect: Aspect, moods: Moods, days: Ints, examples: list[int]
 ) -> dict[str, Any]:
     """Adds the aspect's example to those of the aspects before it."""
     part, table = aspect.part, found.subject.table
     stream, tweets = part.phrases.stream, part.phrases.tally.tweets.row(aspect.phrase)
-    shares = sentiment.shares(labels, stream.leaders[tweets])
+    shares = moods.shares
     mood = shares.argmax()
     peak = tweets[evidence.peak(stream.times[tweets], days[tweets])]
-    examples.append(example := evidence.example(stream, tweets, labels == mood, examples))
+    is_judged = moods.labels != UNJUDGED
+    example = evidence.example(stream, tweets[is_judged], moods.labels[is_judged] == mood, examples)
+    examples.append(example)
     return {
         "aspect": aspect.name,
         "aspect_id": aspect.id,
@@ -86,6 +81,7 @@ def _describe(
         "share": len(tweets) / len(part.tweets.rows),
         "sentiment": sentiment.LABELS[mood],
         **dict(zip(sentiment.LABELS, shares, strict=True)),
+        "judged": moods.judged,
         "peak_at": table["created_at"][part.tweets.rows[peak]].as_py(),
         "example": table["text"][part.tweets.rows[example]].as_py(),
     }
@@ -101,7 +97,7 @@ def _evidence(found: Candidates, aspect: Aspect, labels: Ints, days: Ints) -> pa
             "created_at": part.phrases.stream.times[tweets].view("datetime64[us]"),
             "tweet_text": found.subject.table["text"].take(part.tweets.rows[tweets]),
             "day": days[tweets].astype("datetime64[D]"),
-            "sentiment": pa.array(sentiment.LABELS).take(labels),
+            "sentiment": pa.array(sentiment.LABELS).take(pa.array(labels, mask=labels == UNJUDGED)),
         }
     )
 

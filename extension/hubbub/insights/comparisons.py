@@ -23,6 +23,7 @@ from hubbub.tweets import entities as definitions
 from hubbub.tweets.analysis import analysed
 from hubbub.tweets.entities import Entity
 from hubbub_udfs.aspects import kinds
+from hubbub_udfs.aspects.moods import sample_size
 from hubbub_udfs.compiled import Bools, Floats
 from hubbub_udfs.significance import DISCOVERY_RATE, discoveries, ratio_interval, share_above
 
@@ -33,7 +34,7 @@ SHARED_WITHIN = 2.0
 
 
 def compare_entities(
-    call: Call, entities: list[str], period: str, k: int, timezone: str
+    call: Call, entities: list[str], period: str, k: int, timezone: str, judge_all: bool
 ) -> pa.Table:
     arguments.within("k", k, 1, talk.MAX_K)
     whole, wanted = (
@@ -47,10 +48,11 @@ def compare_entities(
         for each in sides
     }
     pooled = pool(sides)
-    inputs = {
+    inputs: dict[str, Any] = {
         "k": max(
             k, *(seal.inputs["k"] for store in stores.values() for seal in store.seals.values()), 0
         ),
+        "judge_all": judge_all or None,
         "all": digest(
             whole,
             sides,
@@ -65,7 +67,10 @@ def compare_entities(
         heard = [each for each in sides if analysed(loaded[each].census(whole)) >= MIN_TWEETS]
         rows = (
             _compare(
-                Talk(call, pooled, whole, [loaded[each] for each in heard]), heard, int(inputs["k"])
+                Talk(call, pooled, whole, [loaded[each] for each in heard]),
+                heard,
+                int(inputs["k"]),
+                judge_all,
             )
             if heard[1:]
             else {}
@@ -108,7 +113,9 @@ def _answer(store: Store, k: int) -> pa.Table | HubbubError:
     return rows
 
 
-def _compare(said: Talk, entities: Sequence[Entity], k: int) -> dict[Entity, list[dict[str, Any]]]:
+def _compare(
+    said: Talk, entities: Sequence[Entity], k: int, judge_all: bool
+) -> dict[Entity, list[dict[str, Any]]]:
     """Shares are of wordings in the aspect's language. The arrays are [aspects, entities]."""
     aspects, sides = said.aspects(), range(len(entities))
     if not aspects:
@@ -140,7 +147,9 @@ def _compare(said: Talk, entities: Sequence[Entity], k: int) -> dict[Entity, lis
         for rank, row in _best(scores, is_name, k)
     ]
     rows: dict[Entity, list[dict[str, Any]]] = {entity: [] for entity in entities}
-    moods = said.moods([aspects[row] for *_, row in chosen])
+    moods = said.judged(
+        [(aspects[row], holders[row][side]) for side, *_, row in chosen], sample_size(judge_all)
+    )
     for (side, relation, rank, row), towards in zip(chosen, moods, strict=True):
         own, aspect, cell = holders[row][side], aspects[row], (row, side)
         rows[entities[side]].append(
@@ -155,8 +164,8 @@ def _compare(said: Talk, entities: Sequence[Entity], k: int) -> dict[Entity, lis
             }
             | {"share": share[cell], "rivals_share": other_hits[cell] / other_sizes[cell]}
             | {"lift": lift[cell], "lift_low": low[cell], "lift_high": high[cell]}
-            | own.moods(towards[said.about(aspect.part, aspect.phrase).sides == side])
-            | {"example": own.example()}
+            | towards.shares
+            | {"judged": towards.sample.wordings, "example": own.example()}
         )
     return rows
 

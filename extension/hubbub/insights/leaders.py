@@ -1,5 +1,6 @@
 """`top_complaints`, `top_praise` and `top_mentions`: rankings by the people behind them."""
 
+import heapq
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,31 +16,48 @@ from hubbub.results import explanations
 from hubbub.results.call import Call, own_transaction
 from hubbub.tweets import entities
 from hubbub_udfs.aspects import kinds
+from hubbub_udfs.aspects.moods import sample_size
 from hubbub_udfs.insights.mentions import tagged
 from hubbub_udfs.text.sentiment import LABELS
 
 Row = dict[str, Any]
 
 LEAST_PEOPLE = 2
+JUDGED_AT_ONCE = 30
 
 
 @own_transaction
 def top_by_mood(
-    call: Call, entity: str, period: str, mood: str, k: int, timezone: str
+    call: Call, entity: str, period: str, mood: str, k: int, timezone: str, judge_all: bool
 ) -> list[Row]:
     said, wanted = _talk(call, entity, period, k, timezone), LABELS.index(mood)
-    aspects, found = said.aspects(), []
-    for aspect, moods in zip(aspects, said.moods(aspects), strict=True):
-        holders = said.about(aspect.part, aspect.phrase)
-        columns = talk.named(aspect) | {"kind": aspect.kind, "share": holders.moods(moods)[mood]}
-        found.append((columns, holders.where(moods == wanted)))
+    waiting = [(aspect, said.about(aspect.part, aspect.phrase)) for aspect in said.aspects()]
+    places = {aspect.name: place for place, (aspect, _) in enumerate(waiting)}
+    waiting.sort(key=lambda each: -each[1].people)
+    found: list[tuple[Row, Said]] = []
+    # The largest go first. The rest need no judging once they have too few people for a place.
+    while waiting:
+        asked, waiting = waiting[: k + JUDGED_AT_ONCE], waiting[k + JUDGED_AT_ONCE :]
+        for (aspect, _), own in zip(asked, said.judged(asked, sample_size(judge_all)), strict=True):
+            counts = {"people": own.people(wanted), "tweets": own.tweets(wanted)}
+            moods = {"share": own.shares[mood], "judged": own.sample.wordings}
+            found.append(
+                (talk.named(aspect) | {"kind": aspect.kind} | counts | moods, own.who(wanted))
+            )
+        least = min(heapq.nlargest(k, (row["people"] for row, _ in found)))
+        waiting = [each for each in waiting if each[1].people >= least]
+    found.sort(key=lambda each: places[each[0]["aspect"]])
     return _ranked(call, found, k, f"is {mood} about one aspect")
 
 
 @own_transaction
 def top_mentions(call: Call, entity: str, period: str, k: int, timezone: str) -> list[Row]:
     said = _talk(call, entity, period, k, timezone)
-    found = [each for part in said.found.parts for each in mentions(said, part)]
+    found = [
+        (row | {"people": own.people, "tweets": len(own)}, own)
+        for part in said.found.parts
+        for row, own in mentions(said, part)
+    ]
     return _ranked(call, found, k, "names the same other person, organisation or tag")
 
 
@@ -78,11 +96,11 @@ def _talk(call: Call, name: str, period: str, k: int, timezone: str) -> Talk:
 
 
 def _ranked(call: Call, found: list[tuple[Row, Said]], k: int, nobody: str) -> list[Row]:
-    found = [each for each in found if each[1].people >= LEAST_PEOPLE]
+    found = [each for each in found if each[0]["people"] >= LEAST_PEOPLE]
     if not found:
         call.notes.add(f"No more than one person {nobody}.")
-    best = sorted(found, key=lambda each: (-each[1].people, -len(each[1])))[:k]
+    best = sorted(found, key=lambda each: (-each[0]["people"], -each[0]["tweets"]))[:k]
     return [
-        row | {"rank": rank, "people": own.people, "tweets": len(own), "example": own.example()}
+        row | {"rank": rank, "example": own.example()}
         for rank, (row, own) in enumerate(best, start=1)
     ]

@@ -49,6 +49,7 @@ CREATE TABLE entity_comparisons (
     positive DOUBLE NOT NULL,
     neutral DOUBLE NOT NULL,
     negative DOUBLE NOT NULL,
+    judged BIGINT NOT NULL,
     example VARCHAR NOT NULL,
     rivals VARCHAR NOT NULL,
     starts_at TIMESTAMP NOT NULL,
@@ -71,6 +72,7 @@ COMMENT ON COLUMN entity_comparisons.positive IS 'The share of its wordings that
 COMMENT ON COLUMN entity_comparisons.neutral IS 'The share that are neutral.';
 COMMENT ON COLUMN entity_comparisons.negative IS 'The share that are negative.';
 COMMENT ON COLUMN entity_comparisons.example IS 'A typical tweet of the entity''s.';
+COMMENT ON COLUMN entity_comparisons.judged IS 'The wordings that those shares are of: all, or a sample of 1,000.';
 COMMENT ON COLUMN entity_comparisons.rivals IS 'The entities that it was compared with, between commas.';
 
 CREATE TABLE changes (
@@ -93,6 +95,8 @@ CREATE TABLE changes (
     contribution DOUBLE NOT NULL,
     negative DOUBLE,
     baseline_negative DOUBLE,
+    judged BIGINT NOT NULL,
+    baseline_judged BIGINT NOT NULL,
     mood_contribution DOUBLE NOT NULL,
     example VARCHAR NOT NULL,
     baseline VARCHAR NOT NULL,
@@ -110,6 +114,8 @@ COMMENT ON COLUMN changes.baseline_share IS 'The same in the baseline.';
 COMMENT ON COLUMN changes.contribution IS 'What it adds to the entity''s growth in tweets a day: 0.2 is 20 percentage points. A tweet can hold several aspects.';
 COMMENT ON COLUMN changes.negative IS 'The share of its wordings that are negative towards it; NULL without any.';
 COMMENT ON COLUMN changes.baseline_negative IS 'The same in the baseline.';
+COMMENT ON COLUMN changes.judged IS 'The wordings that its mood is of: all, or a sample.';
+COMMENT ON COLUMN changes.baseline_judged IS 'The same in the baseline.';
 COMMENT ON COLUMN changes.mood_contribution IS 'How far the share of all the entity''s wordings that blame it has fallen. Below 0, it made the mood worse.';
 COMMENT ON COLUMN changes.example IS 'A typical tweet, from whichever of the two has the greater share.';
 COMMENT ON COLUMN changes.baseline IS 'The period that it was compared with.';

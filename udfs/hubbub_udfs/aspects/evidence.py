@@ -7,6 +7,7 @@ import numpy as np
 from hubbub_udfs.aspects import marks as mark
 from hubbub_udfs.aspects.phrases import Stream
 from hubbub_udfs.compiled import Bools, Ints
+from hubbub_udfs.groups import firsts_of
 from hubbub_udfs.significance import DISCOVERY_RATE, discoveries, ratio_interval, share_differs
 from hubbub_udfs.text.corpus import Flag
 from hubbub_udfs.text.ragged import ranges
@@ -31,8 +32,8 @@ def example(stream: Stream, tweets: Ints, is_typical_mood: Bools, shown: list[in
 
     The groups of the tweets `shown` already come last.
     """
-    _, firsts = np.unique(stream.groups[tweets], return_index=True)
-    firsts = np.sort(firsts)[:: math.ceil(len(firsts) / EXAMPLE_SAMPLE)]
+    firsts = firsts_of(stream.groups[tweets])
+    firsts = firsts[:: math.ceil(len(firsts) / EXAMPLE_SAMPLE)]
     rows, offsets = tweets[firsts], stream.corpus.offsets
     tokens = ranges(offsets[rows], offsets[rows + 1])
     owner = np.repeat(np.arange(len(rows)), offsets[rows + 1] - offsets[rows])

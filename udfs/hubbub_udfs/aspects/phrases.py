@@ -19,7 +19,7 @@ from hubbub_udfs.mapping import Mapper
 from hubbub_udfs.meaning import Meaning
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.text.languages import LANGUAGES, Language
-from hubbub_udfs.text.ragged import offsets_of
+from hubbub_udfs.text.ragged import offsets_of, pick
 
 Spelling = tuple[int, ...]
 
@@ -164,10 +164,14 @@ class Phrases:
         is_requested = phrase < len(self.requested)
         return list(self.requested[phrase]) if is_requested else [self.terms(phrase)]
 
-    def uses(self, phrases: Sequence[int]) -> find.Spans:
-        """Where in the stream's tokens some phrases are, numbered by their place in the list."""
+    def uses(self, phrases: Sequence[int], tweets: Ints) -> tuple[Corpus, find.Spans]:
+        """Some tweets, and where some phrases are in them, numbered by their place in the list."""
         stream, wanted = self.stream, [self.spellings(phrase) for phrase in phrases]
-        return find.requested(stream.corpus.words, stream.terms.of_word, stream.marks, wanted)
+        corpus, marks = (
+            stream.corpus.take(tweets),
+            stream.marks[pick(stream.corpus.offsets, tweets)[1]],
+        )
+        return corpus, find.requested(corpus.words, stream.terms.of_word, marks, wanted)
 
     @lazy
     def written(self) -> tuple[pa.Array, Ints]:
