@@ -4,8 +4,11 @@ from benchmarks.common import run_parts
 
 run_parts(
     "benchmarks.speed",
-    usual=["peers", "startup", "calls"],
+    usual=["headline"],
     others=[
+        "peers",
+        "startup",
+        "calls",
         "text",
         "viewpoints",
         "encoder",

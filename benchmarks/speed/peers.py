@@ -35,7 +35,6 @@ NOUN_PHRASES = "SELECT sum(len(noun_phrases(text))) FROM tweets"
 WARM_UP_TWEETS = 200
 PROCESSES = 3
 SAMPLES = LANGUAGES | {SHORT: "short English"}
-REPEAT_TARGET = 0.1
 
 Job = Callable[[list[str]], object]
 
@@ -106,26 +105,25 @@ MULTILINGUAL = Peer(
     "its multilingual embedding alone", 500, partial(minilm, peers.MULTILINGUAL_MINILM)
 )
 JIEBA = Peer("`jieba.posseg`", 1_000, jieba_tagger)
-# Language, statement, peer, and the least ratio that is aimed at.
-RACES: list[tuple[str, str, Peer, int | None]] = [
-    ("en", ASPECTS, YAKE, 100),
-    ("en", ASPECTS, SPACY, 150),
-    ("en", ASPECTS, BERTOPIC, 500),
-    ("en", ASPECTS, EMBEDDING, None),
-    (SHORT, ASPECTS, YAKE, 100),
-    (SHORT, ASPECTS, SPACY, 150),
-    (SHORT, ASPECTS, BERTOPIC, 500),
-    ("zh", ASPECTS, JIEBA, 50),
-    ("en", SUMMARY, BERTOPIC, 200),
-    ("en", SUMMARY, EMBEDDING, None),
-    (SHORT, SUMMARY, BERTOPIC, 200),
-    ("zh", SUMMARY, MULTILINGUAL, 200),
-    ("en", VIEWPOINTS, Peer("tomotopy's LDA, 500 sweeps", 5_000, tomotopy), None),
-    ("en", SIMHASH, Peer("`simhash`", 5_000, partial(simhash, str)), 30),
-    ("en", SIMHASH, Peer("`simhash` on split words", 5_000, partial(simhash, str.split)), None),
-    ("en", NOUN_PHRASES, SPACY, None),
-    ("zh", NOUN_PHRASES, JIEBA, None),
-    ("en", SENTIMENT, Peer("VADER", 5_000, vader), None),
+RACES = [
+    ("en", ASPECTS, YAKE),
+    ("en", ASPECTS, SPACY),
+    ("en", ASPECTS, BERTOPIC),
+    ("en", ASPECTS, EMBEDDING),
+    (SHORT, ASPECTS, YAKE),
+    (SHORT, ASPECTS, SPACY),
+    (SHORT, ASPECTS, BERTOPIC),
+    ("zh", ASPECTS, JIEBA),
+    ("en", SUMMARY, BERTOPIC),
+    ("en", SUMMARY, EMBEDDING),
+    (SHORT, SUMMARY, BERTOPIC),
+    ("zh", SUMMARY, MULTILINGUAL),
+    ("en", VIEWPOINTS, Peer("tomotopy's LDA, 500 sweeps", 5_000, tomotopy)),
+    ("en", SIMHASH, Peer("`simhash`", 5_000, partial(simhash, str))),
+    ("en", SIMHASH, Peer("`simhash` on split words", 5_000, partial(simhash, str.split))),
+    ("en", NOUN_PHRASES, SPACY),
+    ("zh", NOUN_PHRASES, JIEBA),
+    ("en", SENTIMENT, Peer("VADER", 5_000, vader)),
 ]
 NAMES = {
     ASPECTS: "`discover_aspects`",
@@ -169,21 +167,20 @@ def own_paces(data: Path, lang: str, sql: str, size: int, warm: bool = True) -> 
 
 
 @cache
-def peer_pace(data: Path, lang: str, peer: Peer) -> Pace:
-    every = tweets_of(data, lang, LARGE)["text"][:: LARGE // peer.tweets].to_pylist()
+def peer_pace(data: Path, lang: str, peer: Peer, size: int = LARGE) -> Pace:
+    every = tweets_of(data, lang, size)["text"][:: size // peer.tweets].to_pylist()
     texts, job = [cleaned(text) for text in every], peer.load()
     job(texts[:WARM_UP_TWEETS])
     return pace(lambda: job(texts), len(texts))
 
 
-def race(data: Path, lang: str, sql: str, peer: Peer, target: int | None) -> list[object]:
+def race(data: Path, lang: str, sql: str, peer: Peer) -> list[object]:
     own, _ = own_paces(data, lang, sql, LARGE)
     row = [f"{NAMES[sql]}, {SAMPLES[lang]}", round(own.wall), f"{peer.name} ({peer.tweets:,})"]
     if not (other := if_installed(partial(peer_pace, data, lang, peer))):
-        return [*row, NOT_INSTALLED, "", "", f"{target} ×: not measured" if target else ""]
+        return [*row, NOT_INSTALLED]
     ratio = own.wall / other.wall
-    verdict = f"{target} ×: {'met' if ratio >= target else 'missed'}" if target else ""
-    return [*row, round(other.wall), f"{ratio:,.0f} ×", f"{own.cpu / other.cpu:,.0f} ×", verdict]
+    return [*row, round(other.wall), f"{ratio:,.0f} ×", f"{own.cpu / other.cpu:,.0f} ×"]
 
 
 def repeats(data: Path) -> Iterator[list[object]]:
@@ -191,15 +188,15 @@ def repeats(data: Path) -> Iterator[list[object]]:
         paces = [own_paces(data, lang, sql, SMALL, warm=False)]
         paces += (own_paces(data, lang, sql, size) for size in (SMALL, LARGE))
         shares = (first.wall / second.wall for first, second in paces)
-        cells = (f"{s:.3f}: {'met' if s <= REPEAT_TARGET else 'missed'}" for s in shares)
+        cells = (f"{s:.3f}" for s in shares)
         yield [f"{NAMES[sql]}, {SAMPLES[lang]}", *cells]
 
 
 def main(data: Path) -> None:
     common.hide_notes()
     header = ["Hubbub", "tweets a second", "peer (its sample)", "tweets a second", "ratio"]
-    print_table([*header, "by CPU time", "target"], (race(data, *each) for each in RACES))
-    title = f"a repeated call over the first; target {REPEAT_TARGET}"
+    print_table([*header, "by CPU time"], (race(data, *each) for each in RACES))
+    title = "a repeated call over the first"
     print_table(
         [title, f"{SMALL:,} tweets", "the same, warmed up", f"{LARGE:,}, warmed up"], repeats(data)
     )

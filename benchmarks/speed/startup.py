@@ -14,7 +14,6 @@ from benchmarks.common import data_parser, print_table, seconds
 from benchmarks.speed.samples import LANGUAGES, SMALL, sample
 
 REPEATS = 3
-CALL_TARGET, DEMO_TARGET = 4, 60
 CALL = """
 import sys, hubbub
 con = hubbub.connect()
@@ -30,12 +29,21 @@ def python(*arguments: object, repeats: int = REPEATS, **environment: str) -> fl
     return seconds(run, repeats)
 
 
-def measure(data: Path, folder: Path) -> Iterator[list[object]]:
-    base = python("-c", "import duckdb, pyarrow, numba", repeats=2 * REPEATS)
+def imports() -> float:
+    return python("-c", "import duckdb, pyarrow, numba", repeats=2 * REPEATS)
 
-    def row(name: str, taken: float, target: int | None = None) -> list[object]:
-        verdict = f"{target} ×: {'met' if taken <= target * base else 'missed'}" if target else ""
-        return [name, f"{taken:.2f}", f"{taken / base:.1f} ×", verdict]
+
+def demo(folder: Path, name: str) -> float:
+    """The first in a folder compiles the kernels."""
+    database, cache = folder / f"{name}.duckdb", folder / "cache"
+    return python("-m", "hubbub", "demo", database, repeats=1, NUMBA_CACHE_DIR=str(cache))
+
+
+def measure(data: Path, folder: Path) -> Iterator[list[object]]:
+    base = imports()
+
+    def row(name: str, taken: float) -> list[object]:
+        return [name, f"{taken:.2f}", f"{taken / base:.1f} ×"]
 
     yield row("import duckdb, pyarrow and numba", base)
     yield row("import Hubbub and connect", python("-c", "import hubbub; hubbub.connect()"))
@@ -43,15 +51,14 @@ def measure(data: Path, folder: Path) -> Iterator[list[object]]:
         pq.write_table(sample(data, lang, SMALL), file := folder / f"{lang}.parquet")
         for procedure in ("discover_aspects", "summarize_viewpoints"):
             name = f"the same, and `{procedure}` on {SMALL:,} {language} posts"
-            yield row(name, python("-c", CALL, file, procedure), CALL_TARGET)
-    demo = partial(python, "-m", "hubbub", "demo", repeats=1, NUMBA_CACHE_DIR=str(folder / "cache"))
-    yield row("the first-ever `hubbub demo`, compiling", demo(folder / "1.duckdb"), DEMO_TARGET)
-    yield row("the next demo, in a new database", demo(folder / "2.duckdb"))
+            yield row(name, python("-c", CALL, file, procedure))
+    yield row("the first-ever `hubbub demo`, compiling", demo(folder, "first"))
+    yield row("the next demo, in a new database", demo(folder, "next"))
 
 
 def main(data: Path) -> None:
     with TemporaryDirectory() as folder:
-        print_table(["a new process", "seconds", "ratio", "target"], measure(data, Path(folder)))
+        print_table(["a new process", "seconds", "ratio"], measure(data, Path(folder)))
 
 
 if __name__ == "__main__":
