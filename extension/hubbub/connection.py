@@ -13,7 +13,7 @@ import duckdb
 from hubbub.db.database import Database, database_of
 from hubbub.db.executor import Executor
 from hubbub.db.install import install
-from hubbub.errors import HubbubError, first_line
+from hubbub.errors import LockedError, first_line
 from hubbub.functions import register
 
 Reconnect = Callable[[], duckdb.DuckDBPyConnection]
@@ -42,7 +42,7 @@ def connect(
     except duckdb.IOException as error:
         if "lock" not in str(error) and "another process" not in str(error):
             raise
-        raise HubbubError(
+        raise LockedError(
             f"{database} is locked by another process. Close it there, or share it with "
             f"`hubbub serve`. ({first_line(error)})"
         ) from None

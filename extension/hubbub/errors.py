@@ -12,6 +12,10 @@ class CancelledError(HubbubError):
         super().__init__("The call was cancelled. Nothing was changed.")
 
 
+class LockedError(HubbubError):
+    """Another process has the database open."""
+
+
 class NoTweetsError(HubbubError):
     def __init__(self) -> None:
         super().__init__("There are no tweets with a time yet. CALL import_tweets('file') first.")

@@ -12,7 +12,8 @@ FROM hubbub_internal.call(
 
 COMMENT ON MACRO TABLE entity_volumes IS 'For each entity and unit of the grain: its tweets, wordings and authors; the negative, neutral and positive shares towards it, of a sample of `judged` wordings; its share_of_voice while all were being collected; and its coverage, the share of the unit in which it was.';
 
-CREATE OR REPLACE MACRO top_authors(entity, period, k := 20, timezone := 'UTC') AS TABLE
+-- Each tweet for its author, and each retweet again for whoever it repeats.
+CREATE OR REPLACE MACRO hubbub_internal.credits(entity, period, timezone) AS TABLE
 WITH
 posts AS MATERIALIZED (
     SELECT
@@ -23,25 +24,25 @@ posts AS MATERIALIZED (
 originals AS (SELECT id AS retweet_of, min(name) AS original FROM posts GROUP BY id),
 -- A retweet is credited to its original's author where that is at hand, and else to the name in its text.
 retweets AS (
-    SELECT name, credited, coalesce(original, min(original) OVER (PARTITION BY coalesce(credited, retweet_of)), credited) AS whose
+    SELECT id, name, credited, coalesce(original, min(original) OVER (PARTITION BY coalesce(credited, retweet_of)), credited) AS whose
     FROM posts
     LEFT JOIN originals USING (retweet_of)
     WHERE credited IS NOT NULL OR retweet_of IS NOT NULL
-),
-counts AS (
-    SELECT name, 1 AS posted, 0 AS repeated FROM posts
-    UNION ALL
-    SELECT whose, 0, 1 FROM retweets WHERE lower(whose) IS DISTINCT FROM lower(name)
 )
+SELECT id, name AS whose, 1 AS posted, 0 AS repeated FROM posts
+UNION ALL
+SELECT id, whose, 0, 1 FROM retweets WHERE lower(whose) IS DISTINCT FROM lower(name);
+
+CREATE OR REPLACE MACRO top_authors(entity, period, k := 20, timezone := 'UTC') AS TABLE
 SELECT
-    min(name) AS author,
+    min(whose) AS author,
     CAST(sum(posted) AS BIGINT) AS tweets,
     CAST(sum(repeated) AS BIGINT) AS retweeted,
-    count(*) / (SELECT count(*) FROM posts) AS share
-FROM counts
-WHERE name IS NOT NULL
-GROUP BY lower(name)
-ORDER BY count(*) DESC, min(name)
+    count(*) / sum(sum(posted)) OVER () AS share
+FROM hubbub_internal.credits(entity, period, timezone)
+GROUP BY lower(whose)
+QUALIFY author IS NOT NULL
+ORDER BY count(*) DESC, author
 LIMIT k;
 
 COMMENT ON MACRO TABLE top_authors IS 'The k accounts behind most of an entity''s tweets: the author, their tweets, how often others retweeted them, and the share of the entity''s tweets that both make.';

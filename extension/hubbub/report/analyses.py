@@ -1,116 +1,140 @@
-"""Runs the analyses that a report needs, and reads their results."""
+"""Calls the procedures that a report rests on."""
 
-import json
-import logging
 from dataclasses import dataclass
-from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 import duckdb
 
-from hubbub.db.executor import Executor
-from hubbub.demo.stream import AUTHOR_PREFIX
-from hubbub.tweets import entities, periods
+from hubbub.db.executor import Executor, Query, Sql
+from hubbub.report.scope import Row, Scope
+from hubbub.tweets import periods
+from hubbub.tweets.periods import Period
 
-Row = dict[str, Any]
+MOST_ASPECTS = 20
+MOST_RANKED = 10
+MOST_COMPARED = 5
+MOST_CHANGES = 6
+_CANDIDATES = 30
+# Any large subject has a few posts of each mood, if only by the model's errors.
+LEAST_PEOPLE, LEAST_SHARE = 5, 0.1
+_TOO_FEW, _NONE = "Too few tweets", "No tweets"
 
-_MOST_ASPECTS = 20
-_EXAMPLES = 5
-_LEAST_BURST_TWEETS = 8
-# The longest span of tweets for which each unit gives a readable number of bars.
-_UNITS = {"hour": timedelta(days=4), "day": timedelta(days=93), "week": timedelta(days=2 * 366)}
+
+class Change(NamedTuple):
+    now: Period
+    then: Period
+    is_within: bool
+    """Whether the report's own two halves are compared, for lack of earlier posts."""
+    rows: list[Row]
+    """The clear changes."""
 
 
 @dataclass(frozen=True)
-class Results:
-    entity: str
-    period: periods.Period
-    grain: str
-    """Of viewpoints and summaries."""
-    unit: str
-    """Of the bars in the charts of talking points."""
-    is_generated: bool
-    notes: list[str]
-    tables: dict[str, list[Row]]
+class Findings:
+    """The procedures' rows."""
+
+    volumes: list[Row]
+    """These three have an item for each entity."""
+    complaints: list[list[Row]]
+    praise: list[list[Row]]
+    aspect_period: str | None
+    aspects: list[Row]
+    change: Change | None
+    spikes: list[Row]
+    comparisons: list[Row]
+    mentions: list[Row]
+    authors: list[Row]
 
 
-def analyse(
-    connection: duckdb.DuckDBPyConnection,
-    entity: str,
-    period: str,
-    grain: str | None,
-    timezone: str | None,
-) -> Results:
-    """Stored results are kept as the user made them: each call repeats their arguments."""
-    entity = entities.fold(entity)
-    with connection.cursor() as cursor, _NoteCollector() as notes:
-        executor = Executor(cursor)
-        runs = executor.table("report/earlier_runs", entity=entity).to_pylist()
-        # A chain refuses any zone but its own.
-        chains = [run for run in runs if run["kind"] == "viewpoints"]
-        timezone = timezone or ((chains or runs)[-1]["timezone"] if runs else "UTC")
-        bounds = periods.parse(period, timezone)
-        values: Row = {"entity": entity, "period": bounds.text, "timezone": timezone}
-        ((first, last, is_date_only, is_generated),) = executor.rows(
-            "report/extent", generated_author=AUTHOR_PREFIX, **values
-        )
-        span = last - first if first else timedelta()
-        unit = next((unit for unit, longest in _UNITS.items() if span <= longest), "month")
-        unit = "day" if unit == "hour" and is_date_only else unit
-        values["grain"] = grain = grain or ("day" if unit == "hour" else unit)
+def analyse(executor: Executor, scope: Scope, baseline: str | None) -> Findings:
+    def call(procedure: str, arguments: str, subject: str | list[str], **values: Any) -> list[Row]:
+        query = Sql(f"FROM {procedure}($subject, $period, {arguments}, timezone := $timezone)")
+        return _rows(executor, query, (_TOO_FEW,), subject=subject, **scope.values, **values)
 
-        summaries = executor.table("report/summarize", **values)
-        general = len(notes)
-        values["aspect_period"] = _discover_aspects(executor, values, runs)
-        notes[general:] = [f"For talking points: {note}" for note in notes[general:]]
+    def ranked(procedure: str, name: str) -> list[Row]:
+        return call(procedure, "k := $k", name, k=MOST_RANKED)
 
-        values |= {"first_day": bounds.first_day, "last_day": bounds.last_day, **bounds.bounds}
-        executor.execute("report/scope", unit=unit, **values)
-        tables = {"summaries": summaries.to_pylist(), **_read_tables(executor, values)}
-    return Results(entity, bounds, grain, unit, is_generated, notes, tables)
+    def leading(procedure: str, name: str) -> list[Row]:
+        rows = call(procedure, "k := $k, judge_all := true", name, k=_CANDIDATES)
+        real = (r for r in rows if r["people"] >= LEAST_PEOPLE and r["share"] >= LEAST_SHARE)
+        return list(real)[:MOST_RANKED]
+
+    names = [each.name for each in scope.entities]
+    # A misspelt rival or baseline is refused before the long analyses.
+    of_rivals = [leading("top_complaints", name) for name in names[1:]]
+    then = None if baseline is None else periods.parse(baseline, scope.period.timezone)
+    executor.execute("report/summarize", **scope.values)
+    aspect_period, aspects = _aspects(executor, scope)
+    return Findings(
+        volumes=call("entity_volumes", "grain := NULL", names),
+        complaints=[leading("top_complaints", names[0]), *of_rivals],
+        praise=[leading("top_praise", name) for name in names],
+        aspect_period=aspect_period,
+        aspects=aspects,
+        change=_change(executor, scope, then),
+        spikes=call("detect_spikes", "grain := $by", names[0], by=scope.spike_grain),
+        comparisons=_comparisons(executor, scope),
+        mentions=ranked("top_mentions", names[0]),
+        authors=ranked("top_authors", names[0]),
+    )
 
 
-def _discover_aspects(executor: Executor, values: Row, runs: list[Row]) -> str | None:
-    """The period under which they are stored, or None if there are too few tweets."""
-    runs = [run for run in runs if run["period"] == values["period"]]
-    settings = _latest(runs, "aspects", k=_MOST_ASPECTS, method="default", seed=0)
+def _aspects(executor: Executor, scope: Scope) -> tuple[str | None, list[Row]]:
+    """With the period that they are stored under."""
+    stored = scope.stored_arguments("aspects")
+    settings = {"k": MOST_ASPECTS, "method": "default", "seed": 0, "judge_all": not stored}
+    settings = {name: stored.get(name, default) for name, default in settings.items()}
+    found = _rows(executor, "report/discover_aspects", (_TOO_FEW,), **scope.values, **settings)
+    period = found[0]["period"] if found else None
+    rows = executor.table("report/aspects", aspect_period=period, k=MOST_ASPECTS, **scope.values)
+    return period, rows.to_pylist()
+
+
+def _change(executor: Executor, scope: Scope, baseline: Period | None) -> Change | None:
+    """Against the baseline that is given or stored, the period before, or the first half."""
+    zone, whole = scope.period.timezone, scope.period
+    stored = scope.stored_arguments("changes").get("baseline")
+    pairs = []
+    if baseline or stored:
+        pairs.append((whole, baseline or periods.parse(str(stored), zone)))
+    elif whole.text != "all":
+        pairs.append((whole, whole.previous()))
+    units = scope.units("hour" if scope.unit == "hour" else "day")
+    if middle := len(units) // 2:
+        halves = (periods.span(half) for half in (units[middle:], units[:middle]))
+        now, then = (periods.parse(half.spelled(half.grain).text, zone) for half in halves)
+        pairs.append((now, then))
+    for now, then in pairs:
+        values = scope.values | {"period": now.text, "baseline": then.text, "k": _CANDIDATES}
+        if rows := _rows(
+            executor, "report/change", () if baseline else (_TOO_FEW, _NONE), **values
+        ):
+            return Change(now, then, now is not whole, _clearest(rows))
+    return None
+
+
+def _clearest(rows: list[Row]) -> list[Row]:
+    """Rises and falls take turns for the places, and the rises are listed first."""
+    clear = [row for row in rows if row["is_clear"]]
+    rises = [row for row in clear if row["share"] > row["baseline_share"]]
+    falls = [row for row in clear if row not in rises]
+    rises = rises[: max(MOST_CHANGES // 2, MOST_CHANGES - len(falls))]
+    return [*rises, *falls][:MOST_CHANGES]
+
+
+def _comparisons(executor: Executor, scope: Scope) -> list[Row]:
+    if not scope.rivals:
+        return []
+    names, lacks = [each.name for each in scope.entities], (_TOO_FEW, "A comparison needs two")
+    return _rows(executor, "report/compare", lacks, names=names, k=MOST_COMPARED, **scope.values)
+
+
+def _rows(executor: Executor, query: Query, lacks: tuple[str, ...], **values: Any) -> list[Row]:
+    """An error that names one of these `lacks` only leaves a section empty."""
     try:
-        return str(executor.value("report/discover_aspects", **values, **settings))
+        rows: list[Row] = executor.table(query, **values).to_pylist()
     except duckdb.InvalidInputException as error:
-        if "Too few tweets" not in str(error):
+        if not any(lack in str(error) for lack in lacks):
             raise
-        return None
-
-
-def _latest(runs: list[Row], kind: str, **defaults: Any) -> Row:
-    found = [json.loads(run["arguments"]) for run in runs if run["kind"] == kind] or [{}]
-    return {name: found[-1].get(name, default) for name, default in defaults.items()}
-
-
-def _read_tables(executor: Executor, values: Row) -> dict[str, list[Row]]:
-    limits = {
-        "most_aspects": _MOST_ASPECTS,
-        "examples": _EXAMPLES,
-        "least_burst": _LEAST_BURST_TWEETS,
-    }
-    names = "languages volume aspects aspect_bars bursts examples viewpoints alignments"
-    return {
-        name: executor.table(f"report/{name}", **values, **limits).to_pylist()
-        for name in names.split()
-    }
-
-
-class _NoteCollector(logging.Handler):
-    """Gathers what the procedures say about gaps in their answers."""
-
-    def __enter__(self) -> list[str]:
-        self.notes: list[str] = []
-        logging.getLogger("hubbub").addHandler(self)
-        return self.notes
-
-    def __exit__(self, *_: object) -> None:
-        logging.getLogger("hubbub").removeHandler(self)
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if record.levelno == logging.WARNING and record.getMessage() not in self.notes:
-            self.notes.append(record.getMessage())
+        return []
+    return rows

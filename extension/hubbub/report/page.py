@@ -2,22 +2,34 @@
 
 import base64
 import hashlib
-from datetime import date
+import json
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
-from xml.sax.saxutils import unescape
+from typing import Any
 
 import duckdb
 import jinja2
-import vl_convert
-from altair import VEGALITE_VERSION
 from markupsafe import Markup
 
-from hubbub.report import charts, sections
-from hubbub.report.analyses import analyse
+from hubbub.db.executor import Executor, Sql
+from hubbub.prose import counted, listed
+from hubbub.report import charts, events, evidence, viewpoints, wording
+from hubbub.report.analyses import Findings, analyse
+from hubbub.report.caveats import caveats
+from hubbub.report.lists import Lists
+from hubbub.report.quoting import Quoting
+from hubbub.report.scope import Scope, overlap, settle
+from hubbub.results.call import call_on
+from hubbub.tweets.periods import local_time
 from hubbub.version import __version__
+from hubbub_udfs.text.languages import BY_CODE
 
-_LONGEST_POST = 420
+_PRINTED_POSTS = 3
+# A language has viewpoints in the page if it has this many posts, or this share of the largest's.
+_LEAST_POSTS, _LEAST_SHARE = 50, 0.05
 
 
 def render(
@@ -26,9 +38,68 @@ def render(
     period: str,
     grain: str | None = None,
     timezone: str | None = None,
+    *,
+    rivals: Sequence[str] = (),
+    baseline: str | None = None,
+    mask_profanity: bool = False,
+    mask_handles: bool = False,
 ) -> str:
     """Run what analyses are needed, and return the report as HTML."""
-    results = analyse(connection, entity, period, grain, timezone)
+    others = [rivals] if isinstance(rivals, str) else rivals
+    with Executor(connection).aside() as executor, _each_note_once():
+        scope = settle(executor, [entity, *others], period, grain, timezone)
+        findings = analyse(executor, scope, baseline)
+        with call_on(executor.connection) as call:
+            posts = evidence.gather(call, scope, findings)
+        lists = Lists(executor, scope, findings, posts)
+        names = [name for each in scope.entities for name in (each.name, *each.names)]
+        quoting = Quoting(names, mask_profanity, mask_handles)
+        return _template().render(_contents(executor, scope, findings, lists, quoting))
+
+
+def _contents(
+    executor: Executor, scope: Scope, findings: Findings, lists: Lists, quoting: Quoting
+) -> dict[str, Any]:
+    sizes = {code: lists.tally(evidence.key("language", code)).posts for code in BY_CODE}
+    present = sorted(filter(sizes.__getitem__, sizes), key=lambda code: -sizes[code])
+    least = min(_LEAST_POSTS, _LEAST_SHARE * max(sizes.values()))
+    languages = [code for code in present if sizes[code] >= least]
+    spikes = events.within(scope, findings.spikes)
+    named, all_events = events.largest(spikes, lists)
+    examples = executor.table("report/examples", examples=_PRINTED_POSTS).to_pylist()
+    texts = [each.spike["example"] or "" for each in named]
+    spoken = executor.value(Sql("SELECT [language(t) FOR t IN CAST($t AS VARCHAR[])]"), t=texts)
+
+    def packed() -> dict[str, Any]:
+        """Called last, when every figure has linked its list."""
+        data = lists.pack(quoting)
+        text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+        return {"size": data["size"], "json": Markup(text.replace("<", r"\u003c"))}
+
+    return {
+        "scope": scope,
+        "dates": scope.cut(scope.dates(scope.first, scope.last)),
+        "dates_of": {side: scope.dates(*ends) for side, *ends in executor.rows("report/sides")},
+        "found": findings,
+        "lists": lists,
+        "quoting": quoting,
+        "units": scope.units(scope.unit),
+        "periods": scope.units(scope.grain),
+        "languages": languages,
+        "colours": dict(zip(present, charts.LANGUAGE_COLOURS, strict=False)),
+        "events": list(zip(named, spoken, strict=True)),
+        "all_events": all_events,
+        "sides_of_change": evidence.sides_of_change(scope, findings),
+        "caveats": caveats(scope, findings, lists, spikes, languages),
+        "examples": viewpoints.grouped(examples, "list"),
+        "viewpoints": viewpoints.Viewpoints(executor, scope, lists, quoting, languages),
+        "day_of": lambda moment: wording.day(local_time(moment, scope.period.timezone)),
+        "packed": packed,
+    }
+
+
+@cache
+def _template() -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("hubbub.report"),
         autoescape=True,
@@ -37,49 +108,42 @@ def render(
         lstrip_blocks=True,
     )
     environment.filters |= {
-        "count": "{:,}".format,
-        "percent": _percent,
-        "when": _when,
-        "post": _post,
+        "number": "{:,}".format,
+        "counted": counted,
+        "listed": listed,
+        "css": "{:.2%}".format,
+        "overlap": overlap,
+        "percent": wording.percent,
+        "times": wording.times,
+        "stretch": wording.stretch,
+        "tick": wording.tick,
+        "language": wording.language_name,
     }
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    environment.globals |= {"LANGUAGES": charts.LANGUAGES, "COLOURS": charts.LANGUAGE_COLOURS}
-    script = _script()
-    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    return environment.get_template("report.html").render(
-        results=results,
-        script=Markup(script),
-        script_digest=digest,
-        version=__version__,
-        **sections.arrange(results),
-    )
-
-
-@cache
-def _script() -> str:
-    """Vega, Vega-Lite and Vega-Embed, then our few lines that call them."""
-    major, minor, _ = VEGALITE_VERSION.split(".")
-    draw = files("hubbub.report").joinpath("templates", "draw.js").read_text(encoding="utf-8")
-    return vl_convert.javascript_bundle(draw, vl_version=f"{major}.{minor}")
-
-
-def _percent(share: float) -> str:
-    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
-
-
-def _when(moment: date, unit: str = "day") -> str:
-    day = f"{moment.day} {moment:%b %Y}"
-    spellings = {
-        "hour": f"{day}, {moment:%H:%M}",
-        "day": day,
-        "week": f"Week of {day}",
-        "quarter": f"Q{(moment.month + 2) // 3} {moment.year}",
-        "year": f"{moment.year}",
+    script = files("hubbub.report").joinpath("templates", "page.js").read_text(encoding="utf-8")
+    environment.globals |= {
+        "charts": charts,
+        "key": evidence.key,
+        "aspect_key": evidence.aspect_key,
+        "differences": viewpoints.differences,
+        "script": Markup(script),
+        "script_digest": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        "version": __version__,
     }
-    return spellings.get(unit, f"{moment:%B %Y}")
+    return environment.get_template("report.html")
 
 
-def _post(text: str) -> str:
-    """Twitter's exports spell & as &amp;. The result is plain text, which the template escapes."""
-    text = unescape(text)
-    return text if len(text) <= _LONGEST_POST else text[:_LONGEST_POST].rstrip() + "…"
+@contextmanager
+def _each_note_once() -> Iterator[None]:
+    """The procedures' notes are for the analyst, and several procedures give the same ones."""
+    seen: set[str] = set()
+
+    def is_new(record: logging.LogRecord) -> bool:
+        is_seen = record.getMessage() in seen
+        seen.add(record.getMessage())
+        return not is_seen
+
+    logging.getLogger("hubbub").addFilter(is_new)
+    try:
+        yield
+    finally:
+        logging.getLogger("hubbub").removeFilter(is_new)

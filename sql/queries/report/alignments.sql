@@ -1,5 +1,6 @@
-SELECT viewpoint_en, viewpoint_zh
+-- Pairs of viewpoints on one subject, the most lasting first.
+SELECT viewpoint_en AS one, viewpoint_zh AS other
 FROM viewpoint_alignments
 SEMI JOIN report_viewpoints USING (entity, period)
-GROUP BY viewpoint_en, viewpoint_zh
-ORDER BY sum(similarity) DESC, viewpoint_en, viewpoint_zh
+GROUP BY one, other
+ORDER BY sum(similarity) DESC, one, other

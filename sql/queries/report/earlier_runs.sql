@@ -1,11 +1,11 @@
 -- The runs behind an entity's stored results, oldest first.
-SELECT stored.kind, stored.period, stored.grain, runs.timezone, runs.arguments
+SELECT stored.kind, stored.period, runs.timezone, runs.arguments
 FROM (
-    SELECT 'aspects' AS kind, entity, period, grain, run_id FROM aspects
+    SELECT 'aspects' AS kind, entity, period, run_id FROM aspects
     UNION
-    SELECT 'viewpoints', entity, period, grain, run_id FROM viewpoints
+    SELECT 'viewpoints', entity, period, run_id FROM viewpoints
     UNION
-    SELECT 'summaries', entity, period, grain, run_id FROM summaries
+    SELECT 'changes', entity, period, run_id FROM changes
 ) AS stored
 JOIN hubbub_runs AS runs USING (run_id)
 WHERE stored.entity = $entity

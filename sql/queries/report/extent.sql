@@ -1,4 +1,5 @@
 SELECT
+    count(*) AS posts,
     min(created_at) AS first,
     max(created_at) AS last,
     bool_and(created_at = date_trunc('day', created_at)) AS is_date_only,

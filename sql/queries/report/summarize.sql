@@ -1,3 +1,1 @@
-SELECT period, lang, viewpoint_id, text, coverage, copies, is_flood, is_excerpt
-FROM summarize_viewpoints($entity, $period, grain := $grain, timezone := $timezone)
-ORDER BY period_start, position
+SELECT count(*) FROM summarize_viewpoints($entity, $period, grain := $grain, timezone := $timezone)

@@ -1,1 +1,0 @@
-SELECT aspect, bin, count(*) AS tweets FROM report_evidence GROUP BY ALL ORDER BY ALL

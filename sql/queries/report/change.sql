@@ -1,0 +1,1 @@
+FROM explain_change($entity, $period, baseline := $baseline, k := $k, timezone := $timezone)

@@ -1,0 +1,1 @@
+FROM compare_entities($names, $period, k := $k, timezone := $timezone)

@@ -1,1 +1,0 @@
-SELECT bin, lang, sum(tweets)::BIGINT AS tweets FROM report_moments GROUP BY ALL ORDER BY ALL
