@@ -1,17 +1,22 @@
 """`CALL discover_aspects` and its candidates (Das and Kannan, section 2)."""
 
+from collections.abc import Mapping
+
 import pyarrow as pa
 
 from hubbub.arguments import within
 from hubbub.aspects import candidates, models, ranking, results, subjects
 from hubbub.aspects.jobs import Job
-from hubbub.aspects.presets import preset_named
+from hubbub.aspects.presets import Preset, preset_named
+from hubbub.aspects.subjects import Wanted
 from hubbub.db.executor import literal
 from hubbub.results import explanations
 from hubbub.results.call import Call, own_transaction
 from hubbub.results.runs import Run
 from hubbub.tweets import entities
+from hubbub.tweets.entities import Entity
 from hubbub.tweets.periods import span
+from hubbub.tweets.scanner import release_memory
 
 MAX_K = 1_000
 
@@ -42,10 +47,7 @@ def discover_aspects(
     job_of = {job.run.entity: job for job in jobs}
     stale = {part: [job.run.entity for job in jobs if part in job.stale] for part in parts}
     for block in subjects.blocks(call, stale):
-        for fetched in subjects.fetch(call, block, preset, with_before=True):
-            for found in candidates.measure(call, fetched):
-                subject, job = found.subject, job_of[found.subject.entity]
-                job.store(subject.period, subject.census, _rank(job, found) if len(found) else {})
+        release_memory(_compute(call, block, preset, job_of))
         call.progress.stage("Storing aspects")
         for job in jobs:
             job.flush()
@@ -54,6 +56,17 @@ def discover_aspects(
     for job in jobs:
         job.run.finish()
     return pa.concat_tables(answers.values())
+
+
+def _compute(call: Call, block: Wanted, preset: Preset, job_of: Mapping[Entity, Job]) -> int:
+    """Set each period's rows aside, and say how many tweets it took."""
+    tweets = 0
+    for fetched in subjects.fetch(call, block, preset, with_before=True):
+        for found in candidates.measure(call, fetched):
+            subject, job = found.subject, job_of[found.subject.entity]
+            job.store(subject.period, subject.census, _rank(job, found) if len(found) else {})
+            tweets += len(subject.table)
+    return tweets
 
 
 def _rank(job: Job, found: candidates.Candidates) -> dict[str, pa.Table]:
@@ -67,8 +80,8 @@ def _rank(job: Job, found: candidates.Candidates) -> dict[str, pa.Table]:
         label = f"label_aspect({literal(run.entity.name)}, {literal(word)}, true)"
         note = f"{word!r} goes with every subject, so it does not rank. CALL {label} to show it."
         run.call.notes.add(note, about=run.entity.name)
-    named, each = job.names.identify(ranked, found), run.call.scanner.workers.map
-    return results.rows(found, named, components, bool(inputs["judge_all"]), each)
+    named = job.names.identify(ranked, found)
+    return results.rows(run, found, named, components, bool(inputs["judge_all"]))
 
 
 @own_transaction

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from hubbub.aspects.candidates import Candidates, Part
 from hubbub.aspects.ranking import Aspect
+from hubbub.results.runs import Run
 from hubbub.results.store import Kind
 from hubbub.tweets import periods
 from hubbub_udfs.aspects import evidence
@@ -16,7 +17,6 @@ from hubbub_udfs.aspects.moods import UNJUDGED, Moods, moods_towards, sample_siz
 from hubbub_udfs.aspects.phrases import holders
 from hubbub_udfs.aspects.scoring import INDICATORS
 from hubbub_udfs.compiled import Ints
-from hubbub_udfs.mapping import Mapper
 from hubbub_udfs.text import sentiment
 
 ASPECTS = Kind(
@@ -28,7 +28,7 @@ ASPECTS = Kind(
 
 
 def rows(
-    found: Candidates, ranked: Sequence[Aspect], model: pa.Table, judge_all: bool, each: Mapper
+    run: Run, found: Candidates, ranked: Sequence[Aspect], model: pa.Table, judge_all: bool
 ) -> dict[str, pa.Table]:
     aspects: list[dict[str, Any]] = []
     trends: list[dict[str, Any]] = []
@@ -39,11 +39,13 @@ def rows(
             continue
         days, held = _days(found, part), part.phrases.tally.tweets
         asked = [(aspect.phrase, held.row(aspect.phrase)) for aspect in own.values()]
-        judged = moods_towards(part.phrases, asked, sample_size(judge_all), each, days)
+        judged = moods_towards(
+            part.phrases, asked, sample_size(judge_all), run.call.scanner.workers.map, days
+        )
         examples: list[int] = []
         for (rank, aspect), moods in zip(own.items(), judged, strict=True):
             aspects.append({"rank": rank, **_describe(found, aspect, moods, days, examples)})
-            evidences.append(_evidence(found, aspect, moods.labels, days))
+        evidences.append(_evidence(run, found, list(own.values()), judged, days))
         trends += _trends(found, part, list(own.values()))
     if not aspects:
         return {}
@@ -87,16 +89,21 @@ def _describe(
     }
 
 
-def _evidence(found: Candidates, aspect: Aspect, labels: Ints, days: Ints) -> pa.Table:
-    part = aspect.part
-    tweets = part.phrases.tally.tweets.row(aspect.phrase)
+def _evidence(
+    run: Run, found: Candidates, aspects: Sequence[Aspect], moods: Sequence[Moods], days: Ints
+) -> pa.Table:
+    """Of one language's aspects."""
+    part, table = aspects[0].part, found.subject.table
+    held = part.phrases.tally.tweets.take(np.array([aspect.phrase for aspect in aspects]))
+    rows, labels = part.tweets.rows[held.items], np.concatenate([each.labels for each in moods])
+    owners = np.repeat(np.arange(len(aspects)), held.sizes)
     return pa.table(
         {
-            "aspect": pa.repeat(aspect.name, len(tweets)),
-            "tweet_id": found.subject.table["id"].take(part.tweets.rows[tweets]),
-            "created_at": part.phrases.stream.times[tweets].view("datetime64[us]"),
-            "tweet_text": found.subject.table["text"].take(part.tweets.rows[tweets]),
-            "day": days[tweets].astype("datetime64[D]"),
+            "aspect": pa.array([aspect.name for aspect in aspects]).take(owners),
+            "tweet_id": table["id"].take(rows),
+            "created_at": part.phrases.stream.times[held.items].view("datetime64[us]"),
+            "text_digest": run.digests(table["text"], rows),
+            "day": days[held.items].astype("datetime64[D]"),
             "sentiment": pa.array(sentiment.LABELS).take(pa.array(labels, mask=labels == UNJUDGED)),
         }
     )

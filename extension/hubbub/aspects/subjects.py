@@ -1,8 +1,9 @@
 """Fetching: an entity's tweets in one period, as a stream for each language."""
 
+import itertools
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ from hubbub_udfs.meaning import Meaning
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.text.duplicates import group_copies
 from hubbub_udfs.text.languages import LANGUAGES, Language
+from hubbub_udfs.text.signatures import Signatures
 from hubbub_udfs.text.spam import is_ticker_list
 
 MIN_TWEETS = 10
@@ -89,16 +91,12 @@ def fetch(call: Call, wanted: Wanted, preset: Preset, with_before: bool) -> Iter
     }
     for period in periods:
         call.progress.stage("Finding phrases")
-        # Looking words up holds the GIL and grouping does not, so the two go side by side.
         call.scanner.workers.side_by_side(
-            [loaded[entity].look_up_words for entity in wanted[period]]
-            + [
-                partial(loaded[entity].leaders, each, language)
-                for each in (period, period.previous())
-                for entity in wanted[period]
-                for language in loaded[entity].languages(period)
-            ]
+            [task for entity in wanted[period] for task in loaded[entity].tasks(period)]
         )
+        if period == periods[-1]:
+            for entity in wanted[period]:
+                loaded[entity].forget_bands()
         subjects = [loaded[entity].subject(period) for entity in wanted[period]]
         if period == periods[-1]:
             loaded.clear()  # The streams now hold all the tokens that are still needed.
@@ -108,7 +106,9 @@ def fetch(call: Call, wanted: Wanted, preset: Preset, with_before: bool) -> Iter
 
 def of(call: Call, entity: Entity, preset: Preset, period: Period, tweets: Tweets) -> Subject:
     """From tweets that are already fetched."""
-    return _Loaded(call, entity, preset, tweets).subject(period)
+    loaded = _Loaded(call, entity, preset, tweets)
+    call.scanner.workers.side_by_side(loaded.tasks(period))
+    return loaded.subject(period)
 
 
 class _Loaded:
@@ -117,10 +117,22 @@ class _Loaded:
     def __init__(self, call: Call, entity: Entity, preset: Preset, tweets: Tweets) -> None:
         explanations.note_repeats(call, entity, tweets)
         self._entity, self._preset, self._tweets = entity, preset, tweets
+        self._workers = call.scanner.workers
         self._analyst = corrections.stored(call.sql, entity), meaning_of(call)
         self._is_spam = is_ticker_list(tweets.corpus, preset.max_cashtags)
         self._leaders: dict[tuple[Period, Language], Ints] = {}
         self._words: tuple[Terms, Ints] | None = None
+
+    def tasks(self, period: Period) -> list[Callable[[], object]]:
+        """Looking words up holds the GIL and grouping does not, so the two can go side by side."""
+        both = itertools.product((period, period.previous()), self.languages(period))
+        return [self.look_up_words, *(partial(self.leaders, *each) for each in both)]
+
+    def forget_bands(self) -> None:
+        """They are most of the signatures' memory, and serve only for grouping."""
+        simhashes, bands = self._tweets.signatures
+        self._tweets = replace(self._tweets, signatures=Signatures(simhashes, bands[:0].copy()))
+        release_memory(len(self._tweets))
 
     def look_up_words(self) -> tuple[Terms, Ints]:
         if self._words is None:
@@ -168,6 +180,7 @@ class _Loaded:
             numbers if len(authors.dictionary) >= MIN_AUTHORS else np.full_like(numbers, -1),
             tweets.signatures.simhashes.take(rows, axis=0),
             self.leaders(period, language),
+            self._workers.map,
         )
         leaders = self.leaders(period.previous(), language)
         return LanguageTweets(

@@ -59,6 +59,7 @@ def main() -> NoReturn:
     # Results are UTF-8 whatever the locale, and a CSV field's own line breaks stay as they are.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    gc.set_threshold(50_000)  # Importing makes many objects and no garbage.
     code = run(sys.argv[1:])
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # A late Ctrl-C must not change the exit code.
     gc.freeze()  # All is closed, and collecting numba's objects at exit takes a tenth of a second.

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from hubbub.db.executor import Sql
@@ -17,6 +18,9 @@ from hubbub.tweets.analysis import analysed
 from hubbub.tweets.entities import Entity
 from hubbub.tweets.periods import Period
 from hubbub.version import __version__
+from hubbub_udfs.compiled import Ints
+
+BATCH_ROWS = 16_384
 
 
 @dataclass(eq=False)
@@ -54,7 +58,15 @@ class Run:
         if "tweet_text" in rows.column_names:
             columns += " EXCLUDE (tweet_text), hubbub_internal.digest(tweet_text) AS text_digest"
         query = Sql(f"INSERT INTO {table} BY NAME SELECT {columns} FROM new_rows")
-        self.call.sql.execute(query, new_rows=rows)
+        self.call.sql.execute(query, new_rows=_in_batches(rows))
+
+    def digests(self, texts: pa.ChunkedArray, rows: Ints) -> pa.ChunkedArray:
+        """The `text_digest` of some rows, where many are wanted and some several times."""
+        is_used = np.bincount(rows, minlength=len(texts)) > 0
+        marked = pa.table({"text": texts, "is_used": is_used, "place": np.arange(len(texts))})
+        query = Sql("SELECT hubbub_internal.digest(text) FROM marked WHERE is_used ORDER BY place")
+        found = self.call.sql.table(query, marked=_in_batches(marked)).column(0)
+        return found.take((np.cumsum(is_used) - 1)[rows])
 
     def finish(self) -> None:
         """Record the run, unless stored results answered the call."""
@@ -82,3 +94,8 @@ class Run:
             version=__version__,
             source=source.name(call.sql, call.scanner.source),
         )
+
+
+def _in_batches(rows: pa.Table) -> pa.Table:
+    """DuckDB gives each batch to one thread."""
+    return pa.Table.from_batches(rows.to_batches(BATCH_ROWS), rows.schema)

@@ -27,6 +27,8 @@ Spelling = tuple[int, ...]
 PLAIN_NOUN_ODDS = 4
 # Looking up this many phrases costs about twice as much as looking up one.
 LOOKED_UP = 400
+# The arrays of so many tweets stay in the cache, and threads can share a stream out.
+MARKED_AT_ONCE = 16_384
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +46,22 @@ class Stream:
     simhashes: Ints
     leaders: Ints
     """The row of the first tweet in each tweet's group of near-copies."""
+    each: Mapper = map
     vectors: dict[str, Floats] = field(default_factory=dict)
     """Of the phrases that have been looked up."""
 
     @lazy
     def marks(self) -> Ints:
-        return mark.token_marks(self.corpus, self.word_marks)
+        corpus, marks = self.corpus, np.empty(len(self.corpus.words), np.uint16)
+
+        def fill(start: int) -> None:
+            stop = min(start + MARKED_AT_ONCE, len(corpus))
+            own = mark.token_marks(corpus.take(np.arange(start, stop)), self.word_marks)
+            marks[corpus.offsets[start] : corpus.offsets[stop]] = own
+
+        starts = range(0, len(corpus), MARKED_AT_ONCE)
+        list((self.each if starts[1:] else map)(fill, starts))
+        return marks
 
     @lazy
     def is_leader(self) -> Bools:
@@ -71,8 +83,8 @@ class Stream:
     @lazy
     def leader_words(self) -> int:
         """The length of all that was said, near-copies aside."""
-        is_word = self.marks & mark.BREAK == 0
-        return int(is_word[np.repeat(self.is_leader, np.diff(self.corpus.offsets))].sum())
+        is_counted = np.repeat(self.is_leader, np.diff(self.corpus.offsets))
+        return int(np.count_nonzero(is_counted & (self.marks & mark.BREAK == 0)))
 
 
 @dataclass(frozen=True, eq=False)

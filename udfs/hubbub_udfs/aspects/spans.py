@@ -23,8 +23,9 @@ from hubbub_udfs.text.signatures import scramble
 
 MAX_WORDS = 4
 # Counting takes some 50 bytes a use, so it is done in pieces.
-PIECE_USES = (100_000, 1_000_000)
+PIECE_USES = (100_000, 500_000)
 SHARED_PIECES = 4
+PIECE_TOKENS = 1 << 18
 
 
 class Spans(NamedTuple):
@@ -76,11 +77,18 @@ def _pieces(uses: Ints) -> Iterator[tuple[int, int]]:
 
 
 def _possible_ends(words: Ints, terms: Ints, marks: Ints) -> Ints:
-    is_noun = np.zeros(terms.max(initial=0) + 1, np.bool_)
-    as_noun = (marks & NOUN != 0) | (marks & (HAN | PARTICIPLE) == HAN | PARTICIPLE)
-    is_noun[terms[words[as_noun]]] = True
-    can_end = (is_noun[terms][words] | (marks & NUMBER != 0)) & (marks & (BREAK | STOP) == 0)
-    return np.flatnonzero(can_end).astype(np.int32)
+    is_noun, pieces = np.zeros(len(terms), np.bool_), range(0, len(words), PIECE_TOKENS)
+    for start in pieces:
+        own = marks[start : start + PIECE_TOKENS]
+        as_noun = (own & NOUN != 0) | (own & (HAN | PARTICIPLE) == HAN | PARTICIPLE)
+        is_noun[words[start : start + PIECE_TOKENS].compress(as_noun)] = True
+    is_noun = np.bincount(terms, is_noun)[terms] > 0
+    ends = [np.zeros(0, np.int32)]
+    for start in pieces:
+        own = marks[start : start + PIECE_TOKENS]
+        can_end = is_noun.take(words[start : start + PIECE_TOKENS]) | (own & NUMBER != 0)
+        ends.append(np.flatnonzero(can_end & (own & (BREAK | STOP) == 0)).astype(np.int32) + start)
+    return np.concatenate(ends)
 
 
 def _number_pairs(firsts: Ints, seconds: Ints) -> Ints:
