@@ -10,8 +10,6 @@ from hubbub.tweets.periods import MOMENT, Period
 
 MOST_EVENTS = 8
 LEAST_POSTS = 8
-# Of the spikes that one event raised, the first of these tells it.
-_KINDS = ("copies", "volume", "negative", "aspect")
 
 
 @dataclass(frozen=True)
@@ -60,15 +58,14 @@ def within(scope: Scope, spikes: list[Row]) -> list[Event]:
 
 
 def largest(events: list[Event], lists: Lists) -> tuple[list[Event], int]:
-    """In order of time, and how many there are in all."""
+    """In order of time, and how many there are in all. An event's largest spike tells it."""
     real = [
         each
         for each in events
-        if each.spike["kind"] in _KINDS and lists.tally(each.posts).posts >= LEAST_POSTS
+        if each.spike["kind"] != "coverage" and lists.tally(each.posts).posts >= LEAST_POSTS
     ]
     told: list[Event] = []
-    for event in sorted(real, key=lambda each: _KINDS.index(each.spike["kind"])):
+    for event in sorted(real, key=lambda each: -each.excess):
         if not any(event.repeats(other) for other in told):
             told.append(event)
-    chosen = sorted(told, key=lambda each: -each.excess)[:MOST_EVENTS]
-    return sorted(chosen, key=lambda each: each.period.start), len(told)
+    return sorted(told[:MOST_EVENTS], key=lambda each: each.period.start), len(told)

@@ -14,7 +14,7 @@ from hubbub.report.quoting import Label, Quoting
 from hubbub.report.scope import Row, Scope
 from hubbub.report.wording import language_name, percent
 
-LEADING = 8
+LEADING, _LARGE_SHARE = 8, 0.02
 _PHRASES, _CANDIDATES, _SAMPLE = 3, 20, 400
 # A label's later phrases must be in this share of the wordings that its commonest is in.
 _LEAST_COVERAGE = 0.2
@@ -101,7 +101,11 @@ class Viewpoints:
         first = [
             each
             for place, each in enumerate(own)
-            if place < LEADING or each.colour or each.new_in is not None or each.id < 0
+            if place < LEADING
+            or each.share >= _LARGE_SHARE
+            or each.colour
+            or each.new_in is not None
+            or each.id < 0
         ]
         return first, [each for each in own if each not in first]
 

@@ -6,10 +6,10 @@ WITH marked AS (
 ),
 
 chosen AS (
-    FROM marked QUALIFY row_number() OVER (PARTITION BY list ORDER BY is_top DESC, draw) <= $examples
+    FROM marked QUALIFY row_number() OVER (PARTITION BY list ORDER BY is_top DESC, hash(list, post)) <= $examples
 )
 
 SELECT list, text, lang, created_at, copies
 FROM chosen
 JOIN report_posts USING (post)
-ORDER BY list, is_top DESC, draw
+ORDER BY list, is_top DESC, post
