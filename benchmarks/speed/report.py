@@ -9,6 +9,7 @@ import resource
 import shutil
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -37,7 +38,7 @@ def make(data: Path, size: int, file: Path) -> None:
 def visit(file: Path) -> None:
     with sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        steps = {
+        steps: dict[str, Callable[[], object]] = {
             "an empty page": lambda: page.goto("data:text/html,"),
             "opening": lambda: page.goto(file.as_uri()),
             "the first list, of all posts": lambda: page.locator(".lead .figure").click(),

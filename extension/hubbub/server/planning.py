@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hubbub.server import guard
 from hubbub.server.dialect import queries, statement
-from hubbub.server.dialect.expressions import too_complex
+from hubbub.server.dialect.grammar import too_complex
 from hubbub.server.dialect.scope import Columns, Context, Modes, Scope
 from hubbub.server.errors import ClientError, Code
 from hubbub.server.guard import Inspection, Node, Objects

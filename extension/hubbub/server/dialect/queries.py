@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hubbub.db.executor import identifier
+from hubbub.server.dialect import calls
 from hubbub.server.dialect.aggregates import Key, ordering
 from hubbub.server.dialect.expressions import Expressions
 from hubbub.server.dialect.reader import END, QUERY_STARTS, Reader
@@ -174,7 +175,7 @@ def _windows(reader: Expressions) -> str:
     def read() -> str:
         name = identifier(reader.name())
         reader.expect("AS")
-        return f"{name} AS {reader.window()}"
+        return f"{name} AS {calls.window(reader)}"
 
     windows = reader.listed(read)
     reader.finish()
@@ -272,7 +273,7 @@ def _sort_keys(reader: Expressions) -> list[Key]:
             else value
         )
 
-    return reader.keys(read)
+    return calls.sort_keys(reader, read)
 
 
 def _from(tokens: Tokens, outer: Scope) -> Scope:
@@ -343,7 +344,7 @@ def _table(reader: Reader, scope: Scope) -> str:
         sql = identifier(*path)
         if reader.peek().key == "(":
             call = Expressions(reader.bracketed(), scope.inner(), query)
-            values = call.listed(call.argument) if call.tokens else []
+            values = call.listed(lambda: calls.argument(call)) if call.tokens else []
             call.finish()
             sql += f"({', '.join(map(for_duckdb, values))})"
     is_name = reader.peek().kind in (Kind.WORD, Kind.NAME) and reader.peek().key not in NOT_ALIASES

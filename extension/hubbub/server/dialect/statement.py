@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 
 from hubbub.server.dialect import MYSQL, functions
 from hubbub.server.dialect.aggregates import AGGREGATES
-from hubbub.server.dialect.expressions import too_complex
+from hubbub.server.dialect.grammar import too_complex
 from hubbub.server.dialect.queries import CLAUSES, SET_OPERATORS
 from hubbub.server.dialect.reader import END
 from hubbub.server.tokens import Kind, Token, Tokens, comma_separated, outermost, tokenize
