@@ -162,6 +162,12 @@ def test_analyses_give_the_rows_that_they_give_locally(serve, tmp_path, demo_twe
             "SELECT count(*) FROM compare_entities(['hyundai', 'part'], '2013-03', k := 2)",
             "SELECT count(*) FROM detect_spikes('hyundai', '2013-03', grain := 'day')",
             "SELECT count(*) FROM explain_change('hyundai', '2013-03-06', '2013-03-05')",
+            "SELECT people FROM top_praise('hyundai', '2013-03', k := 1, judge_all := true)",
+            "SELECT count(*) FROM top_authors('hyundai', '2013-03')",
+            "SELECT count(*) FROM split_aspect('hyundai', 'recall')",
+            "SELECT count(*) FROM forget_corrections('hyundai', 'dealer')",
+            "SELECT text_similarity(text, 'brake'), sentiment(text, 'hyundai') FROM summaries "
+            "ORDER BY position",
             "SELECT sum(tweets) FROM entity_volumes(['hyundai'], '2013-03')",
             *(
                 f"SELECT count(*) FROM top_{what}('hyundai', '2013-03', timezone := 'UTC')"

@@ -316,6 +316,13 @@ def test_every_argument_of_a_served_procedure_has_been_considered(guarded):
     assert arguments - guard.VALUE_ARGUMENTS - guard.TABLE_ARGUMENTS == {"search_url", "filter"}
 
 
+def test_every_procedure_is_either_served_or_known_to_be_withheld(guarded):
+    objects = guarded.listener.database.planner.objects
+    owners = {"drop_results", "forget_quotes", "import_tweets", "import_wikipedia"}
+    assert objects.withheld & objects.analyses == owners | {"use_encoder", "use_tweets"}
+    assert objects.analyses - objects.withheld == guard.PROCEDURES | guard.REPORTS
+
+
 @pytest.mark.parametrize(
     "source",
     [

@@ -40,9 +40,9 @@ REPORTS = frozenset(
     top_praise""".split()  # noqa: SIM905
 )
 VALUE_ARGUMENTS = frozenset(
-    """baseline counterexamples entities entity examples exclude grain is_aspect k keywords method
-    name period phrase phrases query rejected search_rate searches seed threshold timezone
-    viewpoints within words""".split()  # noqa: SIM905
+    """baseline counterexamples entities entity examples exclude grain is_aspect judge_all k
+    keywords method name period phrase phrases query rejected search_rate searches seed threshold
+    timezone viewpoints within words""".split()  # noqa: SIM905
 )
 TABLE_ARGUMENTS = frozenset({"labels", "titles"})
 PLAIN_TABLE_NAME = re.compile(r"\w+(\.\w+){0,2}")

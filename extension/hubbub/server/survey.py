@@ -37,7 +37,7 @@ def survey(executor: Executor, parse: Callable[[str], Node]) -> tuple[Objects, l
             relations[name].append(definition)
         else:
             macros[name].append(definition)
-            if is_ours and CALLS_A_PROCEDURE.search(sql):
+            if is_ours and (name in guard.REPORTS or CALLS_A_PROCEDURE.search(sql)):
                 analyses.add(name)
     found = source.identify(executor)
     roots = (internal_views if found.is_chosen else relations)[found.name.lower()] if found else []

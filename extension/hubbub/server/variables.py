@@ -48,6 +48,8 @@ DEFAULTS: dict[str, Value] = {
     # Without ANSI_QUOTES, so that tools quote names with backticks, which none can misread.
     "sql_mode": f"PIPES_AS_CONCAT,{STRICT_MODES}",
     "sql_quote_show_create": 1,
+    # Hubbub's own, so a session that sets it is no longer one that MySQL would hold.
+    "superset_grains": 0,
     "system_time_zone": "UTC",
     "time_zone": "SYSTEM",
     "tx_isolation": "READ-COMMITTED",
@@ -56,7 +58,7 @@ DEFAULTS: dict[str, Value] = {
 }
 # These take effect, as do time_zone and sql_mode.
 # Setting any other is accepted, as drivers need, and changes nothing.
-EFFECTIVE = frozenset({"autocommit", "max_execution_time", "sql_select_limit"})
+EFFECTIVE = frozenset({"autocommit", "max_execution_time", "sql_select_limit", "superset_grains"})
 LOST = Token(Kind.VARIABLE, "")
 SWITCH = {"ON": 1, "TRUE": 1, "OFF": 0, "FALSE": 0}
 CONSTANT = re.compile(r"NULL|TRUE|FALSE|-?[0-9.]+(E[-+]?[0-9]+)?")
@@ -90,8 +92,10 @@ class Variables:
         return values[name]
 
     def modes(self) -> Modes:
-        mode = str(self.values["sql_mode"])
-        return Modes(str(self.values["time_zone"]), "ANSI_QUOTES" in mode, "PIPES" in mode)
+        mode, zone = str(self.values["sql_mode"]), str(self.values["time_zone"])
+        return Modes(
+            zone, "ANSI_QUOTES" in mode, "PIPES" in mode, bool(self.number("superset_grains"))
+        )
 
     def number(self, name: str) -> int:
         return int(self.values[name] or 0)

@@ -62,6 +62,9 @@ def _mysql_call(reader: Grammar, name: str, values: Sequence[Value], shape: Call
         inspect.signature(function).bind(*values)
     except TypeError:
         return None
+    mends_grains = name == "DATE_ADD" and reader.scope.context.modes.superset_grains
+    if mends_grains and dates.doubles_the_hour(*values):
+        return function(functions.FUNCTIONS["DATE"](values[0]), values[1])
     return function(*values)
 
 

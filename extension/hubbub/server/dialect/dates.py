@@ -86,8 +86,13 @@ def shift(value: Value, span: Value, sign: str) -> Value:
             raise UnsupportedError("Moving a time by days or more")
         moved = f"epoch_us({value.sql} {sign} {span.sql})"
         return time_of(macro("time_or_null", moved), max(value.scale, span.scale))
-    if value.type is Type.DATETIME and sign == "+" and not by_days:
-        _refuse_doubled_hour(value, span)
+    if sign == "+" and doubles_the_hour(value, span):
+        raise UnsupportedError(
+            "Adding a time's own hour to it",
+            "Superset sends this in error for a grain under a day: end its SQLAlchemy URI with "
+            "?init_command=SET superset_grains=1. For the start of the hour, write "
+            "DATE_ADD(DATE(t), INTERVAL HOUR(t) HOUR).",
+        )
     moment = as_moment(value)
     moved = macro("moment_or_null", f"{as_timestamp(moment)} {sign} {span.sql}")
     if value.type not in DATES:
@@ -98,14 +103,10 @@ def shift(value: Value, span: Value, sign: str) -> Value:
     return Value(moved, Type.DATETIME, max(moment.scale, span.scale))
 
 
-def _refuse_doubled_hour(value: Value, span: Value) -> None:
+def doubles_the_hour(value: Value, span: Value) -> bool:
     """Superset 6.1 drops DATE() from DATE_ADD(DATE(t), INTERVAL HOUR(t) HOUR) and its kin."""
-    if part("HOUR", value).sql in span.sql:
-        raise UnsupportedError(
-            "Adding a time's own hour to it",
-            "Superset sends this in error for a grain under a day; see Hubbub's server manual. "
-            "For the start of the hour, write DATE_ADD(DATE(t), INTERVAL HOUR(t) HOUR).",
-        )
+    is_time = span.type is Type.INTERVAL and span.constant not in DATE_UNITS
+    return value.type is Type.DATETIME and is_time and part("HOUR", value).sql in span.sql
 
 
 def part(unit: str, value: Value) -> Value:

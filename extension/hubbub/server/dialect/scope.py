@@ -18,6 +18,7 @@ class Modes(NamedTuple):
     time_zone: str = "SYSTEM"
     quotes_name: bool = False
     pipes_join: bool = True
+    superset_grains: bool = False
 
 
 class Context(NamedTuple):
