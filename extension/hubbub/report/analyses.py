@@ -55,7 +55,7 @@ def analyse(executor: Executor, scope: Scope, baseline: str | None) -> Findings:
         return call(procedure, "k := $k", name, k=MOST_RANKED)
 
     def leading(procedure: str, name: str) -> list[Row]:
-        rows = call(procedure, "k := $k, judge_all := true", name, k=_CANDIDATES)
+        rows = call(procedure, "k := $k", name, k=_CANDIDATES)
         real = (r for r in rows if r["people"] >= LEAST_PEOPLE and r["share"] >= LEAST_SHARE)
         return list(real)[:MOST_RANKED]
 

@@ -66,7 +66,7 @@ def gather(call: Call, scope: Scope, findings: Findings) -> Evidence:
     if change := findings.change:
         now = change.now if change.is_within else whole
         for period in (change.then, now)[: 1 + change.is_within]:
-            sides.load([scope.entity], period)
+            sides.load([scope.entity], period, is_judged=change.is_within)
         pair, both = sides_of_change(scope, findings), changes.spanning(now, change.then)
         if change.rows:
             said = Talk(call, scope.entity, both, [sides.tweets[side] for side in pair])
@@ -82,9 +82,15 @@ class _Sides:
         self._call, self._scope = call, scope
         self.tweets: list[Tweets] = []
 
-    def load(self, entities: Sequence[Entity], period: Period) -> None:
-        needs, scope = analysis.Needs(period.start), self._scope
+    def load(self, entities: Sequence[Entity], period: Period, is_judged: bool = False) -> None:
+        """`is_judged` if they are among the first side's, whose moods then serve again."""
+        needs, scope = analysis.Needs(period.start, sentiment=not is_judged), self._scope
         for tweets in analysis.load(self._call.survey, entities, period, needs):
+            chances = (
+                self.tweets[0].chances[self.tweets[0].rows_in(period)]
+                if is_judged
+                else tweets.chances
+            )
             side, rows = len(self.tweets), np.arange(len(tweets))
             first, languages = sum(map(len, self.tweets)), tweets.corpus.lang
             columns = {
@@ -92,7 +98,7 @@ class _Sides:
                 "source_side": np.full(len(rows), side),
                 "wording": first + group_copies(tweets.corpus, tweets.signatures, rows),
                 "language": pa.array([*BY_CODE, None]).take(languages),
-                "mood": pa.array(sentiment.labels(tweets.chances), mask=languages == OTHER),
+                "mood": pa.array(sentiment.labels(chances), mask=languages == OTHER),
                 "bar": _places(scope.units(scope.unit), tweets),
                 "period": _places(scope.units(scope.grain), tweets),
             }
@@ -107,12 +113,17 @@ def _places(units: Sequence[Period], tweets: Tweets) -> pa.Array:
 
 
 def _rankings(said: Talk, findings: Findings, side: int) -> Iterator[pa.Table]:
+    """A large aspect's figures were estimated from a sample. They become the exact ones here."""
     wanted = {"negative": findings.complaints[side], "positive": findings.praise[side]}
     for row, holders, moods in _holders(said, [row for rows in wanted.values() for row in rows]):
         for mood, rows in wanted.items():
             if any(row is each for each in rows):
                 is_own = moods == LABELS.index(mood)
-                yield _list(aspect_key(mood, row, side), holders.where(is_own), moods[is_own])
+                own = holders.where(is_own)
+                row |= {"people": own.people, "tweets": len(own)}
+                yield _list(aspect_key(mood, row, side), own, moods[is_own])
+    for rows in wanted.values():
+        rows.sort(key=lambda row: -row["people"])
     if side == 0 and said.found.parts:
         is_left_out = pc.is_valid(said.found.subject.table["language"]).to_numpy().copy()
         for part in said.found.parts:

@@ -15,9 +15,9 @@ from hubbub.tweets.periods import local_time
 from hubbub_udfs.text.sentiment import LABELS
 
 # The posts' part of the 10 MB that a report may have, and what each takes besides its text.
-POSTS_BYTES, _POST_BYTES, _ENTRY_BYTES = 7_000_000, 30, 10
+POSTS_BYTES, _POST_BYTES, _ENTRY_BYTES = 8_000_000, 30, 10
 # The most wordings in a list. The largest that fits is used.
-SIZES = (5, 10, 20, 50, 100, 200, 300, 500, 1_000, 2_000, 5_000, 20_000)
+SIZES = (5, 10, 20, 50, 100, 150, 200, 300, 500, 1_000, 2_000, 5_000, 20_000)
 # The list of all posts has more room, since searches read it. Those of one bar or period have less.
 ROOM_OF_ALL, ROOM_OF_MINOR = 10.0, 0.2
 # No share of fewer wordings is shown.
