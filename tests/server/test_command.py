@@ -16,8 +16,8 @@ SERVE = [sys.executable, "-c", "from hubbub.cli import main; main()", "serve"]
 
 @pytest.fixture
 def database(tmp_path):
-    hubbub.connect(tmp_path / "talk.duckdb").close()
-    return tmp_path / "talk.duckdb"
+    hubbub.connect(tmp_path / "served.duckdb").close()
+    return tmp_path / "served.duckdb"
 
 
 @pytest.fixture

@@ -251,7 +251,7 @@ def test_cannot_reach_the_network(refused, sql):
         "CALL define_entity(hubbub_call('{}'), ['a'])",
         "FROM hubbub_internal.call('drop_results', {'entity': 'acme'}, NULL)",
         "FROM hubbub_internal.objects",
-        "FROM hubbub_server.served.columns",
+        "FROM hubbub_server.hubbub_own.columns",
         "SHOW COLUMNS FROM over_file",
         "FROM duckdb_databases",
         "FROM duckdb_databases()",

@@ -1,15 +1,15 @@
 -- MySQL's information_schema, in memory, listing only what clients may read.
 ATTACH ':memory:' AS hubbub_server;
-CREATE SCHEMA hubbub_server.served;
+CREATE SCHEMA hubbub_server.hubbub_own;
 
-CREATE TABLE hubbub_server.served.columns (
+CREATE TABLE hubbub_server.hubbub_own.columns (
     schema_name VARCHAR, table_name VARCHAR, is_view BOOLEAN, table_rows BIGINT,
     table_comment VARCHAR, column_name VARCHAR, position INTEGER, type VARCHAR,
     is_nullable BOOLEAN, comment VARCHAR
 );
-CREATE TABLE hubbub_server.served.procedures (name VARCHAR, comment VARCHAR);
+CREATE TABLE hubbub_server.hubbub_own.procedures (name VARCHAR, comment VARCHAR);
 
-CREATE MACRO hubbub_server.served.shown(name) AS
+CREATE MACRO hubbub_server.hubbub_own.shown(name) AS
 CASE name
     WHEN 'main' THEN coalesce(getvariable('main_shown_as'), name)
     WHEN 'hubbub_server' THEN 'information_schema'
@@ -19,16 +19,16 @@ END;
 CREATE VIEW hubbub_server.SCHEMATA AS
 SELECT DISTINCT
     'def' AS CATALOG_NAME,
-    hubbub_server.served.shown(schema_name) AS SCHEMA_NAME,
+    hubbub_server.hubbub_own.shown(schema_name) AS SCHEMA_NAME,
     'utf8mb4' AS DEFAULT_CHARACTER_SET_NAME,
     'utf8mb4_0900_bin' AS DEFAULT_COLLATION_NAME,
     NULL::VARCHAR AS SQL_PATH
-FROM hubbub_server.served.columns;
+FROM hubbub_server.hubbub_own.columns;
 
 CREATE VIEW hubbub_server.TABLES AS
 SELECT
     'def' AS TABLE_CATALOG,
-    hubbub_server.served.shown(schema_name) AS TABLE_SCHEMA,
+    hubbub_server.hubbub_own.shown(schema_name) AS TABLE_SCHEMA,
     table_name AS TABLE_NAME,
     CASE
         WHEN schema_name = 'hubbub_server' THEN 'SYSTEM VIEW'
@@ -52,7 +52,7 @@ SELECT
     NULL::BIGINT AS CHECKSUM,
     '' AS CREATE_OPTIONS,
     table_comment AS TABLE_COMMENT
-FROM hubbub_server.served.columns
+FROM hubbub_server.hubbub_own.columns
 WHERE position = 1;
 
 CREATE VIEW hubbub_server.VIEWS AS
@@ -64,7 +64,7 @@ WHERE TABLE_TYPE = 'VIEW';
 CREATE VIEW hubbub_server.COLUMNS AS
 SELECT
     'def' AS TABLE_CATALOG,
-    hubbub_server.served.shown(schema_name) AS TABLE_SCHEMA,
+    hubbub_server.hubbub_own.shown(schema_name) AS TABLE_SCHEMA,
     table_name AS TABLE_NAME,
     column_name AS COLUMN_NAME,
     position AS ORDINAL_POSITION,
@@ -96,15 +96,15 @@ FROM (
         split_part(type, '(', 1) AS base,
         TRY_CAST(regexp_extract(type, '\d+') AS BIGINT) AS size,
         TRY_CAST(regexp_extract(type, ',(\d+)', 1) AS BIGINT) AS scale
-    FROM hubbub_server.served.columns
+    FROM hubbub_server.hubbub_own.columns
 );
 
 CREATE VIEW hubbub_server.ROUTINES AS
 SELECT name AS SPECIFIC_NAME, 'def' AS ROUTINE_CATALOG,
-    hubbub_server.served.shown('main') AS ROUTINE_SCHEMA, name AS ROUTINE_NAME,
+    hubbub_server.hubbub_own.shown('main') AS ROUTINE_SCHEMA, name AS ROUTINE_NAME,
     'PROCEDURE' AS ROUTINE_TYPE, '' AS DATA_TYPE, 'SQL' AS ROUTINE_BODY, '' AS ROUTINE_DEFINITION,
     'hubbub@%' AS DEFINER, comment AS ROUTINE_COMMENT
-FROM hubbub_server.served.procedures;
+FROM hubbub_server.hubbub_own.procedures;
 
 CREATE VIEW hubbub_server.KEYWORDS AS
 SELECT upper(keyword_name) AS WORD, CAST(keyword_category = 'reserved' AS INTEGER) AS RESERVED

@@ -5,7 +5,7 @@ SELECT SCHEMA_NAME AS "Database" FROM hubbub_server.SCHEMATA ORDER BY ALL;
 CREATE MACRO hubbub_server.show_full_tables(db) AS TABLE
 SELECT TABLE_NAME, TABLE_TYPE AS Table_type
 FROM hubbub_server.TABLES
-WHERE TABLE_SCHEMA = hubbub_server.served.shown(db)
+WHERE TABLE_SCHEMA = hubbub_server.hubbub_own.shown(db)
 ORDER BY ALL;
 
 CREATE MACRO hubbub_server.show_tables(db) AS TABLE
@@ -19,7 +19,7 @@ SELECT TABLE_NAME AS "Name", ENGINE AS Engine, VERSION AS "Version", ROW_FORMAT 
     CHECK_TIME AS Check_time, TABLE_COLLATION AS "Collation", CHECKSUM AS Checksum,
     CREATE_OPTIONS AS Create_options, TABLE_COMMENT AS "Comment"
 FROM hubbub_server.TABLES
-WHERE TABLE_SCHEMA = hubbub_server.served.shown(db)
+WHERE TABLE_SCHEMA = hubbub_server.hubbub_own.shown(db)
 ORDER BY TABLE_NAME;
 
 CREATE MACRO hubbub_server.show_full_columns(db, relation) AS TABLE
@@ -27,16 +27,16 @@ SELECT COLUMN_NAME AS Field, COLUMN_TYPE AS "Type", COLLATION_NAME AS "Collation
     IS_NULLABLE AS "Null", COLUMN_KEY AS "Key", COLUMN_DEFAULT AS "Default", EXTRA AS Extra,
     PRIVILEGES AS "Privileges", COLUMN_COMMENT AS "Comment"
 FROM hubbub_server.COLUMNS
-WHERE TABLE_SCHEMA = hubbub_server.served.shown(db) AND lower(TABLE_NAME) = lower(relation)
+WHERE TABLE_SCHEMA = hubbub_server.hubbub_own.shown(db) AND lower(TABLE_NAME) = lower(relation)
 ORDER BY ORDINAL_POSITION;
 
 CREATE MACRO hubbub_server.show_columns(db, relation) AS TABLE
 SELECT * EXCLUDE ("Collation", "Privileges", "Comment")
 FROM hubbub_server.show_full_columns(db, relation);
 
-CREATE MACRO hubbub_server.served.backticked(name) AS '`' || replace(name, '`', '``') || '`';
+CREATE MACRO hubbub_server.hubbub_own.backticked(name) AS '`' || replace(name, '`', '``') || '`';
 
-CREATE MACRO hubbub_server.served.quoted(text) AS
+CREATE MACRO hubbub_server.hubbub_own.quoted(text) AS
 '''' || replace(replace(replace(text, '\', '\\'), '''', ''''''), chr(10), '\n') || '''';
 
 -- SQLAlchemy reads columns from this text. A view is shown as a table too.
@@ -45,21 +45,21 @@ SELECT
     table_name AS "Table",
     format(
         E'CREATE TABLE {} (\n{}\n) ENGINE=DuckDB DEFAULT CHARSET=utf8mb4{}',
-        hubbub_server.served.backticked(table_name),
+        hubbub_server.hubbub_own.backticked(table_name),
         string_agg(
             concat_ws(
                 ' ',
                 ' ',
-                hubbub_server.served.backticked(column_name),
+                hubbub_server.hubbub_own.backticked(column_name),
                 type,
                 CASE WHEN is_nullable THEN 'DEFAULT NULL' ELSE 'NOT NULL' END,
-                'COMMENT ' || hubbub_server.served.quoted(nullif(comment, ''))
+                'COMMENT ' || hubbub_server.hubbub_own.quoted(nullif(comment, ''))
             ),
             E',\n' ORDER BY position
         ),
-        coalesce(' COMMENT=' || hubbub_server.served.quoted(nullif(table_comment, '')), '')
+        coalesce(' COMMENT=' || hubbub_server.hubbub_own.quoted(nullif(table_comment, '')), '')
     ) AS "Create Table"
-FROM hubbub_server.served.columns
+FROM hubbub_server.hubbub_own.columns
 WHERE schema_name = db AND lower(table_name) = lower(relation)
 GROUP BY table_name, table_comment;
 

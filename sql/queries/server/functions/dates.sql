@@ -69,12 +69,12 @@ replace(
 
 -- The day on which a date's week starts decides its year. Modes 0, 2, 4 and 6 start weeks on
 -- Sunday. In modes 1, 3, 4 and 6 a week belongs to the year that has its fourth day.
-CREATE MACRO hubbub_server.served.deciding_day(day, mode) AS
+CREATE MACRO hubbub_server.hubbub_own.deciding_day(day, mode) AS
 day - CAST((dayofweek(day) + 7 - mode % 2) % 7 - if(mode IN (1, 3, 4, 6), 3, 0) AS INTEGER);
 
 CREATE MACRO hubbub_server.mysql_yearweek(day, mode) AS
 list_transform(
-    [hubbub_server.served.deciding_day(day, mode)],
+    [hubbub_server.hubbub_own.deciding_day(day, mode)],
     lambda decider: 100 * year(decider) + (dayofyear(decider) + 6) // 7
 )[1];
 
@@ -82,7 +82,7 @@ list_transform(
 CREATE MACRO hubbub_server.mysql_week(day, mode) AS
 CASE
     WHEN mode & 2 = 2 THEN hubbub_server.mysql_yearweek(day, mode) % 100
-    ELSE (dayofyear(day) + (hubbub_server.served.deciding_day(day, mode) - day) + 6) // 7
+    ELSE (dayofyear(day) + (hubbub_server.hubbub_own.deciding_day(day, mode) - day) + 6) // 7
 END;
 
 CREATE MACRO hubbub_server.mysql_ordinal(n) AS
@@ -99,12 +99,12 @@ list_transform(
     ) // 2678400000000
 )[1];
 
-CREATE MACRO hubbub_server.served.full_year(year) AS
+CREATE MACRO hubbub_server.hubbub_own.full_year(year) AS
 year + CASE WHEN year < 70 THEN 2000 WHEN year < 100 THEN 1900 ELSE 0 END;
 
 CREATE MACRO hubbub_server.mysql_makedate(year, day) AS
 CASE WHEN day > 0 AND year BETWEEN 0 AND 9999 THEN hubbub_server.mysql_moment_or_null(
-    make_date(hubbub_server.served.full_year(year), 1, 1) + CAST(day - 1 AS INTEGER)
+    make_date(hubbub_server.hubbub_own.full_year(year), 1, 1) + CAST(day - 1 AS INTEGER)
 ) END;
 
 -- MySQL counts 1970-01-01 as day 719,528.
@@ -150,15 +150,15 @@ list_transform(
 )[1];
 
 -- STR_TO_DATE's fields arrive as text, which is empty where the format or the text has none.
-CREATE MACRO hubbub_server.served.field(digits) AS coalesce(TRY_CAST(digits AS INTEGER), 0);
+CREATE MACRO hubbub_server.hubbub_own.field(digits) AS coalesce(TRY_CAST(digits AS INTEGER), 0);
 
 -- A name may be cut short, so long as it starts only one of the list.
-CREATE MACRO hubbub_server.served.place_of(word, names) AS
+CREATE MACRO hubbub_server.hubbub_own.place_of(word, names) AS
 CASE WHEN len(split(names, ' ' || lower(word))) = 2
     THEN len(split(split_part(names, ' ' || lower(word), 1), ' '))
 END;
 
-CREATE MACRO hubbub_server.served.in_week(year, week, weekday, first) AS
+CREATE MACRO hubbub_server.hubbub_own.in_week(year, week, weekday, first) AS
 make_date(year, 1, 1 + 3 * first)
 + CAST(
     if(
@@ -167,29 +167,29 @@ make_date(year, 1, 1 + 3 * first)
         (7 - dayofweek(make_date(year, 1, 1))) % 7
     )
     + 7 * (nullif(if(week > 53, 0, week), 0) - 1)
-    + (hubbub_server.served.place_of(
+    + (hubbub_server.hubbub_own.place_of(
         weekday, ' sunday monday tuesday wednesday thursday friday saturday'
     ) + 6 - first) % 7
     AS INTEGER
 );
 
-CREATE MACRO hubbub_server.served.date_of(f) AS
+CREATE MACRO hubbub_server.hubbub_own.date_of(f) AS
 CASE
-    WHEN f.sunday_year <> '' THEN hubbub_server.served.in_week(
+    WHEN f.sunday_year <> '' THEN hubbub_server.hubbub_own.in_week(
         CAST(f.sunday_year AS INTEGER), TRY_CAST(f.sunday_week AS INTEGER), f.weekday, 0
     )
-    WHEN f.monday_year <> '' THEN hubbub_server.served.in_week(
+    WHEN f.monday_year <> '' THEN hubbub_server.hubbub_own.in_week(
         CAST(f.monday_year AS INTEGER), TRY_CAST(f.monday_week AS INTEGER), f.weekday, 1
     )
     ELSE TRY_CAST(
         if(
             length(f.year) > 2,
             lpad(f.year, 4, '0'),
-            CAST(hubbub_server.served.full_year(TRY_CAST(f.year AS INTEGER)) AS VARCHAR)
+            CAST(hubbub_server.hubbub_own.full_year(TRY_CAST(f.year AS INTEGER)) AS VARCHAR)
         )
         || '-' || coalesce(
             TRY_CAST(f.month AS INTEGER),
-            hubbub_server.served.place_of(
+            hubbub_server.hubbub_own.place_of(
                 f.month_name,
                 ' january february march april may june july august september october november december'
             ),
@@ -199,33 +199,33 @@ CASE
     )
 END;
 
-CREATE MACRO hubbub_server.served.time_of(f) AS
+CREATE MACRO hubbub_server.hubbub_own.time_of(f) AS
 CASE
-    WHEN hubbub_server.served.field(f.hour) < 24
-        AND hubbub_server.served.field(f.minute) < 60
-        AND hubbub_server.served.field(f.second) < 60
-        AND (f.hour12 = '' OR hubbub_server.served.field(f.hour12) BETWEEN 1 AND 12)
+    WHEN hubbub_server.hubbub_own.field(f.hour) < 24
+        AND hubbub_server.hubbub_own.field(f.minute) < 60
+        AND hubbub_server.hubbub_own.field(f.second) < 60
+        AND (f.hour12 = '' OR hubbub_server.hubbub_own.field(f.hour12) BETWEEN 1 AND 12)
         AND upper(f.half) IN ('', 'AM', 'PM')
     THEN CAST(
-        3600 * hubbub_server.served.field(f.hour)
-        + 3600 * (hubbub_server.served.field(f.hour12) % 12 + if(upper(f.half) = 'PM', 12, 0))
-        + 60 * hubbub_server.served.field(f.minute)
-        + hubbub_server.served.field(f.second)
+        3600 * hubbub_server.hubbub_own.field(f.hour)
+        + 3600 * (hubbub_server.hubbub_own.field(f.hour12) % 12 + if(upper(f.half) = 'PM', 12, 0))
+        + 60 * hubbub_server.hubbub_own.field(f.minute)
+        + hubbub_server.hubbub_own.field(f.second)
         AS BIGINT
-    ) * 1000000 + hubbub_server.served.field(rpad(f.fraction, 6, '0'))
+    ) * 1000000 + hubbub_server.hubbub_own.field(rpad(f.fraction, 6, '0'))
 END;
 
 CREATE MACRO hubbub_server.mysql_parsed_date(fields) AS
-list_transform([fields], lambda f: hubbub_server.served.date_of(f))[1];
+list_transform([fields], lambda f: hubbub_server.hubbub_own.date_of(f))[1];
 
 CREATE MACRO hubbub_server.mysql_parsed_time(fields) AS
 list_transform(
     [fields],
-    lambda f: CASE WHEN f.hour || f.hour12 || f.minute || f.second <> '' THEN hubbub_server.served.time_of(f) END
+    lambda f: CASE WHEN f.hour || f.hour12 || f.minute || f.second <> '' THEN hubbub_server.hubbub_own.time_of(f) END
 )[1];
 
 CREATE MACRO hubbub_server.mysql_parsed_moment(fields) AS
 list_transform(
     [fields],
-    lambda f: hubbub_server.served.date_of(f) + to_microseconds(hubbub_server.served.time_of(f))
+    lambda f: hubbub_server.hubbub_own.date_of(f) + to_microseconds(hubbub_server.hubbub_own.time_of(f))
 )[1]

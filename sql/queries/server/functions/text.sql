@@ -11,7 +11,7 @@ CASE WHEN start = 0 OR -start > length(text) THEN left(text, 0) ELSE substring(t
 CREATE MACRO hubbub_server.mysql_reverse(text) AS
 array_to_string(list_reverse(regexp_extract_all(text, '(?s).')), '');
 
-CREATE MACRO hubbub_server.served.before_nth(text, delimiter, n) AS
+CREATE MACRO hubbub_server.hubbub_own.before_nth(text, delimiter, n) AS
 left(text, CAST(list_sum(list_transform(split(text, delimiter)[:n], lambda part: length(part))) AS BIGINT)
     + length(delimiter) * (least(n, len(split(text, delimiter))) - 1));
 
@@ -19,8 +19,8 @@ CREATE MACRO hubbub_server.mysql_substring_index(text, delimiter, n) AS
 CASE
     WHEN delimiter IS NULL OR n IS NULL THEN NULL
     WHEN delimiter = '' OR n = 0 THEN left(text, 0)
-    WHEN n > 0 THEN hubbub_server.served.before_nth(text, delimiter, n)
-    ELSE hubbub_server.mysql_reverse(hubbub_server.served.before_nth(
+    WHEN n > 0 THEN hubbub_server.hubbub_own.before_nth(text, delimiter, n)
+    ELSE hubbub_server.mysql_reverse(hubbub_server.hubbub_own.before_nth(
         hubbub_server.mysql_reverse(text), hubbub_server.mysql_reverse(delimiter), -n
     ))
 END;
