@@ -176,6 +176,14 @@ QUERIES = [
     "SELECT STR_TO_DATE('4 Sept 2021', '%d %M %Y'), STR_TO_DATE('202153 Sun', '%X%V %W'), "
     "STR_TO_DATE('2021-03-04 :5', '%Y-%m-%d %H:%i'), STR_TO_DATE('20210304', '%Y%m%d')",
     "SELECT HEX(CONCAT(CHAR(39), tag)) FROM posts ORDER BY id",
+    "SELECT TIME(seen) > '9:00', TIME(seen) BETWEEN '07:00:00' AND '12:30:00', "
+    "CAST(seen AS TIME) = '12:30:00', TIME(seen) <is> TIME '12:30:00' FROM posts ORDER BY id",
+    "SELECT 97 MOD 0.05, likes % 0.05, price MOD 3 FROM posts ORDER BY id",
+    "SELECT DAYNAME(day) + 0 FROM posts ORDER BY id",
+    "SELECT ('2019-12-30' + INTERVAL 5 HOUR) + 0",
+    "SELECT FORMAT(score, 0), FORMAT(price / 2, 0) FROM posts ORDER BY id",
+    "SELECT GROUP_CONCAT(id ORDER BY likes <order>, id), GROUP_CONCAT(id ORDER BY body, id), "
+    "GROUP_CONCAT(id ORDER BY liked, id), GROUP_CONCAT(id ORDER BY price / 3, id) FROM posts",
     "SELECT -id AS id FROM posts ORDER BY id",
     "SELECT -id AS id FROM posts ORDER BY id + 0",
     "SELECT id DIV 2 AS half, COUNT(*) FROM posts GROUP BY half ORDER BY half DESC",

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from hubbub.server.dialect import operators
 from hubbub.server.dialect.values import (
     NULL,
+    NUMBERS,
     TEMPORAL,
     Type,
     UnsupportedError,
@@ -105,11 +106,21 @@ def _rank(name: str, result: Type, call: Call, *values: Value) -> Value:
     return Value(call.write(name, *(value.sql for value in values)), result)
 
 
+def _null_as_zero(key: Key) -> Key:
+    """Only in GROUP_CONCAT, MySQL sorts NULL as 0 or as empty text."""
+    value = settled(key.value)
+    if key.nulls or value.type not in (*NUMBERS, Type.TEXT):
+        return key
+    zero = "''" if value.type is Type.TEXT else "0"
+    return key._replace(value=Value(f"coalesce({value.sql}, {zero})", Type.OTHER))
+
+
 def _group_concat(call: Call, first: Value, *more: Value) -> Value:
     if any(key.value.constant for key in call.order):
         raise UnsupportedError("A position in GROUP_CONCAT's ORDER BY")
     if not call.is_distinct:
         text = as_text(operators.concatenate(first, *more))
+        call = call._replace(order=[_null_as_zero(key) for key in call.order])
         return Value(call.write("string_agg", text, call.separator), Type.TEXT)
     keys = call.order or [Key(first, "ASC")]
     if more or [key.value.sql for key in keys] != [first.sql]:

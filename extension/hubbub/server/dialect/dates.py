@@ -97,7 +97,7 @@ def shift(value: Value, span: Value, sign: str) -> Value:
     moved = macro("moment_or_null", f"{as_timestamp(moment)} {sign} {span.sql}")
     if value.type not in DATES:
         is_date = macro("is_date", as_text(value)) if by_days else "false"
-        return Value(macro("moved_text", moved, is_date), Type.TEXT)
+        return Value(macro("moved_text", moved, is_date), Type.TEXT, hides_number=True)
     if value.type is Type.DATE and by_days:
         return Value(f"CAST({moved} AS DATE)", Type.DATE)
     return Value(moved, Type.DATETIME, max(moment.scale, span.scale))

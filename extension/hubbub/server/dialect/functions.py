@@ -118,6 +118,8 @@ def _format(value: Value, digits: Value) -> Value:
     if number.type is Type.DOUBLE:
         exact = f"CAST({_round('round', number, number_literal(str(places))).sql} AS VARCHAR)"
     text = f"CAST(CAST({exact} AS DECIMAL(38, {places})) AS VARCHAR)"
+    if number.type is Type.DOUBLE:  # It keeps its sign when it rounds to 0.
+        text = f"if(signbit({number.sql}), '-', '') || ltrim({text}, '-')"
     return Value(macro("thousands", text), Type.TEXT)
 
 
@@ -320,7 +322,7 @@ FUNCTIONS: dict[str, Function] = {
     "WEEKOFYEAR": _integer("week({})", as_date),
     "WEEK": partial(dates.week, "week"),
     "YEARWEEK": partial(dates.week, "yearweek"),
-    "DAYNAME": _text("dayname({})", as_date),
+    "DAYNAME": lambda day: Value(f"dayname({as_date(day)})", Type.TEXT, hides_number=True),
     "MONTHNAME": _text("monthname({})", as_date),
     "DATE": _date("CAST({} AS DATE)", as_date),
     "LAST_DAY": _date("last_day({})", as_date),

@@ -82,6 +82,8 @@ def arithmetic(operator: str, left: Value, right: Value) -> Value:
         places = sum if operator == "*" else max
         scale, held = places([left.scale, right.scale]), places([_held(left), _held(right)])
         result = Value("", Type.DECIMAL, int(scale), int(held))
+        if operator == "%":  # With different places, DuckDB would take DOUBLEs.
+            left, right = (each._replace(held=int(held)) for each in (left, right))
         first, second = _decimal(left), _decimal(right)
     if operator in "/%":
         second = f"nullif({second}, 0)"
@@ -171,7 +173,7 @@ def is_in(value: Value, choices: Sequence[Value]) -> Value:
         return boolean(" OR ".join(compare("=", value, choice).sql for choice in choices))
     lists: dict[str, list[str]] = {}
     for choice in choices:
-        left, right = comparable([value, choice])
+        left, right = comparable([value, choice], is_choice=True)
         lists.setdefault(left, []).append(right)
     return boolean(" OR ".join(f"{left} IN ({', '.join(all_)})" for left, all_ in lists.items()))
 

@@ -158,7 +158,7 @@ def _case(reader: Grammar) -> Value:
         results.append(reader.expression())
     results.append(reader.expression() if reader.take("ELSE") else NULL)
     reader.expect("END")
-    pairs = [comparable([subject, each]) for each in conditions] if subject else []
+    pairs = [comparable([subject, each], is_choice=True) for each in conditions] if subject else []
     head, tests = "", [f"{left} = {right}" for left, right in pairs]
     if subject is None:
         tests = [as_condition(each) for each in conditions]

@@ -78,6 +78,10 @@ class Value(NamedTuple):
     """How it is written, where that does not follow from its type."""
     assigns: Mapping[str, "Value"] = MappingProxyType({})
     """The @variables that it is sure to assign."""
+    is_stored_time: bool = False
+    """It is a table's TIME column."""
+    hides_number: bool = False
+    """It is text, but as a number MySQL would take the date that it was made from."""
 
 
 NULL = Value("NULL", Type.NULL)
@@ -107,7 +111,8 @@ def from_duckdb(sql: str, found: DuckDBPyType, is_column: bool = False) -> Value
         return value._replace(sql=plain, type=Type.DATETIME, scale=scale)
     if found.id == "time" or (is_column and found.id == "interval"):
         span = f"to_microseconds(epoch_us({sql}))"
-        return value._replace(sql=span, type=Type.TIME, scale=MICROSECOND_DIGITS)
+        value = value._replace(sql=span, type=Type.TIME, scale=MICROSECOND_DIGITS)
+        return value._replace(is_stored_time=found.id == "time")
     return value
 
 
@@ -160,7 +165,7 @@ def as_number(value: Value) -> Value:
             return value
         case Type.NULL | Type.BOOLEAN:
             return Value(f"CAST({value.sql} AS INTEGER)", Type.INTEGER)
-        case Type.TEXT:
+        case Type.TEXT if not value.hides_number:
             return Value(macro("text_number", value.sql), Type.DOUBLE)
         case Type.DATE | Type.DATETIME | Type.TIME:
             digits = f"regexp_replace({as_text(value)}, '\\b[-: ]', '', 'g')"
@@ -175,7 +180,7 @@ def as_double(value: Value) -> str:
 
 def as_integer(value: Value) -> str:
     """Text is cut short, a DECIMAL's half rounds away from zero, and a DOUBLE's to even."""
-    if value.type is Type.TEXT:
+    if value.type is Type.TEXT and not value.hides_number:
         return macro("text_integer", value.sql)
     number = as_number(value)
     rounded = f"round_even({number.sql}, 0)" if number.type is Type.DOUBLE else number.sql
@@ -310,8 +315,8 @@ def chosen(values: Sequence[Value], combine: Callable[[list[str]], str]) -> Valu
     return result
 
 
-def comparable(values: Sequence[Value]) -> list[str]:
-    """The values in the type in which MySQL would compare them."""
+def comparable(values: Sequence[Value], is_choice: bool = False) -> list[str]:
+    """The values in the type in which MySQL would compare them. `is_choice` in IN and CASE."""
     types = {value.type for value in values} - {Type.NULL}
     if Type.OTHER in types:
         return [for_duckdb(value) for value in values]
@@ -323,7 +328,7 @@ def comparable(values: Sequence[Value]) -> list[str]:
     if types <= {Type.TEXT, Type.TIME} and all(
         value.type is not Type.TEXT or value.constant for value in values
     ):
-        return [as_microseconds(value) for value in values]
+        return _compared_times(values, is_choice)
     if types <= DATES | {Type.TEXT}:
         return [_compared_moment(value, Type.DATE in types) for value in values]
     if types & TEMPORAL:
@@ -331,6 +336,19 @@ def comparable(values: Sequence[Value]) -> list[str]:
     if Type.INTEGER in types:  # A DOUBLE cannot tell long ids apart.
         values = [_whole_if_possible(value) for value in values]
     return [as_number(value).sql for value in values]
+
+
+def _compared_times(values: Sequence[Value], is_choice: bool) -> list[str]:
+    """MySQL reads text as a time beside a TIME column, and a computed time as text beside text.
+    In a subquery's column, which it does depends on its plan.
+    """
+    times = [value for value in values if value.type is Type.TIME]
+    has_text = any(value.type is Type.TEXT for value in values)
+    if not has_text or all(value.is_stored_time for value in times):
+        return [as_microseconds(value) for value in values]
+    if is_choice or any(value.original for value in times):
+        raise UnsupportedError("Comparing this time with text", "Write TIME '10:20:30'.")
+    return [as_text(value) for value in values]
 
 
 def _compared_moment(value: Value, with_date: bool) -> str:
