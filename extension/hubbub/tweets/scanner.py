@@ -24,6 +24,9 @@ RELEASE_TWEETS = 200_000
 
 
 class Scanner:
+    is_remote = False
+    """Whether a job runs on other machines."""
+
     def __init__(self, sql: Executor, progress: Progress) -> None:
         self.sql = sql
         self.progress = progress

@@ -1,7 +1,7 @@
 """Running a call's kernels on several threads. None of them may run SQL."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeVar
@@ -21,7 +21,8 @@ class Workers:
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Apply a function on all the threads, in order, with few items in flight."""
-        return self._map(function, items, self.threads, ahead=self.threads)
+        is_single = isinstance(items, Sized) and len(items) == 1
+        return self._map(function, items, self.threads, ahead=0 if is_single else self.threads)
 
     def run_ahead(
         self, function: Callable[[Item], Result], items: Iterable[Item]
@@ -45,7 +46,7 @@ class Workers:
     def _map(
         self, function: Callable[[Item], Result], items: Iterable[Item], threads: int, ahead: int
     ) -> Iterator[Result]:
-        if self.threads == 1:
+        if self.threads == 1 or not ahead:
             for item in items:
                 self.check_cancelled()
                 yield function(item)

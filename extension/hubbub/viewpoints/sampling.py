@@ -81,7 +81,7 @@ class _Walker:
     ) -> Iterator[_Task | Link]:
         """Analyse the periods' tweets together, and settle what is to be done with each."""
         chain = self._chain
-        needs = analysis.Needs(block[0].start)
+        needs = analysis.Needs(block[0].start, sentiment=chain.call.scanner.is_remote)
         (tweets,) = analysis.load(chain.call.survey, [chain.entity], span(block), needs)
         explanations.note_repeats(chain.call, chain.entity, tweets)
         for period in block:
@@ -154,5 +154,8 @@ class _Walker:
             )
 
     def _read(self, tweets: Tweets, rows: Ints) -> Reading:
-        arrays = tweets.table, tweets.corpus, tweets.signatures, tweets.chances
-        return read(*arrays, rows, self._chain.preset)
+        """A cluster has judged the moods. Here that is done beside the last period's sampling."""
+        scanner = self._chain.call.scanner
+        arrays = tweets.table, tweets.corpus, tweets.signatures
+        chances = tweets.chances if scanner.is_remote else None
+        return read(*arrays, chances, rows, self._chain.preset, scanner.workers.map)

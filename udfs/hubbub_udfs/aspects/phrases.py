@@ -59,8 +59,7 @@ class Stream:
             own = mark.token_marks(corpus.take(np.arange(start, stop)), self.word_marks)
             marks[corpus.offsets[start] : corpus.offsets[stop]] = own
 
-        starts = range(0, len(corpus), MARKED_AT_ONCE)
-        list((self.each if starts[1:] else map)(fill, starts))
+        list(self.each(fill, range(0, len(corpus), MARKED_AT_ONCE)))
         return marks
 
     @lazy

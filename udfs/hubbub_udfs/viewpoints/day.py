@@ -7,7 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.mapping import Mapper
 from hubbub_udfs.meaning.algebra import weighted_sums
+from hubbub_udfs.text import sentiment
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.text.duplicates import group_copies
 from hubbub_udfs.text.hashing import hash_words, intern
@@ -35,11 +37,15 @@ def read(
     tweets: pa.Table,
     corpus: Corpus,
     signed: Signatures,
-    chances: Floats,
+    chances: Floats | None,
     rows: Ints,
     preset: Preset,
+    each: Mapper = map,
 ) -> Reading:
-    """One period, which is these `rows` of some analysed tweets. No other row affects it."""
+    """One period, which is these `rows` of some analysed tweets. No other row affects it.
+
+    Without the `chances` of their sentiments, it judges them.
+    """
     kept = rows[corpus.lang[rows] != OTHER]
     leaders = group_copies(corpus, signed, kept)
     tweets, corpus, rows = tweets.take(kept), corpus.take(kept).renumbered(), np.arange(len(kept))
@@ -49,7 +55,7 @@ def read(
         tweets,
         corpus,
         leaders,
-        chances[kept],
+        sentiment.probabilities(corpus, each) if chances is None else chances[kept],
         [entities[row] for row in np.searchsorted(distinct, leaders).tolist()],
         kept,
     )

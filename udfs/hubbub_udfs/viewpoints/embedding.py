@@ -51,19 +51,22 @@ def embed(posts: Posts, carried: Floats, carried_tweets: Floats, meaning: Meanin
     vectors = SHIPPED.of_words(posts.stems[terms], [posts.words[term] for term in terms.tolist()])
     kept = 1 / (1 + _name_shares(posts)[terms] / COMMON_NAME)
 
-    tweets, means = stream.place(kept[:, None] * vectors, function_vectors)
-    company = stream.holds.T @ tweets + stream.remembered.T @ means
-    company /= (stream.uses + LEAST_TWEETS)[:, None]
-    weights = np.maximum(lengths(vectors), 1e-9)
-    company -= (np.einsum("ij,ij->i", company, vectors) / weights**2)[:, None] * vectors
-    kept = np.clip((lengths(company) / OWN_SUBJECT) ** 2, kept, 1)
-    company *= (CONTEXT * weights)[:, None]
-    moved = np.add(company, kept[:, None] * vectors, out=company)
+    function_sums = stream.function_words @ function_vectors
+    tweets, means = stream.place(vectors, function_sums, kept)
+    company = stream.holds.T @ tweets
+    company += stream.remembered.T @ means
+    # Only the part of its mean company that is at right angles to a word moves it. Each pass over
+    # these arrays is dear, so that part is worked out in their inner products.
+    share, weights = 1 / (stream.uses + LEAST_TWEETS), np.maximum(lengths(vectors), 1e-9)
+    along = share * np.vecdot(company, vectors) / weights
+    kept = np.clip(((share * lengths(company)) ** 2 - along**2) / OWN_SUBJECT**2, kept, 1)
+    company *= (CONTEXT * weights * share)[:, None]
+    moved = np.add(company, (kept - CONTEXT * along)[:, None] * vectors, out=company)
     if is_large:
-        tweets, _ = stream.place(moved, function_vectors)
+        tweets, _ = stream.place(moved, function_sums)
         axes = np.linalg.eigh(tweets.T @ tweets)[1][:, -AXES:]
-        moved, function_vectors = moved @ axes, function_vectors @ axes
-    tweets, means = whole.place(moved, function_vectors)
+        moved, function_sums = moved @ axes, function_words @ (function_vectors @ axes)
+    tweets, means = whole.place(moved, function_sums)
 
     if meaning is not SHIPPED:
         tweets, means = _beside(meaning.of_tweets(posts.corpus), tweets, means)
@@ -90,21 +93,31 @@ class _Stream:
         past = share * self.remembered, share * self.remembered_tweets
         return _Stream(self.holds[rows], self.function_words[rows], *past)
 
-    def place(self, vectors: Floats, function_vectors: Floats) -> tuple[Floats, Floats]:
-        """Each tweet's unit vector and each viewpoint's mean one, both less the overall mean."""
+    def place(
+        self, vectors: Floats, function_sums: Floats, scales: Floats | None = None
+    ) -> tuple[Floats, Floats]:
+        """Each tweet's unit vector and each viewpoint's mean one, both less the overall mean.
+
+        `function_sums` are each tweet's function words, and `scales` multiply the `vectors`.
+        """
+        scales = np.ones(len(vectors), np.float32) if scales is None else scales
         has_words = np.diff(self.holds.indptr) > 0
-        tweets = self.holds @ vectors
-        tweets += self.function_words @ function_vectors
+        tweets = _scaled(self.holds, scales) @ vectors
+        tweets += function_sums
         tweets *= (has_words / np.maximum(lengths(tweets), 1e-9))[:, None]
         # The remembered tweets are gone, so a typical tweet's length stands in for theirs.
-        counts, sums = self.remembered_tweets, self.remembered @ vectors
+        counts, sums = self.remembered_tweets, _scaled(self.remembered, scales) @ vectors
         total = len(tweets) + counts.sum()
-        typical = np.sqrt((self.uses * np.einsum("ij,ij->i", vectors, vectors)).sum() / total)
+        typical = np.sqrt((self.uses * (scales * lengths(vectors)) ** 2).sum() / total)
         means = sums / (np.maximum(lengths(sums), typical * counts) + 1e-9)[:, None]
         centre = (tweets.sum(axis=0) + (means * counts[:, None]).sum(axis=0)) / (total + 1)
         tweets -= centre
         tweets[~has_words] = 0
         return tweets, means - centre
+
+
+def _scaled(uses: csr_array, scales: Floats) -> csr_array:
+    return csr_array((uses.data * scales[uses.indices], uses.indices, uses.indptr), uses.shape)
 
 
 def _terms_that_count(posts: Posts, carried: Floats) -> Ints:

@@ -37,6 +37,8 @@ log = logging.getLogger("hubbub.cluster")
 class Cluster(Scanner):
     """Scans on the workers of a Dask scheduler, which it joins when the first scan begins."""
 
+    is_remote = True
+
     def __init__(
         self,
         sql: Executor,
