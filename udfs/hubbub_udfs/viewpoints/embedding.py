@@ -20,7 +20,9 @@ from hubbub_udfs.viewpoints.spherical import directions
 
 CONTEXT = 2.0  # how far a word moves towards the tweets it occurs in
 COMMON_NAME = 0.03  # a name in this share of the tweets keeps half of its own vector...
-OWN_SUBJECT = 0.25  # ...and all of it, if the mean of its tweets is this long without it
+OWN_SUBJECT = 0.3  # ...and all of it, if the mean of its tweets is this long without it
+LEAST_FREQUENCY = 1e-5  # no word counts as rarer than this in general text, or names would rule
+LEAST_KEYNESS, LEAST_FOCUS = 0.5, 0.05
 ENCODER_WEIGHT = 1.5
 # A larger period learns the context from so many tweets, and keeps their main axes only.
 SAMPLE = 16_000
@@ -39,7 +41,8 @@ def embed(posts: Posts, carried: Floats, carried_tweets: Floats, meaning: Meanin
 
     Each vector is moved towards the company that its word keeps here, so that 'hold' comes to mean
     a telephone queue. A name that fills the stream counts only as far as its tweets are alike
-    without it: the place of a disaster does, and one of the speakers in a debate does not.
+    without it: the place of a disaster does, and one of the speakers in a debate does not. A word
+    weighs more the more the stream uses it beyond general text, and the more alike its tweets are.
     """
     sample = np.arange(0, len(posts), math.ceil(len(posts) / SAMPLE))
     is_large = len(sample) < len(posts)
@@ -52,21 +55,24 @@ def embed(posts: Posts, carried: Floats, carried_tweets: Floats, meaning: Meanin
     kept = 1 / (1 + _name_shares(posts)[terms] / COMMON_NAME)
 
     function_sums = stream.function_words @ function_vectors
-    tweets, means = stream.place(vectors, function_sums, kept)
+    scales = stream.keyness(posts.frequency[terms])
+    tweets, means = stream.place(vectors, function_sums, kept * scales)
     company = stream.holds.T @ tweets
     company += stream.remembered.T @ means
     # Only the part of its mean company that is at right angles to a word moves it. Each pass over
     # these arrays is dear, so that part is worked out in their inner products.
     share, weights = 1 / (stream.uses + LEAST_TWEETS), np.maximum(lengths(vectors), 1e-9)
     along = share * np.vecdot(company, vectors) / weights
-    kept = np.clip(((share * lengths(company)) ** 2 - along**2) / OWN_SUBJECT**2, kept, 1)
+    focus = np.sqrt(np.maximum((share * lengths(company)) ** 2 - along**2, 0))
+    kept = np.clip((focus / OWN_SUBJECT) ** 2, kept, 1)
+    scales *= stream.relative(np.sqrt(focus + LEAST_FOCUS))
     company *= (CONTEXT * weights * share)[:, None]
     moved = np.add(company, (kept - CONTEXT * along)[:, None] * vectors, out=company)
     if is_large:
-        tweets, _ = stream.place(moved, function_sums)
+        tweets, _ = stream.place(moved, function_sums, scales)
         axes = np.linalg.eigh(tweets.T @ tweets)[1][:, -AXES:]
         moved, function_sums = moved @ axes, function_words @ (function_vectors @ axes)
-    tweets, means = whole.place(moved, function_sums)
+    tweets, means = whole.place(moved, function_sums, scales)
 
     if meaning is not SHIPPED:
         tweets, means = _beside(meaning.of_tweets(posts.corpus), tweets, means)
@@ -93,14 +99,26 @@ class _Stream:
         past = share * self.remembered, share * self.remembered_tweets
         return _Stream(self.holds[rows], self.function_words[rows], *past)
 
+    def relative(self, weights: Floats) -> Floats:
+        """Scaled so that the words in use keep their weight beside the function words."""
+        mean = (self.uses * weights).sum() / max(self.uses.sum(), 1)
+        return np.asarray(weights / (mean or 1), np.float32)
+
+    def keyness(self, frequency: Floats) -> Floats:
+        """Each term's weight, from its rate over that in general text, its rarity and its uses."""
+        uses = np.maximum(self.uses, 1)
+        lift = np.log(uses / uses.sum() / np.maximum(frequency, LEAST_FREQUENCY))
+        rarity = np.log1p((self.holds.shape[0] + self.remembered_tweets.sum()) / uses)
+        weights = np.maximum(lift, LEAST_KEYNESS) * rarity * np.sqrt(np.log1p(uses))
+        return self.relative(np.sqrt(weights))
+
     def place(
-        self, vectors: Floats, function_sums: Floats, scales: Floats | None = None
+        self, vectors: Floats, function_sums: Floats, scales: Floats
     ) -> tuple[Floats, Floats]:
         """Each tweet's unit vector and each viewpoint's mean one, both less the overall mean.
 
         `function_sums` are each tweet's function words, and `scales` multiply the `vectors`.
         """
-        scales = np.ones(len(vectors), np.float32) if scales is None else scales
         has_words = np.diff(self.holds.indptr) > 0
         tweets = _scaled(self.holds, scales) @ vectors
         tweets += function_sums
