@@ -7,7 +7,7 @@ from hubbub_udfs.compiled import Floats, Ints
 
 
 def lengths(vectors: Floats) -> Floats:
-    return np.asarray(np.sqrt(np.vecdot(vectors, vectors)))
+    return np.asarray(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)))
 
 
 def unit_rows(vectors: Floats) -> Floats:

@@ -62,7 +62,7 @@ def embed(posts: Posts, carried: Floats, carried_tweets: Floats, meaning: Meanin
     # Only the part of its mean company that is at right angles to a word moves it. Each pass over
     # these arrays is dear, so that part is worked out in their inner products.
     share, weights = 1 / (stream.uses + LEAST_TWEETS), np.maximum(lengths(vectors), 1e-9)
-    along = share * np.vecdot(company, vectors) / weights
+    along = share * np.einsum("ij,ij->i", company, vectors) / weights
     focus = np.sqrt(np.maximum((share * lengths(company)) ** 2 - along**2, 0))
     kept = np.clip((focus / OWN_SUBJECT) ** 2, kept, 1)
     scales *= stream.relative(np.sqrt(focus + LEAST_FOCUS))
