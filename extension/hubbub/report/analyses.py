@@ -101,7 +101,7 @@ def _change(executor: Executor, scope: Scope, baseline: Period | None) -> Change
         pairs.append((whole, whole.previous()))
     units = scope.units("hour" if scope.unit == "hour" else "day")
     if middle := len(units) // 2:
-        halves = (periods.span(half) for half in (units[middle:], units[:middle]))
+        halves = (periods.span(half) for half in (units[-middle:], units[:middle]))
         now, then = (periods.parse(half.spelled(half.grain).text, zone) for half in halves)
         pairs.append((now, then))
     for now, then in pairs:

@@ -64,7 +64,7 @@ def _of_time(scope: Scope, lists: Lists, spikes: list[Event]) -> Iterator[Caveat
     missing = max(found.start - asked.start, timedelta()) + max(asked.end - found.end, timedelta())
     if asked.text != "all" and missing >= max(DAY, _UNCOVERED * (asked.end - asked.start)):
         yield Caveat(
-            f"The report is for {stretch(asked)}, but has posts only from {stretch(found)}."
+            f"The report is for {stretch(asked)}, but its posts cover only {stretch(found)}."
         )
     faults = [each for each in spikes if each.spike["kind"] == "coverage"]
     if gaps := [each for each in faults if each.spike["tweets"] <= each.spike["expected"]]:
