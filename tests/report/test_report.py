@@ -116,6 +116,10 @@ def test_the_planted_news_is_labelled_on_its_day_and_steady_talk_is_not(march):
     for words, day in [("concept car", 5), ("waiting list", 19), ("优惠", 26)]:
         assert re.search(f"{words}.* · {day} Mar", titles)
     assert not re.search("fuel economy|road noise|warranty", titles)
+    assert re.search(
+        "5 Mar 2013 was among the busiest[^%]* grew most was [^%]*(concept car|概念车)",
+        march.text("timeline"),
+    )
 
 
 def test_only_new_subjects_are_new_and_none_is_among_the_smaller(march):

@@ -65,6 +65,7 @@ def _contents(
     present = sorted(filter(sizes.__getitem__, sizes), key=lambda code: -sizes[code])
     least = min(_LEAST_POSTS, _LEAST_SHARE * max(sizes.values()))
     languages = [code for code in present if sizes[code] >= least]
+    held = viewpoints.Viewpoints(executor, scope, lists, quoting, languages)
     spikes = events.within(scope, findings.spikes)
     named, all_events = events.largest(spikes, lists)
     examples = executor.table("report/examples", examples=_PRINTED_POSTS).to_pylist()
@@ -93,7 +94,8 @@ def _contents(
         "sides_of_change": evidence.sides_of_change(scope, findings),
         "caveats": caveats(scope, findings, lists, spikes, languages),
         "examples": viewpoints.grouped(examples, "list"),
-        "viewpoints": viewpoints.Viewpoints(executor, scope, lists, quoting, languages),
+        "viewpoints": held,
+        "peaks": events.peaks(scope, lists, held),
         "day_of": lambda moment: wording.day(local_time(moment, scope.period.timezone)),
         "packed": packed,
     }

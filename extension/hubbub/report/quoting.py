@@ -47,9 +47,8 @@ class Quoting:
 
     def phrases(self, phrases: list[str], lang: str) -> Label:
         """For phrases that come without a gloss. Those with no sure one are left out of it."""
-        glosses = dict.fromkeys(filter(None, map(sure_gloss, phrases)))
-        is_news = any(gloss not in phrases for gloss in glosses)
-        return self.label(", ".join(phrases), lang, ", ".join(glosses) if is_news else None)
+        glosses = dict.fromkeys(each for each in map(sure_gloss, phrases) if each not in phrases)
+        return self.label(", ".join(phrases), lang, ", ".join(filter(None, glosses)))
 
     def author(self, name: str | None) -> str | None:
         return None if self.masks_handles or not name else self._masked(name, None)
