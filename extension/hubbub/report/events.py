@@ -32,7 +32,7 @@ class Event:
 
     @property
     def drivers(self) -> list[str]:
-        return (self.spike["drivers"] or "").split(", ") if self.spike["drivers"] else []
+        return list(self.spike["phrases"])
 
     @property
     def is_whole(self) -> bool:

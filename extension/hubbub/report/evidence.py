@@ -3,6 +3,7 @@
 Each is found again by the procedure's own code, so a list is exactly as long as its figure says.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -28,6 +29,7 @@ from hubbub_udfs.text.languages import BY_CODE, OTHER
 from hubbub_udfs.text.matching import match
 from hubbub_udfs.text.sentiment import LABELS, NEGATIVE
 
+_READ_FOR_A_LANGUAGE = 2_000
 _MEMBERS = pa.schema({"list": pa.string(), "post": pa.int64(), "mood": pa.int8()})
 
 
@@ -54,6 +56,7 @@ class Evidence(NamedTuple):
 
 
 def gather(call: Call, scope: Scope, findings: Findings) -> Evidence:
+    """Adds to the findings' rows what only the posts can tell."""
     call.begin()
     whole = call.survey.resolve(scope.period.text, scope.period.timezone)
     sides = _Sides(call, scope)
@@ -98,7 +101,9 @@ class _Sides:
                 "source_side": np.full(len(rows), side),
                 "wording": first + group_copies(tweets.corpus, tweets.signatures, rows),
                 "language": pa.array([*BY_CODE, None]).take(languages),
-                "mood": pa.array(sentiment.labels(chances), mask=languages == OTHER),
+                "mood": pa.array(
+                    sentiment.labels(chances), mask=(languages == OTHER) | ~chances.any(axis=1)
+                ),
                 "bar": _places(scope.units(scope.unit), tweets),
                 "period": _places(scope.units(scope.grain), tweets),
             }
@@ -183,6 +188,20 @@ def _spikes(tweets: Tweets, spikes: list[Row]) -> Iterator[pa.Table]:
             copied = posts.filter(pc.field("text") == (spike["example"] or ""))["wording"]
             posts = posts.filter(pc.is_in(posts["wording"], copied))
         yield _members(key("spike", number), posts["post"], posts["mood"])
+        # One spike's phrases can be in several languages.
+        some, drivers = posts[:_READ_FOR_A_LANGUAGE], (spike["drivers"] or "").split(", ")
+        holders = (
+            some.filter(match(some["text"], [each])) for each in drivers if each and len(some)
+        )
+        spike["phrases"] = {
+            each: _language(own) for each, own in zip(drivers, holders, strict=False)
+        }
+        spike["lang"] = _language(posts.filter(pc.field("text") == (spike["example"] or "")))
+
+
+def _language(posts: pa.Table) -> str | None:
+    counts = Counter(posts["language"].drop_null().to_pylist())
+    return max(counts, key=counts.__getitem__, default=None)
 
 
 def _list(name: str, said: Said, moods: Ints | None = None) -> pa.Table:

@@ -14,7 +14,7 @@ import duckdb
 import jinja2
 from markupsafe import Markup
 
-from hubbub.db.executor import Executor, Sql
+from hubbub.db.executor import Executor
 from hubbub.prose import counted, listed
 from hubbub.report import charts, events, evidence, viewpoints, wording
 from hubbub.report.analyses import Findings, analyse
@@ -69,8 +69,6 @@ def _contents(
     spikes = events.within(scope, findings.spikes)
     named, all_events = events.largest(spikes, lists)
     examples = executor.table("report/examples", examples=_PRINTED_POSTS).to_pylist()
-    texts = [each.spike["example"] or "" for each in named]
-    spoken = executor.value(Sql("SELECT [language(t) FOR t IN CAST($t AS VARCHAR[])]"), t=texts)
 
     def packed() -> dict[str, Any]:
         """Called last, when every figure has linked its list."""
@@ -89,7 +87,7 @@ def _contents(
         "periods": scope.units(scope.grain),
         "languages": languages,
         "colours": dict(zip(present, charts.LANGUAGE_COLOURS, strict=False)),
-        "events": list(zip(named, spoken, strict=True)),
+        "events": named,
         "all_events": all_events,
         "sides_of_change": evidence.sides_of_change(scope, findings),
         "caveats": caveats(scope, findings, lists, spikes, languages),

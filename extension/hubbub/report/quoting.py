@@ -2,14 +2,14 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 from xml.sax.saxutils import unescape
 
 from hubbub_udfs.text.dictionary import sure_gloss
-from hubbub_udfs.text.languages import PIVOT
+from hubbub_udfs.text.languages import BY_CODE, PIVOT
 
 LONGEST_POST = 1_000
 HIDDEN = "•••"
@@ -45,10 +45,12 @@ class Quoting:
         gloss = self._masked(english, PIVOT.code) if english and english != text else None
         return Label(self._masked(text, lang), lang, gloss)
 
-    def phrases(self, phrases: list[str], lang: str) -> Label:
-        """For phrases that come without a gloss. Those with no sure one are left out of it."""
-        glosses = dict.fromkeys(each for each in map(sure_gloss, phrases) if each not in phrases)
-        return self.label(", ".join(phrases), lang, ", ".join(filter(None, glosses)))
+    def phrases(self, langs: Mapping[str, str | None], most: int | None = None) -> Label:
+        """For phrases that come with a language but no gloss. Only sure glosses are given."""
+        own = list(langs)[:most]
+        glosses = (_gloss(phrase, langs[phrase]) for phrase in own)
+        english = ", ".join(dict.fromkeys(each for each in glosses if each and each not in own))
+        return self.label(", ".join(own), next(filter(None, langs.values()), ""), english)
 
     def author(self, name: str | None) -> str | None:
         return None if self.masks_handles or not name else self._masked(name, None)
@@ -62,6 +64,10 @@ class Quoting:
 
     def _handle(self, found: re.Match[str]) -> str:
         return found[0] if found[0].lower() in self._own_handles else f"@{HIDDEN}"
+
+
+def _gloss(phrase: str, lang: str | None) -> str | None:
+    return sure_gloss(phrase) if lang in BY_CODE else None
 
 
 @cache

@@ -65,16 +65,20 @@ class Viewpoints:
 
         phrases = grouped(rows("phrases", candidates=_CANDIDATES, sample=_SAMPLE), "viewpoint_id")
         self.by_id: dict[int, Viewpoint] = {}
-        for row in rows("viewpoints"):
+        found, totals = rows("viewpoints"), Counter[str]()
+        for row in found:
+            totals[row["lang"]] += sum(posts for _, posts in row["periods"])
+        for row in found:
             number, lang = row["viewpoint_id"], row["lang"]
             if lang in languages:
                 tally = lists.tally(key("viewpoint", number))
-                share = tally.posts / max(tally.posts, lists.tally(key("language", lang)).posts)
+                share = tally.posts / totals[lang]
                 own = _label(phrases[number])
+                label = quoting.phrases(dict.fromkeys(own, lang))._replace(lang=lang)
                 self.by_id[number] = Viewpoint(
                     number,
                     own,
-                    quoting.phrases(own, lang),
+                    label,
                     tally,
                     share,
                     dict(row["periods"]),
