@@ -138,6 +138,12 @@ def about_cars(start, with_word):
     return rows
 
 
+def test_a_word_that_is_more_often_than_not_in_one_phrase_gives_way_to_it(con):
+    add(con, posts("waiting room", 33), posts("waiting", 27), posts("engine", 20))
+    found = column(con, "SELECT aspect FROM discover_aspects('acme', '2013-03')")
+    assert sorted(found) == ["engine", "waiting room"]
+
+
 def test_the_word_for_the_trade_does_not_rank_unless_it_is_news_or_confirmed(con, caplog):
     add(con, about_cars(MARCH, with_word=True))
     assert "car" not in dict(found(con))

@@ -85,6 +85,11 @@ def test_short_posts_that_share_only_function_words_are_two_wordings():
     assert group_tweets(corpus_of(texts)).tolist() == [0, 1, 1, 3, 4, 3, 6]
 
 
+def test_a_headline_with_tags_added_is_the_same_wording():
+    headline = "why is it that the ferry is so late for all of us on a sunday"
+    assert group_tweets(corpus_of([headline, f"{headline} #islands #council"])).tolist() == [0, 0]
+
+
 def test_groups_match_comparing_all_pairs():
     corpus = corpus_of(families(150, 10, edits=3))
     hashes, leaders, expected = simhashes(corpus), [], []

@@ -21,6 +21,9 @@ POOL = 600
 MOST_CANDIDATES = 4_000
 # A name of this many letters is several words, though it may not show where they part.
 LONG_NAME = 10
+# A phrase that stands inside one longer phrase more often than not is a fragment of it. It is
+# taken to have a few more uses on its own, since three of five prove little.
+FRAGMENT_SHARE, FRAGMENT_DOUBT = 0.5, 2
 
 
 def merge(phrases: Phrases, meaning: Meaning) -> Phrases:
@@ -128,8 +131,11 @@ def _absorb_fragments(pool: Phrases, heads: _Heads) -> None:
             if long == short or short != part:
                 continue
             is_same_person = kind_of(phrase) == kinds.PERSON == kind_of(part)
-            share = min(sizes[long] / sizes[short], own_sizes[phrase] / own_sizes[part])
-            if share >= (OFTEN if is_same_person else MOSTLY):
+            doubt = 0 if is_same_person or has_name[phrase] else FRAGMENT_DOUBT
+            pairs = (sizes[long], sizes[short]), (own_sizes[phrase], own_sizes[part])
+            share = min(inside / (everywhere + doubt) for inside, everywhere in pairs)
+            least = MOSTLY if has_name[phrase] else FRAGMENT_SHARE
+            if share >= (OFTEN if is_same_person else least):
                 is_needed[phrase] |= start > 0 and not has_name[part]
                 # Many a city is not New York City.
                 is_plain = kinds.look_up(kinds.words_of(pool, part)[-1])[1] != kinds.NAME

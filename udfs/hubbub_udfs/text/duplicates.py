@@ -13,7 +13,8 @@ from hubbub_udfs.text.signatures import BANDS, NOT_WORDS, Signatures, scramble, 
 # Catches retweets that were cut short; at 32 bits, distinct tweets start to merge.
 GROUP_BITS = 28
 # Near-copies share this much of their content words together, or so many that it is no chance.
-LEAST_SHARED, ENOUGH_SHARED = 2 / 3, 6
+# Fewer will do if they are all of one's own, as with a headline to which tags were added.
+LEAST_SHARED, ENOUGH_SHARED, ENOUGH_WITHIN = 2 / 3, 6, 3
 # The paper's "90% similar", of 128 bits.
 DIVERSITY_BITS = 12
 # Only a bucket's newest leaders are compared, so a crowded bucket takes a bounded time.
@@ -49,8 +50,9 @@ def group_copies(corpus: Corpus, signed: Signatures, rows: Ints) -> Ints:
     own, theirs = (
         _content_words(corpus.take(rows[each])) for each in (doubtful, leaders[doubtful])
     )
-    shared, sizes = np.diff(own.multiply(theirs).indptr), np.diff(own.indptr)
-    needed = np.clip(LEAST_SHARED * (sizes + np.diff(theirs.indptr) - shared), 1, ENOUGH_SHARED)
+    shared, sizes, others = (np.diff(each.indptr) for each in (own.multiply(theirs), own, theirs))
+    enough = np.minimum(sizes, others).clip(ENOUGH_WITHIN, ENOUGH_SHARED)
+    needed = np.clip(LEAST_SHARED * (sizes + others - shared), 1, enough)
     is_apart = is_foreign[doubtful] | (shared < needed)
     contents = np.where(sizes > 0, own @ corpus.vocabulary.hashes, keys[doubtful])
     apart = doubtful[is_apart]
