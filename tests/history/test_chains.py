@@ -118,12 +118,13 @@ def test_a_day_that_a_new_definition_empties_loses_its_summary_too(week):
     assert days(week) == days(week, "viewpoints") == [1, 2, 4, 5, 6]
 
 
-def test_a_gap_is_filled_on_either_side(demo_con):
+def test_a_gap_is_filled_on_either_side(demo_con, caplog):
     for day in "05", "08", "02":
         call(demo_con, f"2013-03-{day}")
     assert days(demo_con) == days(demo_con, "viewpoints") == [2, 3, 4, 5, 6, 7, 8]
     first = "SELECT DISTINCT run_id FROM viewpoints WHERE period = '2013-03-05'"
     assert column(demo_con, first) == [1]
+    assert "are gone" not in caplog.text
 
 
 def test_days_before_the_chain_take_the_ids_of_their_subjects(week):

@@ -72,7 +72,7 @@ class Store:
             for text, _, inputs, tweets, *flags in rows
         }
         whole = self._scope
-        self._other_hours = {
+        self._outside = {
             text
             for text, start, *_ in rows
             if whole.grain == "hour" and not whole.start <= start < whole.end
@@ -80,7 +80,7 @@ class Store:
 
     def filled(self) -> set[str]:
         """The run's periods that have rows."""
-        return {text for text, seal in self.seals.items() if seal.has_rows} - self._other_hours
+        return {text for text, seal in self.seals.items() if seal.has_rows} - self._outside
 
     def changes(self, period: Period, inputs: Inputs) -> set[str]:
         """Why the period's stored result does not stand; nothing if it does."""
@@ -111,6 +111,8 @@ class Store:
         """Set a period's new rows aside for `flush`. Without a seal, it is no longer stored."""
         self.run.has_changed_results = True
         self._replaced[period] = seal
+        if not self._scope.start <= period.start < self._scope.end:  # It fills a gap.
+            self._outside.add(period.text)
         self.seals.pop(period.text, None)
         if seal:
             self.seals[period.text] = seal._replace(has_rows=bool(rows))
