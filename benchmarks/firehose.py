@@ -36,11 +36,13 @@ _RETWEET = re.compile(r"^RT @\w+:? ")
 
 
 def real_posts(data: Path, lang: str) -> list[str]:
-    """The distinct real texts in `en` or `zh`, by data set and then in order of time."""
+    """The distinct real texts in `en`, `zh` or `es`, by data set and then in order of time."""
     posts = data / "posts"
     tables = [pq.read_table(posts / "covid.parquet", filters=[("lang", "=", lang)])]
     if lang == "en":
         tables += [pq.read_table(posts / f"{n}.parquet") for n in ("airlines", "crises", "stocks")]
+    if lang == "es":
+        tables += [pq.read_table(posts / "brands.parquet", filters=[("language", "=", lang)])]
     tables = [table.sort_by("created_at") for table in tables]
     if lang == "zh":
         tables += [pq.read_table(path) for path in sorted(data.glob("labels/*_zh.parquet"))]

@@ -1,6 +1,6 @@
 """Every procedure and function, through Python, the command line and the server.
 
-python -m benchmarks.speed.calls DATA [--sizes N ...] [--languages en zh] [--insights]
+python -m benchmarks.speed.calls DATA [--sizes N ...] [--languages en zh es] [--insights]
 """
 
 import subprocess
@@ -95,13 +95,17 @@ STATEMENTS = [
     ),
 ]
 # Each beside `discover_aspects` on the same entities.
-RIVALS = "['covid19', 'coronavirus']"
+RIVALS = {
+    "en": ["covid19", "coronavirus"],
+    "zh": ["武汉", "肺炎"],
+    "es": ["bancolombia", "santander"],
+}
 LATER_HALF = f"{FIRST_DAY + timedelta(DAYS // 2)}..{FIRST_DAY + timedelta(DAYS - 1)}"
 INSIGHTS = [
     IMPORT,
-    Statement("`discover_aspects`, two entities", f"CALL discover_aspects({RIVALS}, 'all')"),
-    Statement("`compare_entities`", f"CALL compare_entities({RIVALS}, 'all')"),
-    Statement("`entity_volumes`", f"SELECT * FROM entity_volumes({RIVALS}, 'all')"),
+    Statement("`discover_aspects`, two entities", "CALL discover_aspects(RIVALS, 'all')"),
+    Statement("`compare_entities`", "CALL compare_entities(RIVALS, 'all')"),
+    Statement("`entity_volumes`", "SELECT * FROM entity_volumes(RIVALS, 'all')"),
     Statement("`discover_aspects`, every tweet", "CALL discover_aspects('*', 'all')"),
     Statement("`detect_spikes`", "CALL detect_spikes('*', 'all')"),
     Statement(
@@ -184,9 +188,12 @@ def main() -> None:
     parser.add_argument("--languages", nargs="+", choices=LANGUAGES, default=LANGUAGES)
     parser.add_argument("--insights", action="store_true", help="time those statements instead")
     arguments = parser.parse_args()
-    statements = INSIGHTS if arguments.insights else STATEMENTS
     common.hide_notes()
     for lang in arguments.languages:
+        statements = [
+            each._replace(sql=each.sql.replace("RIVALS", str(RIVALS[lang])))
+            for each in (INSIGHTS if arguments.insights else STATEMENTS)
+        ]
         columns = [
             column
             for size in arguments.sizes

@@ -8,13 +8,13 @@ import pyarrow as pa
 from benchmarks.common import posts
 from benchmarks.firehose import DAYS, FIRST_DAY, Generator, real_posts
 
-LANGUAGES = {"en": "English", "zh": "Chinese"}
+LANGUAGES = {"en": "English", "zh": "Chinese", "es": "Spanish"}
 SHORT = "short"
 SMALL, LARGE, HUGE = 1_000, 100_000, 1_000_000
 
 
 def sample(folder: Path, lang: str, size: int) -> pa.Table:
-    """Covid posts in a language, or SHORT tweets from when 140 characters were the limit.
+    """Posts on covid, or in Spanish on banks; or SHORT ones, of 140 characters at most.
 
     They are in order. A small sample falls on one day, and a larger one on 90.
     """
@@ -22,6 +22,8 @@ def sample(folder: Path, lang: str, size: int) -> pa.Table:
         names = ("crises", "crises_typed", "airlines", "stocks")
         real = pa.concat_tables(posts(folder, name).select(["text"]) for name in names)
         real = real.append_column("author", pa.nulls(len(real)))
+    elif lang == "es":
+        real = posts(folder, "brands", filters=[("language", "=", lang)]).sort_by("created_at")
     else:
         real = posts(folder, "covid", filters=[("lang", "=", lang)]).sort_by("created_at")
     if size > len(real):

@@ -112,6 +112,8 @@ class Talk:
             replace(each, table=each.table.append_column("side", pa.repeat(side, len(each))))
             for side, each in enumerate(sides)
         ]
+        # Two periods in their own order need no sorting.
+        numbered.sort(key=lambda each: each.times[:1].tolist())
         self._call = call
         subject = subjects.of(call, entity, DEFAULT, period, Tweets.merge(numbered))
         # The sides of a comparison are each other's background.
