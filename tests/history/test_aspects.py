@@ -45,6 +45,24 @@ def test_pruned_weeks_and_the_trends_that_rest_on_them_stay(acme, caplog):
     assert "2013-W10 are gone" in caplog.text
 
 
+@pytest.mark.parametrize("procedure", ["discover_aspects", "summarize_viewpoints"])
+def test_a_month_whose_first_half_was_pruned_stays(acme, procedure, caplog):
+    call = f"FROM {procedure}('acme', 'all', grain := 'month')"
+    before = acme.execute(call).fetchall()
+    acme.execute("DELETE FROM tweets WHERE created_at < '2013-03-15'")
+    assert acme.execute(call).fetchall() == before
+    assert "The first tweets of 2013-03 are gone" in caplog.text
+    acme.execute("CALL drop_results('acme', '2013-03')").fetchall()
+    assert acme.execute(call).fetchall() != before
+
+
+def test_a_first_tweet_that_is_taken_down_is_no_pruning(acme):
+    total = "SELECT sum(tweets) FROM discover_aspects('acme', '2013-03')"
+    assert column(acme, total) == [102]
+    acme.execute("DELETE FROM tweets WHERE created_at = (SELECT min(created_at) FROM tweets)")
+    assert column(acme, total) == [101]
+
+
 def test_aspect_days_counts_a_day_once_however_many_results_overlap(acme):
     for period in "2013-03-01..2013-03-20", "2013-03-10..2013-03-31", "2013-03-05..2013-03-15":
         discover(acme, f"'acme', '{period}'")

@@ -56,7 +56,9 @@ class Job:
                 "source": digest(survey.fingerprint(part, entity)),
                 "source_before": digest(before) if before.tweets else None,
             }
-            if store.changes(part, inputs):
+            if store.changes(part, inputs) and not (
+                part == parts[0] and store.is_cut(part, inputs)
+            ):
                 self.stale[part] = inputs
 
     @lazy

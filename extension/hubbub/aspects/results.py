@@ -23,6 +23,7 @@ ASPECTS = Kind(
     "aspects",
     ("main.aspects", "main.aspect_tweets", "main.aspect_trends", "main.aspect_models"),
     order="rank",
+    evidence="main.aspect_tweets",
     only={"main.aspect_models": "NOT is_trained"},
 )
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from hubbub.db.executor import Executor, Sql, template
+from hubbub.db.executor import Executor, Sql, literal, template
 from hubbub.results.runs import Run
 from hubbub.tweets.periods import Period, span
 
@@ -25,6 +25,11 @@ is no reason to compute again."""
 SEALS = "hubbub_internal.seals"
 # The inputs that say which of the source's tweets a result is about.
 SELECTION = ("definition", "timezone")
+# Those that a call can ask to have otherwise.
+SETTINGS = (*SELECTION, "method", "seed", "viewpoints")
+# A source that lost this many of a period's first rows, or this share, was pruned. Fewer may be
+# posts that were taken down.
+PRUNED_ROWS, PRUNED_SHARE = 10, 0.25
 # What `changes` reports besides the names of inputs.
 ABSENT, EDITED = "absent", "edited"
 
@@ -41,6 +46,8 @@ class Kind:
     """More tables, which are replaced with those but not checked for edits."""
     only: Mapping[str, str] = field(default_factory=dict)
     """For a table that holds other rows too, the condition that picks this kind's."""
+    evidence: str | None = None
+    """The table that has the `created_at` of a period's tweets."""
 
 
 class Seal(NamedTuple):
@@ -96,6 +103,36 @@ class Store:
             return False
         is_same = all(seal.inputs.get(n, now.inputs[n]) == now.inputs[n] for n in SELECTION)
         return is_same and (now.tweets.total() < seal.tweets.total() or not seal.tweets)
+
+    def is_cut(self, period: Period, inputs: Inputs) -> bool:
+        """Whether the source was pruned up to a moment within a stored period, whose result then
+        stands. If so, it says so.
+        """
+        seal, survey = self.seals.get(period.text), self.run.call.survey
+        changes = self.changes(period, inputs)
+        if seal is None or period.text == "all" or "source" not in changes or EDITED in changes:
+            return False
+        if any(name in changes and name in seal.inputs for name in SETTINGS):
+            return False
+        own = f"{self._kind.evidence} WHERE {within(period)} AND period = $period"
+        ((lost, stored),) = self._sql.rows(
+            Sql(f"SELECT count(*) FILTER (created_at < $first), count(*) FROM {own}"),
+            first=survey.slots(period.start, period.end)["slot"][0].item(),
+            **key(self.run.entity.name, period),
+        )
+        if not lost or lost < min(PRUNED_ROWS, PRUNED_SHARE * stored):
+            return False
+        survey.fingerprint(span([period.previous(), self._scope]))  # One scan serves what follows.
+        if survey.fingerprint(period.previous()).tweets:
+            return False
+        name = self.run.entity.name
+        self.run.call.notes.add(
+            f"The first tweets of {period.text} are gone, so its {self._kind.name} about {name!r} "
+            f"stay as they were stored. CALL drop_results({literal(name)}, '{period.text}') to "
+            "have them from the rest.",
+            about=name,
+        )
+        return True
 
     def with_gaps(self, named: Sequence[Period]) -> list[Period]:
         """The named periods, and those with tweets between new ones and the nearest stored."""

@@ -92,6 +92,8 @@ class Chain:
         wanted = self.store.with_gaps(self.named)
         self.stale = [each for each in wanted if self.store.changes(each, self.inputs(each))]
         """The periods whose stored result may not stand."""
+        if self.stale and self.store.is_cut(self.stale[0], self.inputs(self.stale[0])):
+            del self.stale[0]
 
     def inputs(self, period: Period) -> Inputs:
         """Hubbub's version is none of them: an upgrade alone is no reason to rewrite a record."""

@@ -27,6 +27,7 @@ VIEWPOINTS = Kind(
     ),
     order="lang, viewpoint_id < 0, tweets DESC, viewpoint_id",
     unsealed=(STATES,),
+    evidence="main.tweet_viewpoints",
 )
 
 

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.summaries.figures import agreeing
 from hubbub_udfs.summaries.terms import is_content, is_first, lengths
 from hubbub_udfs.text.corpus import Corpus, Flag
 from hubbub_udfs.text.spam import is_advert, is_flood, is_ticker_list
@@ -50,7 +51,7 @@ class Candidates:
 
 def candidates(day: Day) -> Candidates:
     leaders = np.flatnonzero(day.leaders == np.arange(len(day.leaders)))
-    voices = _voices(day.leaders, _numbered(day.tweets["author"]))[leaders]
+    voices = np.bincount(day.leaders, voice_of_each(day)).astype(float)[leaders]
     copies = np.bincount(day.leaders)[leaders]
     kept, voices = _sample(day.viewpoints[leaders], voices, copies)
     rows = _most_whole(day, leaders[kept])
@@ -85,9 +86,10 @@ def _numbered(names: pa.ChunkedArray) -> Ints:
     return np.where(known < 0, len(known) + np.arange(len(known)), known)
 
 
-def _voices(leaders: Ints, authors: Ints) -> Floats:
-    """By leader. Each account has one voice, shared among its posts, so a bot's count little."""
-    return np.bincount(leaders, 1 / np.bincount(authors)[authors]).astype(float)
+def voice_of_each(day: Day) -> Floats:
+    """Each account has one voice, shared among its posts, so a bot's count little."""
+    authors = _numbered(day.tweets["author"])
+    return np.asarray(1 / np.bincount(authors)[authors])
 
 
 def _sample(viewpoints: Ints, voices: Floats, copies: Ints) -> tuple[Ints, Floats]:
@@ -105,11 +107,15 @@ def _sample(viewpoints: Ints, voices: Floats, copies: Ints) -> tuple[Ints, Float
 
 
 def _most_whole(day: Day, leaders: Ints) -> Ints:
-    """For each of these ascending leaders, its first copy that is neither cut off nor a retweet."""
+    """For each of these ascending leaders, its first copy that is neither cut off nor a retweet,
+    and has the figures that most of them give.
+    """
     rows = np.flatnonzero(np.bincount(leaders, minlength=len(day.leaders))[day.leaders])
     corpus = day.corpus
     flaws = [corpus.count(corpus.has(flag))[rows] for flag in (Flag.BOILERPLATE, Flag.CUT_OFF)]
-    rows = rows[np.lexsort((*flaws, day.leaders[rows]))]
+    rows = rows[
+        np.lexsort((flaws[0], -agreeing(corpus, day.leaders)[rows], flaws[1], day.leaders[rows]))
+    ]
     return np.asarray(rows[is_first(day.leaders[rows])])
 
 

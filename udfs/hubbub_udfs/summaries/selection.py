@@ -7,10 +7,19 @@ import numpy as np
 import pyarrow as pa
 
 from hubbub_udfs.compiled import Bools, Floats
-from hubbub_udfs.summaries.candidates import EMPTY, FRAGMENT, SPAM, WHOLE, Candidates, places_within
+from hubbub_udfs.summaries.candidates import (
+    EMPTY,
+    FRAGMENT,
+    SPAM,
+    WHOLE,
+    Candidates,
+    places_within,
+    voice_of_each,
+)
 from hubbub_udfs.summaries.coranking import Graph
 from hubbub_udfs.summaries.cover import Cover
 from hubbub_udfs.summaries.excerpts import Excerpt, excerpt
+from hubbub_udfs.summaries.figures import updates
 from hubbub_udfs.summaries.retelling import Retellings
 from hubbub_udfs.summaries.settings import Settings
 from hubbub_udfs.summaries.shown import Gist
@@ -62,7 +71,9 @@ class Draft:
         self._turns = np.zeros(len(tweets.rows))  # the places that a tweet's viewpoint has
         self._spoken = np.zeros(len(tweets.rows))  # the words that its account has
         self._cover = Cover(tweets.corpus, self._chances())
-        self._likeness = ranking.graph.similarity.max(axis=1, initial=0)
+        said = [each.stems for each in ranking.shown]
+        is_update = updates(task.day.corpus, voice_of_each(task.day), said)[tweets.rows]
+        self._likeness = ranking.graph.similarity.max(axis=1, initial=0) * ~is_update
         self._is_open = (tweets.grades > SPAM) & (self._likeness < settings.same_words)
         self._is_listed = self._shortlist() & (tweets.grades > SPAM)
         self._is_open &= self._is_listed
@@ -71,7 +82,8 @@ class Draft:
         if task.history:
             told = np.array([each.meaning for each in ranking.shown])
             langs = np.array([BY_CODE[each.lang].number for each in task.history])
-            self._is_open[self._retellings.of(told, langs)] = False
+            retold = self._retellings.of(told, langs)
+            self._is_open[retold] &= is_update[retold]
 
     def finish(self) -> Summary:
         """Each language has its allowance, the smallest first, and then any has what is left."""
