@@ -139,6 +139,15 @@ def test_a_stray_date_costs_nothing_and_days_work_too(calm):
     assert "brake failure" in drivers
 
 
+def test_a_story_that_begins_during_another_has_its_own_row(calm):
+    rows = posts("brake failure", 240, start=STORY - timedelta(2), hours=96)
+    rows += posts("sunroof leak", 60, start=STORY, hours=9)
+    add(calm, [(time, text.replace(" is good", "")) for time, text in rows])
+    daily = """SELECT period, contains(drivers, 'brake'), contains(drivers, 'sunroof')
+        FROM detect_spikes('acme', 'all', grain := 'day') WHERE kind = 'aspect'"""
+    assert calm.sql(daily).fetchall() == [("2013-03-18", True, False), ("2013-03-20", False, True)]
+
+
 def test_the_tests_match_their_textbook_forms():
     random = np.random.default_rng(0)
     for _ in range(200):

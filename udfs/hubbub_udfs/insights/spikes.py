@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import astuple, dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +35,13 @@ class Spike(NamedTuple):
     expected: float
     drivers: list[str]
     example: int | None
+
+
+@dataclass
+class _Story:
+    first: int
+    stop: int
+    stems: set[int]
 
 
 class Volume(NamedTuple):
@@ -151,18 +159,21 @@ def _moods(timeline: Timeline, clock: Clock) -> tuple[Ints, Bools, Floats, Float
 def _stories(
     timeline: Timeline, words: Words, rising: dict[int, set[int]], since: int
 ) -> Iterator[Spike]:
-    """A story lasts while one of its words keeps rising."""
-    stories: list[tuple[int, int, set[int]]] = []
+    """A story lasts while one of its words keeps rising. A word that starts to rise meanwhile
+    joins it if it is mostly used with those, and otherwise starts another.
+    """
+    stories: list[_Story] = []
     for unit, stems in sorted(rising.items()):
-        if stories and unit < stories[-1][1] + max(WIDTHS) and stories[-1][2] & stems:
-            first, _, earlier = stories.pop()
-            stories.append((first, unit + 1, earlier | stems))
-        else:
-            stories.append((unit, unit + 1, stems))
-    for first, stop, stems in stories:
+        live = [s for s in stories if unit < s.stop + max(WIDTHS) and s.stems & stems]
+        fresh = stems.difference(*(story.stems for story in live))
+        for story in live:
+            story.stop = unit + 1
+            story.stems |= words.used_with(story.stems, fresh, unit)
+            fresh -= story.stems
+        stories += [_Story(unit, unit + 1, fresh)] if fresh else []
+    for first, stop, stems in map(astuple, stories):
         rows = timeline.within(timeline.wordings, first, stop)
-        drivers = words.drivers(rows, first) if stop > since else []
-        if drivers := [each for each in drivers if each.stem in stems]:
+        if stop > since and (drivers := words.drivers(rows, first, stems)):
             numbers = len(drivers[0].rows), drivers[0].expected
             yield Spike(
                 "aspect",

@@ -1,5 +1,6 @@
 """The words whose use has risen."""
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -60,7 +61,14 @@ class Words:
                 found.setdefault(unit, set()).add(stem)
         return found
 
-    def drivers(self, rows: Ints, first: int) -> list[Driver]:
+    def used_with(self, known: set[int], stems: set[int], unit: int) -> set[int]:
+        """Those of the `stems` whose wordings in a unit mostly hold a `known` one too."""
+        holds = self._holds[self._timeline.within(self._timeline.wordings, unit, unit + 1)]
+        own, has_known = holds[:, list(stems)], holds[:, list(known)].sum(axis=1) > 0
+        is_joined = 2 * own[has_known].sum(axis=0) >= own.sum(axis=0)
+        return set(itertools.compress(stems, is_joined))
+
+    def drivers(self, rows: Ints, first: int, among: set[int] | None = None) -> list[Driver]:
         """What these wordings hold more than those before the unit `first` did; the most first."""
         timeline, lang = self._timeline, self._corpus.lang
         before = timeline.within(timeline.wordings, first - self._clock.lookback, first)
@@ -71,6 +79,7 @@ class Words:
             now = np.diff(holds.indptr)
             then = np.bincount(self._holds[past].indices, minlength=self._stems)
             stems = np.flatnonzero(now >= 2)
+            stems = stems if among is None else stems[np.isin(stems, list(among))]
             expected = len(own) * (then[stems] + 0.5) / (len(past) + 1)
             p = share_above(now[stems], len(own), then[stems], len(past))
             best = np.argsort(expected - now[stems], kind="stable")
