@@ -20,7 +20,10 @@ NOT_STYLED = regex.compile(r"[ªºℹⓂ㊗㊙🈁-🉑\p{No}]")
 INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Emoji_Modifier}\p{Me}\p{Cf}]")
 KINDS = [
     (regex.compile(r"[\s\p{Cc}\p{Cs}\p{Co}\u2800]"), table.SPACE),
-    (regex.compile(r"[\p{Han}&&\p{L}]|〇", regex.V1), table.HAN),
+    (
+        regex.compile(r"[[\p{Han}\p{Hiragana}\p{Katakana}]&&\p{L}]|[〇ー\u3099\u309a]", regex.V1),
+        table.HAN,
+    ),
     (regex.compile(r"[0-9]"), table.DIGIT),
     (regex.compile(r"[©®™]"), table.MARK),
     (regex.compile(r"[\p{Extended_Pictographic}\p{Regional_Indicator}♡]"), table.EMOJI),

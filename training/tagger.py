@@ -14,11 +14,12 @@ import numpy as np
 
 from hubbub_udfs.compiled import Floats, Ints, kernel
 from hubbub_udfs.text import tagger
-from hubbub_udfs.text.annotation import intern_words, settled_tags, split_tokens, word_traits
+from hubbub_udfs.text.annotation import settled_tags, split_tokens, word_traits
 from hubbub_udfs.text.characters import DATA
-from hubbub_udfs.text.kinds import Tag
+from hubbub_udfs.text.kinds import UNTAGGED, Tag
+from hubbub_udfs.text.languages import Language
 from hubbub_udfs.text.languages.english import ENGLISH
-from hubbub_udfs.text.tagger import FEATURES, LEARNED_TAGS, UNTAGGED, case_style, find_features
+from hubbub_udfs.text.tagger import FEATURES, LEARNED_TAGS, case_style, find_features
 from training import treebanks
 from training.treebanks import Sentence
 
@@ -109,11 +110,10 @@ def _learn(
     return clock
 
 
-def train(sentences: list[Sentence]) -> Ints:
-    """The averaged weights, scaled to fit a byte."""
-    cells, spans, heads = split_tokens(*treebanks.to_arrays(sentences))
-    words = intern_words(cells, spans)
-    inputs = spans.offsets, words.numbers, spans.flags, word_traits(cells, spans, words)
+def train(sentences: list[Sentence], language: Language) -> None:
+    """Saves the averaged weights, scaled to fit a byte."""
+    words, heads = split_tokens(*treebanks.to_arrays(sentences, language))
+    inputs = words.spans.offsets, words.numbers, words.spans.flags, word_traits(words)
     gold = np.array([sum(1 << tag for tag in tags) for s in sentences for _, tags in s])
     allowed = np.zeros(len(words.numbers), np.int64)
     allowed[heads[heads >= 0]] = gold[heads >= 0]
@@ -124,11 +124,10 @@ def train(sentences: list[Sentence]) -> Ints:
     clock = 0
     for _ in range(EPOCHS):
         order = shuffler.permutation(len(sentences))
-        clock = _learn(
-            order, *inputs, settled_tags(spans, words), allowed, weights, timed_updates, clock
-        )
+        clock = _learn(order, *inputs, settled_tags(words), allowed, weights, timed_updates, clock)
     averaged = weights - timed_updates / clock
-    return np.asarray(np.round(averaged * 127 / np.abs(averaged).max()), np.int8).ravel()
+    scaled = np.round(averaged * 127 / np.abs(averaged).max()).astype(np.int8)
+    np.savez_compressed(DATA / language.code / "tagger.npz", weights=scaled.ravel())
 
 
 def main(data: Path) -> None:
@@ -139,7 +138,7 @@ def main(data: Path) -> None:
     sentences += [new for s in chosen if (new := recompound(s, heads, chance)) != s]
     sentences += [restyle(s, chance) for s in sentences if chance.random() < RESTYLED_SHARE]
     sentences += [restyle(s, chance) for s in HEADLINE_REPEATS * treebanks.headlines(data)]
-    np.savez_compressed(DATA / "tagger.npz", weights=train(sentences))
+    train(sentences, ENGLISH)
 
 
 if __name__ == "__main__":

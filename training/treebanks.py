@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text.kinds import Tag
+from hubbub_udfs.text.languages import Language
 from hubbub_udfs.text.ragged import offsets_of
 
 COLUMNS = ("tokens", "lemmas", "upos", "xpos")
@@ -26,10 +27,27 @@ ARK_TAGS = {
 }  # fmt: skip
 
 
-def to_arrays(sentences: Sequence[Sequence[tuple[str, object]]]) -> tuple[pa.Array, Ints]:
-    """All the tokens, and each sentence's offset among them."""
+def to_arrays(
+    sentences: Sequence[Sequence[tuple[str, object]]], language: Language
+) -> tuple[pa.Array, Ints, Ints]:
+    """All the tokens, each sentence's offset among them, and its language."""
     tokens = pa.array([token for sentence in sentences for token, _ in sentence])
-    return tokens, offsets_of(np.array([len(sentence) for sentence in sentences]))
+    offsets = offsets_of(np.array([len(sentence) for sentence in sentences]))
+    return tokens, offsets, np.full(len(sentences), language.number, np.uint8)
+
+
+def universal(data: Path, language: Language, split: str) -> list[Sentence]:
+    """A token of several words (al, vederla) has the tag of its first."""
+    wanted = [("lang", "=", language.code), ("split", "=", split)]
+    rows = pq.read_table(data / "labels" / "pos_world.parquet", filters=wanted).to_pylist()
+    return [
+        [
+            (token, frozenset({Tag[name.partition("+")[0]]} - {Tag.X}))
+            for token, name in zip(row["tokens"], row["upos"], strict=True)
+            if name != "_"
+        ]
+        for row in rows
+    ]
 
 
 def ark_tweets(data: Path, split: str) -> list[list[tuple[str, str]]]:

@@ -23,7 +23,7 @@ FACES = {
     -2.0: "泪 悲伤 伤心 失望 怒 怒骂 抓狂 吐 衰 哼 委屈 可怜 鄙视 黑线 白眼 生病 蜡烛 拜拜 汗 弱",
 }
 # Everyday opinion words have so many senses that the mean of their glosses says little. These are
-# the ones that opinions.toml, which lists judgements of products, leaves out.
+# the ones that opinions/zh.toml, which lists judgements of products, leaves out.
 EVERYDAY_WORDS = {
     2.5: """
         爱 很棒 太棒了 超赞 点赞 幸福 开心 高兴 快乐 感动 伟大 可爱 惊喜 致敬

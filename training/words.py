@@ -1,10 +1,9 @@
-"""Build the word table: python -m training.words DATA_FOLDER WORDNET_FOLDER
+"""Build the English words' classes: python -m training.words DATA_FOLDER WORDNET_FOLDER
 
-For each word it holds a class, through which the tagger knows words it was not trained on, and the
-evidence that a text with this word is English. WordNet 3.0 is Debian's `wordnet-base`.
+Through its class the tagger knows a word that it was not trained on. WordNet 3.0 is Debian's
+`wordnet-base`.
 """
 
-import math
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -13,41 +12,16 @@ from pathlib import Path
 import numpy as np
 import wordfreq
 
-from hubbub_udfs.text.characters import DATA
-from hubbub_udfs.text.hashing import hash_words
 from hubbub_udfs.text.kinds import Tag
-from hubbub_udfs.text.lexicons import table_keys
+from hubbub_udfs.text.languages.english import ENGLISH
 from training import treebanks
+from training.language.words import save_table
 
-LATIN_SCRIPT_LANGUAGES = (
-    "ca cs da de es fi fil fr hu id is it lt lv ms nb nl pl pt ro sh sk sl sv tr vi"
-)
-# Rarer foreign words add more to the table's size than to its evidence.
-MIN_FOREIGN_FREQUENCY = 2e-5
 MIN_ENGLISH_FREQUENCY = 1e-7
-# Keeps one word from deciding alone. In quarters of a nat.
-MAX_EVIDENCE = 16
 
 OPEN_CLASSES = {"noun": Tag.NOUN, "verb": Tag.VERB, "adj": Tag.ADJ, "adv": Tag.ADV}
 SENSE_TYPES = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}
 MIN_FUNCTION_WORD_USES = 4
-
-
-def english_evidence() -> dict[str, int]:
-    """The log-ratio of each word's frequency in English to its highest in another language."""
-    english = wordfreq.get_frequency_dict("en")
-    foreign: dict[str, float] = {}
-    for lang in LATIN_SCRIPT_LANGUAGES.split():
-        for word, frequency in wordfreq.get_frequency_dict(lang, "small").items():
-            foreign[word] = max(frequency, foreign.get(word, 0))
-    words = [word for word, frequency in english.items() if frequency >= 1e-6]
-    words += [word for word, frequency in foreign.items() if frequency >= MIN_FOREIGN_FREQUENCY]
-    ratios = {word: (english.get(word, 0) + 1e-6) / (foreign.get(word, 0) + 1e-6) for word in words}
-    return {
-        word: max(-MAX_EVIDENCE, min(MAX_EVIDENCE, round(4 * math.log(ratio))))
-        for word, ratio in ratios.items()
-        if len(word) > 1 and word.replace("'", "").isalpha()
-    }
 
 
 def inflections(lemma: str, part: str) -> Iterator[tuple[str, str]]:
@@ -130,19 +104,12 @@ def word_classes(data: Path, wordnet: Path) -> dict[str, str]:
 
 
 def main(data: Path, wordnet: Path) -> None:
-    evidence = english_evidence()
     classes = word_classes(data, wordnet)
     by_size = Counter(sorted(classes.values())).most_common(255)
     numbers = {name: number for number, (name, _) in enumerate(by_size, 1)}
-    words = sorted({*classes, *evidence})
-    keys, kept = np.unique(table_keys(hash_words(words)), return_index=True)
-    np.savez(
-        DATA / "words.npz",
-        keys=keys,
-        classes=np.array([numbers.get(classes.get(word, ""), 0) for word in words], np.uint8)[kept],
-        evidence=np.array([evidence.get(word, 0) for word in words], np.int8)[kept],
+    save_table(
+        ENGLISH, "classes", {w: numbers.get(name, 0) for w, name in classes.items()}, np.uint8
     )
-    print(f"{len(keys):,} words in {len(numbers)} classes")
 
 
 if __name__ == "__main__":

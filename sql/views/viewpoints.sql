@@ -14,6 +14,6 @@ COMMENT ON COLUMN viewpoint_tweet_texts.tweet_id IS 'The tweet''s id, as text.';
 COMMENT ON COLUMN viewpoint_tweet_texts.viewpoint_id IS 'Its viewpoint; see viewpoints.';
 COMMENT ON COLUMN viewpoint_tweet_texts.created_at IS 'When it was posted, in UTC.';
 COMMENT ON COLUMN viewpoint_tweet_texts.sentiment IS 'positive, neutral or negative, towards the entity.';
-COMMENT ON COLUMN viewpoint_tweet_texts.lang IS 'en or zh.';
+COMMENT ON COLUMN viewpoint_tweet_texts.lang IS 'The language''s ISO code, such as en.';
 COMMENT ON COLUMN viewpoint_tweet_texts.label IS 'The viewpoint''s label in this period.';
 COMMENT ON COLUMN viewpoint_tweet_texts.text IS 'The text, read from the source; NULL if the tweet is gone.';

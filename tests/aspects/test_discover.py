@@ -225,12 +225,12 @@ def test_odd_names_texts_and_times(con, entity, method):
 
 
 def test_what_is_left_out_is_counted_and_explained(acme, caplog):
-    spanish = "acme no es la empresa que yo quiero para mi familia porque es muy cara"
-    add(acme, [(MARCH, spanish)] * 3, [(MARCH, "acme $A $B $C $D")] * 2)
+    russian = "acme совсем не та компания, которая нужна моей семье"
+    add(acme, [(MARCH, russian)] * 3, [(MARCH, "acme $A $B $C $D")] * 2)
     for _ in range(2):  # A stored result says it again.
         caplog.clear()
         aspects(acme)
-        assert "3 tweets in languages other than" in caplog.text
+        assert "3 tweets in languages that Hubbub does not analyse" in caplog.text
         assert "2 tweets with more than 3 cashtags" in caplog.text
     assert acme.execute("SELECT tweets_used, tweets_left_out FROM hubbub_runs").fetchall() == [
         (102, 5)

@@ -178,9 +178,9 @@ def test_no_piece_of_a_weibo_topic_ranks_but_its_noun(con):
     assert found(con) == [("裁员", 14)]
 
 
-def test_an_english_name_is_given_only_where_the_dictionary_has_the_whole_phrase(con):
+def test_an_english_name_is_given_only_where_it_is_sure(con):
     rng = random.Random(0)
-    for phrase in "电池", "座椅加热":
+    for phrase in "电池", "洛克韦":
         add(
             con,
             [
@@ -188,7 +188,7 @@ def test_an_english_name_is_given_only_where_the_dictionary_has_the_whole_phrase
                 for _ in range(9)
             ],
         )
-    assert dict(found(con, "aspect, aspect_en")) == {"电池": "battery", "座椅加热": None}
+    assert dict(found(con, "aspect, aspect_en")) == {"电池": "battery", "洛克韦": None}
 
 
 def test_the_start_and_the_initials_of_the_name_do_not_rank(con):

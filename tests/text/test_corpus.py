@@ -56,10 +56,10 @@ def test_vocabulary_knows_its_words_in_both_languages():
         ("ugh (ಠ_ಠ)", EN),
         ("新的iPhone Pro Max很好用", ZH),
         ("夏日の海边真美", ZH),
-        ("el tren llega tarde otra vez", OTHER),
-        ("mein Zug ist schon wieder zu spät", OTHER),
-        ("電車がまた遅れています", OTHER),
-        ("新型ウイルス感染拡大", OTHER),
+        ("el tren llega tarde otra vez", BY_CODE["es"].number),
+        ("mein Zug ist schon wieder zu spät", BY_CODE["de"].number),
+        ("電車がまた遅れています", BY_CODE["ja"].number),
+        ("新型ウイルス感染拡大", BY_CODE["ja"].number),
         ("기차가 또 늦어요", OTHER),
         ("이 차 너무 좋아", OTHER),
         ("поезд опять опаздывает", OTHER),
@@ -70,7 +70,7 @@ def test_language_is_told_from_script_and_words(text, lang):
 
 
 def test_a_given_language_counts():
-    langs = ["en", "EN-us", "zh_TW", "fr", "und", "qme", "", None]
+    langs = ["en", "EN-us", "zh_TW", "ru", "und", "qme", "", None]
     corpus = analyse(pa.array(["火车又晚点了"] * len(langs)), langs=pa.chunked_array([langs]))
     assert corpus.lang.tolist() == [EN, EN, ZH, OTHER, *[ZH] * 4]
 

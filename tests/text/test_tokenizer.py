@@ -2,7 +2,7 @@ import pyarrow as pa
 import pytest
 
 from hubbub_udfs.text.corpus import Flag, analyse
-from hubbub_udfs.text.folding import MAX_TEXT_BYTES, fold_name, has_han
+from hubbub_udfs.text.folding import MAX_TEXT_BYTES, fold_name
 from hubbub_udfs.text.hashing import hash_words
 from hubbub_udfs.text.tokenizer import tokenize
 
@@ -87,10 +87,6 @@ def test_a_very_long_text_is_read_up_to_the_limit():
 def test_one_long_word_may_hold_any_number_of_names():
     corpus = analyse(pa.array(["a-" * 49_999 + "a"]), ["a"])
     assert (corpus.flags & Flag.NAME != 0).tolist() == [True]
-
-
-def test_has_han():
-    assert has_han(pa.array(["a", "a漢", None, "ひらがな", "&#27721;"])).tolist() == [0, 1, 0, 0, 1]
 
 
 def test_names_fold_case_spaces_and_script_but_not_simplified_words():

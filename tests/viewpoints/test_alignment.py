@@ -5,6 +5,8 @@ import pytest
 
 from benchmarks.wikipedia_dumps import Page, write_language_links, write_pages
 from hubbub import demo
+from hubbub_udfs.meaning.shipped import SHIPPED
+from hubbub_udfs.text.languages import BY_CODE
 from hubbub_udfs.viewpoints import clva
 from hubbub_udfs.viewpoints.alignment import Side
 from hubbub_udfs.viewpoints.memory import Memory
@@ -19,8 +21,10 @@ CHINESE = {
     "足球": "裁判 进球 点球 体育场 教练 前锋",
     "银行": "利率 贷款 存款 账户 柜台 信用卡",
 }
+# The paper's sampler can put two subjects in one viewpoint, so ties must break one way.
 PAIRS = """
-    SELECT mode(english.text.split_part(' ', 1)), mode(chinese.text.split_part('，', 1))
+    SELECT mode(english.text.split_part(' ', 1) ORDER BY english.text DESC),
+        mode(chinese.text.split_part('，', 1))
     FROM viewpoint_alignments
     JOIN viewpoint_tweet_texts AS english ON english.viewpoint_id = viewpoint_en
     JOIN viewpoint_tweet_texts AS chinese ON chinese.viewpoint_id = viewpoint_zh
@@ -78,6 +82,7 @@ def test_the_demos_pairs_each_tell_one_story(con):
         JOIN stories AS chinese ON chinese.viewpoint_id = viewpoint_zh
     """).fetchall()
     assert len(pairs) >= 4
+    assert ("giveaway", "giveaway") in pairs
     assert all(english == chinese for english, chinese in pairs)
 
 
@@ -102,8 +107,8 @@ def test_with_wikipedia_the_paper_aligns_by_articles(bilingual, tmp_path, caplog
 
 
 def test_entity_similarity_follows_equation_3():
-    english = Side(Memory.empty(), ["a", "b"], np.array([0.5, 0.2]))
-    chinese = Side(Memory.empty(), ["c"], np.array([0.4]))
+    english = Side(BY_CODE["en"], Memory.empty(), ["a", "b"], np.array([0.5, 0.2]), SHIPPED)
+    chinese = Side(BY_CODE["zh"], Memory.empty(), ["c"], np.array([0.4]), SHIPPED)
     articles, before = np.array([[0.9], [0.1]]), np.array([[1.0], [0.0]])
     summed = clva.entity_similarity(lambda *_: articles, english, chinese, before)
     assert summed.ravel() == pytest.approx([1 + 0.9 * 0.5 * 0.4, 0])

@@ -111,7 +111,7 @@ def test_errors_say_what_was_wrong_and_store_nothing(con, plant, arguments, mess
 
 
 def test_other_languages_are_left_out_and_counted(con, caplog):
-    create(con, ["acme lens is sharp", "la cámara de acme es muy buena pero la batería no dura"])
+    create(con, ["acme lens is sharp", "камера acme очень хорошая, но батарея быстро садится"])
     assert con.sql("SELECT tweets FROM discover_viewpoints('acme', 'all')").fetchall() == [(1,)]
     assert "Left out 1 tweet" in caplog.text
 

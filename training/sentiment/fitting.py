@@ -2,17 +2,16 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch.nn import functional
 
-from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text.sentiment.network import FILE_NAME
 from hubbub_udfs.text.sentiment.reading import UNKNOWN
-from training.sentiment.lessons import Lesson, Reader, one_pass
+from training.sentiment.lessons import Lesson, Reader
 from training.sentiment.network import Batch, Network
 
 BATCH_TEXTS = 64
@@ -22,20 +21,21 @@ WORD_DROPOUT = 0.03
 
 
 def fit(
-    lessons: list[Lesson],
-    reader: Reader,
+    draw: Callable[[random.Random], list[Lesson]],
     network: Network,
-    counterparts: dict[str, Ints],
     passes: int,
+    correction_rate: float = CORRECTION_RATE,
 ) -> None:
+    """`draw` gives the lessons of a pass."""
     chance = random.Random(0)
-    shared = [each for each in network.parameters() if each is not network.corrections.weight]
+    learnt = [each for each in network.parameters() if each.requires_grad]
+    shared = [each for each in learnt if each is not network.corrections.weight]
     optimizers = {
         torch.optim.AdamW(shared, weight_decay=WEIGHT_DECAY, fused=True): RATE,
-        torch.optim.SparseAdam([network.corrections.weight], eps=1e-4): CORRECTION_RATE,
+        torch.optim.SparseAdam([network.corrections.weight], eps=1e-4): correction_rate,
     }
     for number in range(passes):
-        batches = list(_batches(one_pass(lessons, reader, counterparts, chance), chance))
+        batches = list(_batches(draw(chance), chance))
         chance.shuffle(batches)
         total = 0.0
         for count, own in enumerate(batches):

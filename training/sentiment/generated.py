@@ -1,16 +1,23 @@
-"""Short generated texts that teach everyday judgements, negation, comparison and reports."""
+"""Short generated texts that teach everyday judgements, negation, comparison and reports.
+
+The labelled posts seldom judge a product or a service, deny a fault, or compare. opinions/ has a
+grammar for each language, written by a language model for Hubbub. Its entries are parted by "|".
+`agreeing` and `turning` may join two clauses of the same mood, and of different moods. In a
+pattern, a word in braces is an entry of that list. {thing} and {name} are targets, and {rival} is
+a target with the opposite mood.
+"""
 
 import random
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from hubbub_udfs.text import lexicons
 from hubbub_udfs.text.sentiment import LABELS, NEGATIVE, NEUTRAL, POSITIVE
-from training.sentiment.sources import Example
+from training.sentiment.sources import FOUNDERS, Example
 
 SOURCE = "generated"
 USES_OF_PATTERN, USES_OF_HARD = 80, 240
@@ -19,16 +26,18 @@ SLOT = re.compile(r"\{(\w+)(:target)?\}")
 
 @cache
 def grammars() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("opinions.toml").read_text("utf-8"))
+    files = sorted(Path(__file__).with_name("opinions").glob("*.toml"))
+    return {path.stem: tomllib.loads(path.read_text("utf-8")) for path in files}
 
 
 def entries(listed: str) -> list[str]:
     return [entry.strip() for entry in listed.split("|")]
 
 
-def generate() -> Iterator[Example]:
+def generate(langs: Iterable[str]) -> Iterator[Example]:
     chance = random.Random(0)
-    for lang, grammar in grammars().items():
+    for lang in langs:
+        grammar = grammars()[lang]
         for kind, patterns in grammar["patterns"].items():
             label = kind.removeprefix("hard_")
             mood, source = (
@@ -36,8 +45,8 @@ def generate() -> Iterator[Example]:
             )
             for pattern in entries(patterns) * (USES_OF_PATTERN if kind == label else USES_OF_HARD):
                 yield _fill(pattern, Example("", lang, source, mood), chance)
-        # The labelled tweets are older than most emoji.
-        for emoji, valence in lexicons.own_valences().items():
+        # The labelled tweets are older than most emoji. Other languages share their vectors.
+        for emoji, valence in lexicons.own_valences().items() if lang in FOUNDERS else ():
             if len(emoji) == 1 and not emoji.isalpha():
                 for pattern in chance.sample(entries(grammar["patterns"]["neutral"]), 2):
                     mood = POSITIVE if valence > 0 else NEGATIVE

@@ -4,6 +4,7 @@ import itertools
 import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +12,13 @@ import pyarrow as pa
 
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text.corpus import Corpus, Tag, Vocabulary, analyse
+from hubbub_udfs.text.languages import PIVOT, Language
 from hubbub_udfs.text.lexicons import table_keys
 from hubbub_udfs.text.ragged import offsets_of
 from hubbub_udfs.text.sentiment import NEUTRAL
 from hubbub_udfs.text.sentiment.reading import SOMEONE, SPECIAL_STEPS, Words, read
 from training.sentiment import generated
-from training.sentiment.sources import Example
+from training.sentiment.sources import FOUNDERS, Example
 
 MAX_STEPS = 72
 # How many of a source's texts are read in a pass, where that is not each of them once.
@@ -80,15 +82,20 @@ class Reader:
 
     def read(self, corpus: Corpus) -> tuple[list[list[int]], Ints]:
         """Each text's steps, and where each token's start among all of them."""
-        reading = read(corpus, self.words.__getitem__)
+        reading = read(corpus, lambda language: self.words.get(language, self.words[PIVOT]))
         numbers = np.append(np.arange(SPECIAL_STEPS), SPECIAL_STEPS + reading.vectors[:, 0])
         steps = numbers[reading.steps].tolist()
         texts = [steps[start:end] for start, end in itertools.pairwise(reading.offsets.tolist())]
         return texts, reading.token_offsets
 
 
+def analysed(examples: list[Example], *, tagged: bool = True) -> Corpus:
+    texts, langs = zip(*((each.text, each.lang) for each in examples), strict=True)
+    return analyse(pa.array(texts), (), pa.array(langs), tagged=tagged)
+
+
 def prepare(examples: list[Example], reader: Reader) -> list[Lesson]:
-    corpus = analyse(pa.array([each.text for each in examples]))
+    corpus = analysed(examples)
     texts, token_offsets = reader.read(corpus)
     spans = iter(token_spans(examples, corpus).tolist())
     is_noun = np.isin(corpus.tags, [Tag.NOUN, Tag.PROPN]) & ~corpus.vocabulary.is_stop[corpus.words]
@@ -120,7 +127,11 @@ def token_spans(examples: list[Example], corpus: Corpus) -> Ints:
     cuts = [
         (row, cut) for row, each in enumerate(examples) for own in each.targets for cut in own[:2]
     ]
-    before = analyse(pa.array([examples[row].text[:cut] for row, cut in cuts]), tagged=False)
+    if not cuts:
+        return np.zeros((0, 2), np.int64)
+    before = analysed(
+        [replace(examples[row], text=examples[row].text[:cut]) for row, cut in cuts], tagged=False
+    )
     letters = np.diff(offsets_of(before.vocabulary.lengths[before.words])[before.offsets])
     places = offsets_of(corpus.vocabulary.lengths[corpus.words])
     starts, ends = (places[corpus.offsets[[row for row, _ in cuts]]] + letters).reshape(-1, 2).T
@@ -131,21 +142,34 @@ def token_spans(examples: list[Example], corpus: Corpus) -> Ints:
 def one_pass(
     lessons: list[Lesson], reader: Reader, counterparts: dict[str, Ints], chance: random.Random
 ) -> list[Lesson]:
-    sources, clauses = defaultdict(list), defaultdict(list)
+    sources = defaultdict(list)
     for lesson in lessons:
         sources[lesson.source].append(lesson)
-        is_plain = len({target.mood for target in lesson.targets}) == 1
-        if is_plain and len(lesson.steps) <= CLAUSE_STEPS and lesson.source not in REPORTS:
-            clauses[lesson.lang].append(lesson)
     chosen: list[Lesson] = []
     for source, own in sources.items():
         chance.shuffle(own)
         chosen += itertools.islice(itertools.cycle(own), READINGS.get(source, len(own)))
-    for lang, grammar in generated.grammars().items():
-        chosen += _splices(clauses[lang], grammar, reader, chance)
+    for language in FOUNDERS.values():
+        chosen += _splices(lessons, language, reader, SPLICES, chance)
     for lesson in chance.sample(chosen, int(TRANSLATED * len(chosen))):
         lang = chance.choice([code for code in counterparts if code != lesson.lang])
         chosen.append(lesson._replace(steps=counterparts[lang][lesson.steps].tolist(), lang=lang))
+    return [_hide_targets(lesson, chance.random) for lesson in chosen]
+
+
+def in_one_language(
+    lessons: list[Lesson],
+    language: Language,
+    reader: Reader,
+    most_generated: int,
+    splices: int,
+    chance: random.Random,
+) -> list[Lesson]:
+    """A pass over the labelled texts of one language, and some of its generated ones."""
+    chosen = [each for each in lessons if each.source != generated.SOURCE]
+    made = [each for each in lessons if each.source == generated.SOURCE]
+    chosen += chance.sample(made, min(len(made), most_generated))
+    chosen += _splices(lessons, language, reader, splices, chance)
     return [_hide_targets(lesson, chance.random) for lesson in chosen]
 
 
@@ -174,14 +198,21 @@ def _balanced(lessons: list[Lesson]) -> list[Lesson]:
 
 
 def _splices(
-    clauses: list[Lesson], grammar: dict[str, str], reader: Reader, chance: random.Random
+    lessons: list[Lesson], language: Language, reader: Reader, count: int, chance: random.Random
 ) -> Iterator[Lesson]:
     """Clauses joined into one text, in which each target keeps its own clause's mood."""
+    clauses = [
+        lesson
+        for lesson in lessons
+        if lesson.lang == language.code and lesson.source not in REPORTS
+        if len(lesson.steps) <= CLAUSE_STEPS and len({each.mood for each in lesson.targets}) == 1
+    ]
+    grammar = generated.grammars()[language.code]
+    joints = (pa.array(generated.entries(grammar[kind])) for kind in ("agreeing", "turning"))
     agreeing, turning = (
-        reader.read(analyse(pa.array(generated.entries(grammar[kind])), tagged=False))[0]
-        for kind in ("agreeing", "turning")
+        reader.read(analyse(each, (), language, tagged=False))[0] for each in joints
     )
-    for _ in range(SPLICES):
+    for _ in range(count):
         steps: list[int] = []
         targets, moods = [], []
         for clause in chance.sample(clauses, chance.choice((2, 2, 3))):

@@ -10,6 +10,7 @@ from torch.nn import functional
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.text.sentiment.network import (
     FEATURES,
+    GATES,
     HEADS,
     HIDDEN,
     MEMORY,
@@ -20,8 +21,8 @@ from hubbub_udfs.text.sentiment.network import (
 from hubbub_udfs.text.sentiment.reading import SPECIAL_STEPS
 
 DROPOUT = 0.2
-# So often a word goes without its own correction, which keeps unseen words as good as seen ones.
-CORRECTION_DROPOUT = 0.35
+# From the scale on which vectors learn to that of their bytes.
+ADAPTING = 30
 
 
 class Batch(NamedTuple):
@@ -37,6 +38,9 @@ class Network(nn.Module):
     """A word's vector is a function of what is known of it beforehand, which all languages share,
     plus a correction, which it shares in part with words of like spelling.
     """
+
+    # So often a word goes without its own correction, which keeps unseen words as good as seen.
+    correction_dropout = 0.35
 
     def __init__(self, priors: Floats, relatives: Ints) -> None:
         super().__init__()
@@ -55,9 +59,9 @@ class Network(nn.Module):
     def vectors(self, words: Tensor) -> Tensor:
         corrections = self.corrections(self.relatives[words]).mean(1)
         if self.training:
-            corrections = corrections * (torch.rand(len(words), 1) > CORRECTION_DROPOUT)
+            corrections = corrections * (torch.rand(len(words), 1) > self.correction_dropout)
         else:
-            corrections = corrections * (1 - CORRECTION_DROPOUT)
+            corrections = corrections * (1 - self.correction_dropout)
         vectors: Tensor = self.projection(self.priors[words]) + corrections
         return vectors
 
@@ -106,3 +110,44 @@ class Network(nn.Module):
 
     def _drop(self, values: Tensor) -> Tensor:
         return functional.dropout(values, DROPOUT, self.training)
+
+
+class Adapter(Network):
+    """A trained network, of which only some words' vectors still learn. A word whose relatives are
+    0 keeps the vector that it starts with.
+    """
+
+    correction_dropout = 0.1
+
+    def __init__(self, weights: Weights, starts: Floats, priors: Floats, relatives: Ints) -> None:
+        super().__init__(priors, relatives)
+        self.starts = torch.from_numpy(starts)
+        given = Weights(*map(torch.from_numpy, weights))
+        state = {
+            "saliences.weight": given.saliences.T,
+            "log_slopes": np.log(given.slopes),
+            "hidden.weight": given.hidden.T,
+            "hidden_biases": given.hidden_biases,
+            "outputs.weight": given.outputs.T,
+            "outputs.bias": given.output_biases,
+        }
+        for side, name in enumerate(("l0", "l0_reverse")):
+            gates = slice(side * GATES, (side + 1) * GATES)
+            state[f"lstm.weight_ih_{name}"] = given.inputs.T[gates]
+            state[f"lstm.weight_hh_{name}"] = given.recurrent[side].T
+            state[f"lstm.bias_ih_{name}"] = given.input_biases[gates]
+            state[f"lstm.bias_hh_{name}"] = 0 * given.input_biases[gates]
+        self.load_state_dict(state, strict=False)
+        for name in state:
+            self.get_parameter(name).requires_grad_(False)
+        for parameter in self.projection.parameters():
+            nn.init.zeros_(parameter)
+
+    def vectors(self, words: Tensor) -> Tensor:
+        moves = super().vectors(words) * (self.relatives[words, :1] > 0)
+        return (self.starts[words] + ADAPTING * moves).clamp(-127, 127)
+
+    def words(self) -> Ints:
+        """Every word's vector, in bytes."""
+        vectors = self.eval().vectors(torch.arange(SPECIAL_STEPS, len(self.priors)))
+        return np.asarray(vectors.detach().round().numpy(), np.int8)

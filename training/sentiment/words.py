@@ -1,7 +1,5 @@
 """Which words the sentiment model knows, and what it is told of each before training."""
 
-from pathlib import Path
-
 import numpy as np
 import pyarrow as pa
 import wordfreq
@@ -14,7 +12,8 @@ from hubbub_udfs.text import lexicons
 from hubbub_udfs.text.corpus import Corpus, Flag, Vocabulary, analyse
 from hubbub_udfs.text.languages import LANGUAGES
 from hubbub_udfs.text.sentiment.reading import SPECIAL_STEPS
-from training.sentiment.encoder import embed
+from training.sentiment import sources
+from training.teachers import MINILM, embed
 
 COMMON_WORDS = 30_000
 LEAST_USES = 3
@@ -28,7 +27,7 @@ COMPONENTS = (160, 96)
 def known_words(corpus: Corpus) -> list[str]:
     """Each language's common words, the opinion words, and those that the training texts repeat."""
     listed = [*lexicons.vader_valences(), *lexicons.own_valences()]
-    for language in LANGUAGES:
+    for language in sources.FOUNDERS.values():
         common = wordfreq.top_n_list(language.code, COMMON_WORDS)
         listed += [*common, *sorted(set("".join(common)))]
     unspelled = Flag.MENTION | Flag.CASHTAG | Flag.NUMBER
@@ -51,9 +50,9 @@ def relatives(vocabulary: Vocabulary) -> Ints:
     return np.array([[numbers.setdefault(name, len(numbers)) for name in row] for row in rows])
 
 
-def priors(vocabulary: Vocabulary, cache: Path) -> Floats:
+def priors(vocabulary: Vocabulary) -> Floats:
     """A row for each special step, then for each word: its meaning, valence and role."""
-    vectors = embed(vocabulary.words, cache)
+    vectors = embed(vocabulary.words, MINILM)
     vectors /= np.linalg.norm(vectors, axis=2, keepdims=True) + 1e-6
     turns = np.zeros(len(vocabulary), np.bool_)
     for language, own in vocabulary.by_language():

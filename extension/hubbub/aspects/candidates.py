@@ -1,5 +1,6 @@
 """An entity's candidate phrases in a period, with their three indicators."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -22,6 +23,7 @@ from hubbub_udfs.aspects.scoring import INDICATORS, evidence
 from hubbub_udfs.compiled import Bools, Floats
 from hubbub_udfs.lazy import lazy
 from hubbub_udfs.mapping import Mapper
+from hubbub_udfs.text.glosses import proper_nouns
 from hubbub_udfs.text.languages import Language
 
 # A candidate is in one of this many groups at least. Rarer ones never rank, but are most phrases.
@@ -53,6 +55,10 @@ class Part:
     @property
     def language(self) -> Language:
         return self.phrases.stream.language
+
+    @lazy
+    def proper_nouns(self) -> frozenset[str]:
+        return proper_nouns(self.phrases.stream.corpus)
 
     @lazy
     def names(self) -> list[str]:
@@ -125,7 +131,7 @@ def of_period(
         entity, census = found.subject.entity, found.subject.census
         explanations.note_left_out(call, entity, period, census)
         suggestions.note_missing_language(call, entity, period, census)
-        answers[entity] = found or too_few_error(call, entity, preset, period, census.total())
+        answers[entity] = found or too_few_error(call, entity, preset, period, census)
     return list(explanations.skip_failures(call, answers).values())
 
 
@@ -136,10 +142,12 @@ def rejected(call: Call, subject: Subject, tweets: LanguageTweets) -> pa.Table:
 
 
 def too_few_error(
-    call: Call, entity: Entity, preset: Preset, period: Period, tweets: int
+    call: Call, entity: Entity, preset: Preset, period: Period, census: Counter[str]
 ) -> HubbubError:
-    if not tweets:
+    if not (tweets := census.total()):
         return explanations.no_tweets_error(call, entity, period)
+    if explanations.is_all_foreign(census):
+        return explanations.language_error(entity, period, census)
     left_out = "".join(f" {note}" for note in call.notes.about(entity.name))
     return HubbubError(
         f"Too few tweets about {entity.name!r} in {period.text}: {tweets:,}. "
@@ -152,7 +160,7 @@ def too_few_error(
 def _find(
     subject: Subject, tweets: LanguageTweets, each: Mapper, merges: Sequence[Correction] = ()
 ) -> Part:
-    requests = as_requests([*subject.corrections, *merges], subject.terms)
+    requests = as_requests([*subject.corrections, *merges], subject.terms, tweets.stream.language)
     least = max(subject.preset.least_groups, int(tweets.stream.is_leader.sum()) // RAREST_CANDIDATE)
     phrases, present = find_phrases(tweets.stream, [own.spellings for own in requests], least, each)
     return Part(tweets, phrases, [requests[i] for i in present.tolist()])

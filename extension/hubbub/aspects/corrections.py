@@ -12,6 +12,7 @@ from hubbub.tweets import entities
 from hubbub.tweets.entities import MAX_KEYWORDS, Entity, fold
 from hubbub_udfs.aspects.phrases import Spelling
 from hubbub_udfs.aspects.terms import Terms, keys
+from hubbub_udfs.text.folding import fold_name
 from hubbub_udfs.text.languages import Language, by_script
 
 
@@ -27,7 +28,8 @@ class Correction:
     def name(self, language: Language) -> str:
         """The first phrase that is written in the language's script, or else the first."""
         fitting = (phrase for phrase in self.phrases if by_script(phrase).script == language.script)
-        return next(fitting, self.phrases[0])
+        name = next(fitting, self.phrases[0])
+        return name if language.keeps_han else fold_name(name)
 
 
 @dataclass(frozen=True)
@@ -47,9 +49,13 @@ def stored(executor: Executor, entity: Entity) -> list[Correction]:
     ]
 
 
-def as_requests(corrections: Sequence[Correction], terms: Terms) -> list[Request]:
+def as_requests(
+    corrections: Sequence[Correction], terms: Terms, language: Language
+) -> list[Request]:
     """Join corrections that mean the same phrase (bag, bags), where the later label wins."""
-    spelled = iter(terms.spell([phrase for each in corrections for phrase in each.phrases]))
+    spelled = iter(
+        terms.spell([phrase for each in corrections for phrase in each.phrases], language)
+    )
     requests: dict[int, Request] = {}
     owners: dict[Spelling, int] = {}
     for number, correction in enumerate(corrections):
@@ -69,20 +75,25 @@ def as_requests(corrections: Sequence[Correction], terms: Terms) -> list[Request
     return list(requests.values())
 
 
+def _folded(phrase: str) -> str:
+    """Han characters stay as typed, since only a tweet tells whether they are Japanese."""
+    return fold(phrase, "phrase", simplified=False)
+
+
 def label_aspect(call: Call, entity: str, phrase: str, is_aspect: bool) -> list[dict[str, object]]:
-    label = {"entity": fold(entity), "phrase": fold(phrase, "phrase"), "is_aspect": is_aspect}
+    label = {"entity": fold(entity), "phrase": _folded(phrase), "is_aspect": is_aspect}
     call.sql.execute("aspects/label", **label)
     return [label]
 
 
 def merge_aspects(call: Call, entity: str, phrases: list[str]) -> pa.Table:
-    folded = list(dict.fromkeys(fold(phrase, "phrase") for phrase in phrases))
+    folded = list(dict.fromkeys(_folded(phrase) for phrase in phrases))
     within("The number of different phrases", len(folded), 2, MAX_KEYWORDS)
     return call.sql.table("aspects/merge", entity=fold(entity), phrases=folded)
 
 
 def split_aspect(call: Call, entity: str, phrase: str) -> list[dict[str, str]]:
-    found, folded = entities.look_up(call.sql, entity), fold(phrase, "phrase")
+    found, folded = entities.look_up(call.sql, entity), _folded(phrase)
     same = _inflections(call, found, folded)
     call.sql.execute("aspects/split", entity=found.name, phrase=folded, phrases=[folded, *same])
     return [{"entity": found.name, "phrase": folded}]
@@ -98,7 +109,7 @@ def _inflections(call: Call, entity: Entity, phrase: str) -> list[str]:
 def forget_corrections(call: Call, entity: str, phrase: str | None) -> list[dict[str, int]]:
     found, chosen = entities.look_up(call.sql, entity), None
     if phrase is not None:
-        folded = fold(phrase, "phrase")
+        folded = _folded(phrase)
         same = _inflections(call, found, folded)
         chosen = [folded] if folded in same else same
     forgotten = call.sql.value("aspects/forget", entity=found.name, phrases=chosen)

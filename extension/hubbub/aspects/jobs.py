@@ -86,8 +86,9 @@ class Job:
         explanations.note_left_out(call, entity, run.period, tweets)
         suggestions.note_missing_language(call, entity, run.period, tweets)
         if not len(rows):
-            count = (tweets | run.tweets).total()
-            return candidates.too_few_error(call, entity, self._preset, run.period, count)
+            return candidates.too_few_error(
+                call, entity, self._preset, run.period, tweets | run.tweets
+            )
         sizes = Counter(rows["period"].to_pylist())
         answered = [part for part in self._parts if part.text in sizes]
         lack = f"Too few tweets about {entity.name!r} for aspects"

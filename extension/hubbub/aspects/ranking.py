@@ -9,11 +9,13 @@ from hubbub.aspects.candidates import Candidates, Part
 from hubbub.aspects.subjects import Subject
 from hubbub_udfs.aspects import kinds, scoring
 from hubbub_udfs.aspects.scoring import Model
-from hubbub_udfs.text.dictionary import sure_gloss
+from hubbub_udfs.text.glosses import gloss
 from hubbub_udfs.text.languages import PIVOT
 
 # A language with fewer groups than this gets a place only on its scores.
 MIN_GROUPS_FOR_QUOTA = 100
+# So does one with less than this share, unless its script shows that it is another platform's.
+MIN_SHARE_FOR_QUOTA = 0.1
 
 
 class Aspect(NamedTuple):
@@ -28,7 +30,11 @@ class Aspect(NamedTuple):
 
     @property
     def english(self) -> str | None:
-        return self.name if self.part.language is PIVOT else sure_gloss(self.name)
+        language = self.part.language
+        name = self.name.removesuffix(f" ({language.code})")
+        if language is PIVOT or (self.kind == kinds.TAG and language.is_spaced):
+            return name
+        return gloss(name, language, self.part.proper_nouns)
 
     @property
     def written(self) -> list[str]:
@@ -47,7 +53,9 @@ def rank(found: Candidates, model: Model, k: int) -> tuple[list[Aspect], list[st
     """
     subject, preset = found.subject, found.subject.preset
     groups = np.array([part.phrases.stream.is_leader.sum() for part in found.parts])
-    sizes = np.sqrt(groups) * (groups >= MIN_GROUPS_FOR_QUOTA)
+    scripts = np.array([part.language.script for part in found.parts])
+    is_stray = (scripts == scripts[groups.argmax()]) & (groups < MIN_SHARE_FOR_QUOTA * groups.sum())
+    sizes = np.sqrt(groups) * ((groups >= MIN_GROUPS_FOR_QUOTA) & ~is_stray)
     shares = dict(zip(found.parts, sizes / max(sizes.sum(), 1), strict=True))
     trades = {
         part: preset.trade_words(part.phrases, part.tweets.before, subject.meaning)
@@ -56,7 +64,7 @@ def rank(found: Candidates, model: Model, k: int) -> tuple[list[Aspect], list[st
     queues = [_Queue(_best(subject, part, model, trades[part])) for part in found.parts]
     confirmed = sorted((a for q in queues for a in q.confirmed), key=_likeliest)[:k]
 
-    chosen: dict[str, Aspect] = {aspect.name: aspect for aspect in confirmed}
+    chosen = {(aspect.part, aspect.name): aspect for aspect in confirmed}
     ranked: list[Aspect] = []
     places, names, score = dict.fromkeys(found.parts, 0), 0, np.inf
     while len(chosen) < k:
@@ -71,7 +79,7 @@ def rank(found: Candidates, model: Model, k: int) -> tuple[list[Aspect], list[st
         owed = [each for each in offers if places[each.part] < int(shares[each.part] * place)]
         aspect = min(owed or offers, key=_likeliest)
         queues[found.parts.index(aspect.part)].remove(aspect)
-        if chosen.setdefault(aspect.name, aspect) is aspect:
+        if chosen.setdefault((aspect.part, aspect.name), aspect) is aspect:
             places[aspect.part] += 1
             names += aspect.kind in kinds.NAMES
             ranked.append(aspect._replace(score=(score := min(score, aspect.score))))

@@ -82,7 +82,8 @@ def fetch(call: Call, wanted: Wanted, preset: Preset, with_before: bool) -> Iter
     periods, entities = list(wanted), list({each: 0 for own in wanted.values() for each in own})
     whole = span(periods)
     scanned = span([periods[0].previous(), whole]) if with_before else whole
-    needs = analysis.Needs(since=whole.start, sentiment=False)
+    each = {*periods, *(period.previous() for period in periods if with_before)}
+    needs = analysis.Needs(since=whole.start, sentiment=False, periods=each)
     loaded = {
         entity: _Loaded(call, entity, preset, tweets)
         for entity, tweets in zip(

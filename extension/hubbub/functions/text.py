@@ -7,15 +7,20 @@ from hubbub.functions import Udf
 
 
 def pos_tags(token_lists: pa.ChunkedArray) -> pa.Array:
+    import numpy as np
+
     from hubbub_udfs.text.annotation import tag_tokens
     from hubbub_udfs.text.kinds import Tag
+    from hubbub_udfs.text.languages.detection import UNDECIDED
     from hubbub_udfs.text.ragged import offsets_of
 
     lists = token_lists.combine_chunks()
     tokens = lists.flatten()
     offsets = offsets_of(lists.value_lengths().fill_null(0).to_numpy())
     is_null = tokens.is_null().to_numpy(zero_copy_only=False)
-    tags = pa.array(tag_tokens(tokens, offsets), mask=is_null)
+    tags = pa.array(
+        tag_tokens(tokens, offsets, np.full(len(lists), UNDECIDED, np.uint8)), mask=is_null
+    )
     names = pa.array([tag.name for tag in Tag]).take(tags)
     return pa.ListArray.from_arrays(offsets, names, mask=lists.is_null())
 
@@ -31,7 +36,7 @@ def language(texts: pa.ChunkedArray) -> pa.Array:
     from hubbub_udfs.text.corpus import analyse
     from hubbub_udfs.text.languages import BY_CODE
 
-    codes = pa.array([*BY_CODE, None]).take(analyse(texts, tagged=False).lang)
+    codes = pa.array([*BY_CODE, None]).take(analyse(texts, tagged=False).doubts.argmin(axis=1))
     return pc.if_else(texts.is_valid(), codes, None)
 
 

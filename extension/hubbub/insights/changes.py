@@ -65,7 +65,7 @@ def explain_change(
         sides = [talk.load(call, [found], each)[0] for each in (now, then)]
         for each, tweets in zip((now, then), sides, strict=True):
             if analysed(tweets.census(each)) < MIN_TWEETS:
-                raise candidates.too_few_error(call, found, DEFAULT, each, len(tweets))
+                raise candidates.too_few_error(call, found, DEFAULT, each, tweets.census(each))
         scale = _collected(call, now) / _collected(call, then)
         rows = _changes(
             Talk(call, found, spanning(now, then), sides),

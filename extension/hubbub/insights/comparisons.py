@@ -105,7 +105,7 @@ def _answer(store: Store, k: int) -> pa.Table | HubbubError:
     run = store.run
     call, entity, tweets = run.call, run.entity, store.tweets([run.period])
     if analysed(tweets) < MIN_TWEETS:
-        return candidates.too_few_error(call, entity, DEFAULT, run.period, tweets.total())
+        return candidates.too_few_error(call, entity, DEFAULT, run.period, tweets)
     explanations.note_left_out(call, entity, run.period, tweets)
     rows = store.read([run.period], f"rank <= {k}")
     if "distinctive" not in rows["relation"].to_pylist():

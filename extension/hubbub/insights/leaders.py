@@ -91,7 +91,7 @@ def _talk(call: Call, name: str, period: str, k: int, timezone: str) -> Talk:
     census = said.found.subject.census
     explanations.note_left_out(call, entity, whole, census)
     if not len(said.found):
-        raise candidates.too_few_error(call, entity, DEFAULT, whole, census.total())
+        raise candidates.too_few_error(call, entity, DEFAULT, whole, census)
     return said
 
 

@@ -23,8 +23,8 @@ def note_missing_language(call: Call, entity: Entity, period: Period, tweets: Co
     """Names differ between scripts, so a source in one script needs no look at its languages."""
     counts = by_language(tweets)
     ample = max(counts, key=counts.__getitem__)
-    scarce = [each for each in counts if counts[each] * LOPSIDED <= counts[ample]]
-    if not entity.is_plain or not scarce or not counts[ample]:
+    scarce = [each for each in counts if each.is_spaced != ample.is_spaced]
+    if not entity.is_plain or sum(map(counts.__getitem__, scarce)) * LOPSIDED >= counts[ample]:
         return
     if call.survey.fewest_in_a_script(period) < MIN_TWEETS_TO_MISS:
         return

@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import NamedTuple
 from xml.sax.saxutils import unescape
 
-from hubbub_udfs.text.dictionary import sure_gloss
+from hubbub_udfs.text.glosses import gloss
 from hubbub_udfs.text.languages import BY_CODE, PIVOT
 
 LONGEST_POST = 1_000
@@ -42,8 +42,8 @@ class Quoting:
         return text if len(text) <= longest else text[:longest].rstrip() + "…"
 
     def label(self, text: str, lang: str, english: str | None) -> Label:
-        gloss = self._masked(english, PIVOT.code) if english and english != text else None
-        return Label(self._masked(text, lang), lang, gloss)
+        shown = self._masked(english, PIVOT.code) if english and english != text else None
+        return Label(self._masked(text, lang), lang, shown)
 
     def phrases(self, langs: Mapping[str, str | None], most: int | None = None) -> Label:
         """For phrases that come with a language but no gloss. Only sure glosses are given."""
@@ -67,7 +67,7 @@ class Quoting:
 
 
 def _gloss(phrase: str, lang: str | None) -> str | None:
-    return sure_gloss(phrase) if lang in BY_CODE else None
+    return gloss(phrase, BY_CODE[lang]) if lang and lang in BY_CODE else None
 
 
 @cache

@@ -7,15 +7,17 @@ from typing import TypeVar
 
 from hubbub.db.executor import Sql, literal
 from hubbub.errors import HubbubError, NoTweetsError
-from hubbub.prose import SHOWN, counted, first_few
+from hubbub.prose import SHOWN, counted, first_few, listed
 from hubbub.results.call import Call
 from hubbub.results.store import SEALS, Store
 from hubbub.tweets import source
-from hubbub.tweets.analysis import Tweets, left_out
+from hubbub.tweets.analysis import OTHER, UNREAD, Tweets, left_out
 from hubbub.tweets.entities import Entity
 from hubbub.tweets.periods import Period
+from hubbub_udfs.text.languages import LANGUAGES
 
 Answer = TypeVar("Answer")
+NEARLY_ALL = 0.9
 
 _ANY_STORED = Sql(f"""
     SELECT count(*) FROM {SEALS}
@@ -92,3 +94,22 @@ def note_periods(store: Store, answered: Sequence[Period], lack: str) -> None:
             "them stay until you CALL drop_results.",
             about=name,
         )
+
+
+def is_all_foreign(tweets: Counter[str]) -> bool:
+    """Whether nearly all of a census is left out for its language. A few posts of only tags or
+    emoji pass for English in any stream.
+    """
+    foreign = sum(tweets[reason] for reason in UNREAD)
+    return foreign >= NEARLY_ALL * tweets.total()
+
+
+def language_error(entity: Entity, period: Period, tweets: Counter[str]) -> HubbubError:
+    reasons = left_out(Counter({key: tweets[key] for key in UNREAD if tweets[key]}))
+    count, total = sum(reasons.values()), tweets.total()
+    advice = f" It reads {listed([each.name for each in LANGUAGES])}." * (OTHER in tweets)
+    share = "All" if count == total else f"{count:,} of the"
+    return HubbubError(
+        f"{share} {total:,} tweets about {entity.name!r} in {period.text} are "
+        f"{', or '.join(reasons)}.{advice} If that is wrong, check the source's lang column."
+    )

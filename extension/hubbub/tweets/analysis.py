@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
@@ -12,7 +12,6 @@ import numpy as np
 import pyarrow as pa
 
 from hubbub.db.executor import Sql
-from hubbub.prose import listed
 from hubbub.tweets import fetching
 from hubbub.tweets.entities import Entity
 from hubbub.tweets.periods import Period
@@ -21,8 +20,10 @@ from hubbub.tweets.survey import Survey
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.lazy import lazy
 from hubbub_udfs.text import sentiment
+from hubbub_udfs.text.annotation import readable
 from hubbub_udfs.text.corpus import Corpus, analyse
 from hubbub_udfs.text.languages import BY_CODE, LANGUAGES, Language
+from hubbub_udfs.text.languages.context import in_context
 from hubbub_udfs.text.signatures import BANDS, Signatures, signatures
 
 BATCH_TWEETS = 16_384
@@ -30,7 +31,12 @@ SAMPLE_TWEETS = 10_000
 FINDING = "Finding the entity's tweets"
 
 OTHER = "other"
-OTHER_LANGUAGES = f"in languages other than {listed([each.name for each in LANGUAGES])}"
+OTHER_LANGUAGES = "in languages that Hubbub does not analyse"
+# Why a tweet is left out, by the language that it is written in.
+UNREAD = [
+    *(f"in {e.name}, which needs: pip install 'hubbub[{''.join(e.extra[:1])}]'" for e in LANGUAGES),
+    OTHER,
+]
 
 
 def by_language(tweets: Counter[str]) -> dict[Language, int]:
@@ -77,9 +83,13 @@ class Tweets:
         return self.table.slice(rows[0] if len(rows) else 0, len(rows))
 
     def census(self, period: Period) -> Counter[str]:
-        """The period's tweets, by their language's code or else as `OTHER`."""
-        counts = np.bincount(self.corpus.lang[self.rows_in(period)]).tolist()
-        return +Counter(dict(zip([*BY_CODE, OTHER], counts, strict=False)))
+        """The period's tweets, by their language's code, or as `OTHER`, or by another reason."""
+        rows = self.rows_in(period)
+        langs = self.corpus.lang[rows]
+        counts = Counter(dict(zip(BY_CODE, np.bincount(langs).tolist(), strict=False)))
+        written = self.corpus.doubts[rows[langs == len(LANGUAGES)]].argmin(axis=1)
+        counts.update({UNREAD[lang]: n for lang, n in enumerate(np.bincount(written).tolist())})
+        return +counts
 
     def take(self, rows: Ints) -> "Tweets":
         corpus = self.corpus.take(rows).renumbered()
@@ -110,6 +120,8 @@ class Needs(NamedTuple):
     since: datetime
     """Earlier tweets serve only for comparison, and get neither tags nor sentiment."""
     sentiment: bool = True
+    periods: Collection[Period] = ()
+    """A short post may take its language from others of its own period, if there are several."""
 
 
 def load(survey: Survey, entities: Sequence[Entity], period: Period, needs: Needs) -> list[Tweets]:
@@ -123,7 +135,11 @@ def load(survey: Survey, entities: Sequence[Entity], period: Period, needs: Need
             allowance.spend(part.table)
             own += [part] * (len(part) > 0 or not own)
     merged = list(scanner.workers.map(Tweets.merge, (found.pop(0) for _ in entities)))
-    merged = [merged.pop(0).without_repeats() for _ in entities]
+    needs = needs._replace(periods=needs.periods or [period])
+    merged = [
+        _in_context(scanner, merged.pop(0).without_repeats(), entity.names, needs)
+        for entity in entities
+    ]
     release_memory(sum(map(len, merged)))
     return merged
 
@@ -155,7 +171,27 @@ def _find_and_analyse(
     ]
 
 
-def _analyse(scanner: Scanner, table: pa.Table, names: Sequence[str], needs: Needs) -> Tweets:
+def _in_context(scanner: Scanner, tweets: Tweets, names: Sequence[str], needs: Needs) -> Tweets:
+    """With those posts read again whose author or period speaks for another language."""
+    corpus = tweets.corpus
+    langs = corpus.lang.copy()
+    for period in needs.periods:
+        rows = tweets.rows_in(period)
+        if len(rows) and (langs[rows] != langs[rows[0]]).any():
+            authors = tweets.table_in(period)["author"].combine_chunks().dictionary_encode()
+            numbers = authors.indices.fill_null(-1).to_numpy()
+            langs[rows] = readable(in_context(corpus.doubts[rows], numbers))
+    if not len(rows := np.flatnonzero(langs != corpus.lang)):
+        return tweets
+    again = _analyse(scanner, tweets.table.take(rows), names, needs, langs[rows])
+    (simhashes, bands), chances = tweets.signatures, tweets.chances
+    simhashes[rows], bands[:, rows], chances[rows] = *again.signatures, again.chances
+    return replace(tweets, corpus=corpus.replaced(rows, again.corpus))
+
+
+def _analyse(
+    scanner: Scanner, table: pa.Table, names: Sequence[str], needs: Needs, langs: Ints | None = None
+) -> Tweets:
     signed = Signatures(
         np.empty((len(table), 2), np.uint64), np.empty((BANDS, len(table)), np.uint32)
     )
@@ -165,7 +201,8 @@ def _analyse(scanner: Scanner, table: pa.Table, names: Sequence[str], needs: Nee
     def read(bounds: tuple[int, int]) -> Corpus:
         place = slice(*bounds)
         rows = table[place]
-        corpus = analyse(rows["text"], names, rows["lang"], tagged=bounds[0] >= first_tagged)
+        given = rows["lang"] if langs is None else langs[place]
+        corpus = analyse(rows["text"], names, given, tagged=bounds[0] >= first_tagged)
         signed.simhashes[place], signed.bands[:, place] = signatures(corpus)
         if needs.sentiment and bounds[0] >= first_tagged:
             chances[place] = sentiment.probabilities(corpus)

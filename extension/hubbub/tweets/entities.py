@@ -124,9 +124,9 @@ def column_for(kind: str, text: str) -> str:
     return f"hubbub_{kind}_{hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()[:16]}"
 
 
-def fold(text: str, what: str = "entity") -> str:
+def fold(text: str, what: str = "entity", *, simplified: bool = True) -> str:
     """A name, keyword or phrase as it is stored: lower-case, trimmed and in Simplified script."""
-    folded = fold_name(text)
+    folded = fold_name(text, simplified=simplified)
     if not folded:
         raise HubbubError(f"The {what} is empty. Give a name, as in 'hyundai'.")
     if len(folded) > MAX_KEYWORD_LENGTH:

@@ -3,7 +3,7 @@
 from hubbub.errors import HubbubError
 from hubbub.knowledge import suggestions
 from hubbub.results import explanations
-from hubbub.tweets.analysis import OTHER_LANGUAGES, by_language
+from hubbub.tweets.analysis import by_language
 from hubbub.viewpoints.chain import DEFAULTS, Chain
 from hubbub_udfs.viewpoints.fit import capacity, room_for
 
@@ -15,14 +15,11 @@ def explain(chain: Chain) -> HubbubError | None:
     if not tweets:
         return explanations.no_tweets_error(call, entity, period)
     if not (answered := chain.answered()):
-        return HubbubError(
-            f"All {tweets.total():,} tweets about {entity.name!r} in {period.text} are "
-            f"{OTHER_LANGUAGES}. Check the source's lang column."
-        )
+        return explanations.language_error(entity, period, tweets)
     if chain.settings["method"] == "paper" and chain.wikipedia is None:
         call.notes.add(
             "Without Wikipedia, a tweet's entity is its most specific name or hashtag, and "
-            "viewpoints are aligned through the CC-CEDICT dictionary instead of the paper's "
+            "viewpoints are aligned through the dictionary instead of the paper's "
             "eqs. 3-6."
         )
     explanations.note_periods(chain.store, answered, f"No tweets about {entity.name!r}")

@@ -1,20 +1,24 @@
 """The rows of the viewpoint tables, for one sampled period."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from hubbub.results.store import Kind
-from hubbub_udfs.text.dictionary import in_english
+from hubbub_udfs.text.glosses import gloss, proper_nouns
+from hubbub_udfs.text.languages import PIVOT
 from hubbub_udfs.text.sentiment import LABELS, labels, shares
 from hubbub_udfs.viewpoints.day import Day
 from hubbub_udfs.viewpoints.discovery import Discovery, Sample
 from hubbub_udfs.viewpoints.fit import TOPICS
-from hubbub_udfs.viewpoints.wording import listed, topic_keywords
+from hubbub_udfs.viewpoints.state import LINKED
+from hubbub_udfs.viewpoints.wording import NO_WORDS, OTHER_LABEL, listed, topic_keywords
 
 Row = dict[str, Any]
+Glosser = Callable[[list[str]], str | None]
+"""Lists those of some phrases whose English is sure."""
 
 STATES = "hubbub_internal.viewpoint_states"
 VIEWPOINTS = Kind(
@@ -34,9 +38,11 @@ VIEWPOINTS = Kind(
 def of(found: Discovery) -> dict[str, pa.Table]:
     day, samples = found
     pair = ("viewpoint_en", "viewpoint_zh", "similarity")
+    linked = [each for each in day.pairs if (day.langs[each[0]], day.langs[each[1]]) == LINKED]
+    sides = [(each, _glosser(each)) for each in samples]
     tables = (
-        pa.Table.from_pylist([row for each in samples for row in _viewpoints(day, each)]),
-        pa.Table.from_pylist([row for each in samples for row in _topics(each)]),
+        pa.Table.from_pylist([row for each in sides for row in _viewpoints(day, *each)]),
+        pa.Table.from_pylist([row for each in sides for row in _topics(*each)]),
         pa.table(
             {
                 "tweet_id": day.tweets["id"],
@@ -46,13 +52,27 @@ def of(found: Discovery) -> dict[str, pa.Table]:
                 "tweet_text": day.tweets["text"],
             }
         ),
-        pa.Table.from_pylist([dict(zip(pair, each, strict=True)) for each in day.pairs]),
+        pa.Table.from_pylist([dict(zip(pair, each, strict=True)) for each in linked]),
     )
     state = pa.table({"state": [day.state.to_bytes()], "next_id": [day.state.next_id]})
     return dict(zip(VIEWPOINTS.tables, tables, strict=True)) | {STATES: state}
 
 
-def _viewpoints(day: Day, sample: Sample) -> Iterator[Row]:
+def _glosser(sample: Sample) -> Glosser:
+    if sample.language is PIVOT:
+        return listed
+    names = proper_nouns(sample.posts.corpus)
+
+    def in_english(phrases: list[str]) -> str | None:
+        if phrases in ([OTHER_LABEL], [NO_WORDS]):
+            return phrases[0]
+        found = (gloss(phrase, sample.language, names) for phrase in phrases)
+        return ", ".join(dict.fromkeys(filter(None, found))) or None
+
+    return in_english
+
+
+def _viewpoints(day: Day, sample: Sample, in_english: Glosser) -> Iterator[Row]:
     """Here retweets count, but not towards the moods."""
     tweets = np.bincount(sample.slots).tolist()
     moods, leaders = labels(day.sentiments[sample.rows]), day.leaders[sample.rows]
@@ -69,12 +89,13 @@ def _viewpoints(day: Day, sample: Sample) -> Iterator[Row]:
             "wordings": len(np.unique(leaders[own])),
             **_sentiment_shares(shares(moods[own], leaders[own]).tolist()),
             "is_new": bool(sample.is_new[slot]),
-            "label_en": listed(in_english(wording.label)),
-            "keywords_en": listed(in_english(wording.keywords)),
+            "label_en": in_english(wording.label),
+            "keywords_en": in_english(wording.keywords),
+            "subject_id": day.subjects[int(sample.ids[slot])],
         }
 
 
-def _topics(sample: Sample) -> Iterator[Row]:
+def _topics(sample: Sample, in_english: Glosser) -> Iterator[Row]:
     ids, topics = sample.ids, sample.fit.topics
     cells = topics.counts.reshape(len(topics.slots), TOPICS * len(LABELS)).T
     moods = np.column_stack([np.bincount(topics.slots, column, len(ids)) for column in cells])
@@ -89,7 +110,7 @@ def _topics(sample: Sample) -> Iterator[Row]:
                 "keywords": listed(keywords[slot, topic]),
                 "weight": sum(own[topic]) / total,
                 **_sentiment_shares(own[topic]),
-                "keywords_en": listed(in_english(keywords[slot, topic])),
+                "keywords_en": in_english(keywords[slot, topic]),
             }
 
 

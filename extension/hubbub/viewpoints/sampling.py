@@ -81,7 +81,7 @@ class _Walker:
     ) -> Iterator[_Task | Link]:
         """Analyse the periods' tweets together, and settle what is to be done with each."""
         chain = self._chain
-        needs = analysis.Needs(block[0].start, sentiment=chain.call.scanner.is_remote)
+        needs = analysis.Needs(block[0].start, chain.call.scanner.is_remote, block)
         (tweets,) = analysis.load(chain.call.survey, [chain.entity], span(block), needs)
         explanations.note_repeats(chain.call, chain.entity, tweets)
         for period in block:

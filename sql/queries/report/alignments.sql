@@ -1,6 +1,9 @@
 -- Pairs of viewpoints on one subject, the most lasting first.
-SELECT viewpoint_en AS one, viewpoint_zh AS other
-FROM viewpoint_alignments
-SEMI JOIN report_viewpoints USING (entity, period)
+WITH shown AS (FROM viewpoints SEMI JOIN report_viewpoints USING (entity, period))
+
+SELECT a.viewpoint_id AS one, b.viewpoint_id AS other
+FROM shown AS a
+JOIN shown AS b USING (period, subject_id)
+WHERE a.viewpoint_id < b.viewpoint_id
 GROUP BY one, other
-ORDER BY sum(similarity) DESC, one, other
+ORDER BY count(*) DESC, sum(least(a.tweets, b.tweets)) DESC, one, other

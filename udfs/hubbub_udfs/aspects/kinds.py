@@ -8,11 +8,11 @@ import numpy as np
 
 from hubbub_udfs.aspects.marks import COINAGE_FREQUENCY, NUMBER
 from hubbub_udfs.aspects.phrases import Phrases
-from hubbub_udfs.aspects.terms import unaccented
 from hubbub_udfs.compiled import Bools
+from hubbub_udfs.text.characters import unaccented
 from hubbub_udfs.text.corpus import Flag
-from hubbub_udfs.text.dictionary import sure_gloss
-from hubbub_udfs.text.languages import by_script
+from hubbub_udfs.text.glosses import gloss
+from hubbub_udfs.text.languages import PIVOT, Language, by_script
 
 TABLE = Path(__file__).parent / "data" / "kinds.txt"
 TOPIC, PRODUCT, PERSON, PLACE, ORGANISATION, TAG = KINDS = (
@@ -61,16 +61,18 @@ def kinds(phrases: Phrases) -> Callable[[int], str]:
     """Gives a phrase's kind. Few are ever asked for."""
     tags, names = is_tag(phrases), is_name(phrases)
     is_product = (phrases.share("after_name") >= OFTEN) | (phrases.share("with_name") >= MOSTLY)
-    placed = phrases.share("after_locative")
+    placed, language = phrases.share("after_locative"), phrases.stream.language
 
     def kind(phrase: int) -> str:
         if tags[phrase] or not names[phrase]:
             return TAG if tags[phrase] else TOPIC
         words = words_of(phrases, phrase)
-        is_plain = phrases.rarest[phrase] >= RARE_WORD and not any(look_up(w)[0] for w in words)
+        is_plain = phrases.rarest[phrase] >= RARE_WORD and not any(
+            look_up(w, language)[0] for w in words
+        )
         if is_plain and not is_product[phrase] and words[-1].isalpha():
             return TOPIC  # It has capitals, but no name is known in it.
-        return _kind(words, is_product[phrase], placed[phrase])
+        return _kind(words, language, is_product[phrase], placed[phrase])
 
     return kind
 
@@ -80,18 +82,19 @@ def words_of(phrases: Phrases, phrase: int) -> list[str]:
     return [words[word] for word in phrases.words[phrase].tolist() if word >= 0]
 
 
-def look_up(word: str) -> tuple[str | None, str]:
+def look_up(word: str, language: Language = PIVOT) -> tuple[str | None, str]:
     """What the word usually stands for as a name, if that is known, and what kind of word it is."""
-    by_dictionary = by_script(word).kind_of_name
-    if by_dictionary is None:
-        word = unaccented(word)
+    language = language if language.script == by_script(word).script else by_script(word)
+    english = gloss(word, language, [word]) or ""
+    if language.kind_of_name is None:
+        word = unaccented(english.lower())
         return _table().get(word) or _table().get(word.removesuffix("s"), UNKNOWN)
     # Such a dictionary takes many plain words for names, but their glosses have no capital.
-    return TOPIC if (sure_gloss(word) or "").islower() else by_dictionary(word), NAME
+    return TOPIC if english.islower() else language.kind_of_name(word), NAME
 
 
-def _kind(words: list[str], follows_entity: bool, placed: float) -> str:
-    first, (last, use) = look_up(words[0]), look_up(words[-1])
+def _kind(words: list[str], language: Language, follows_entity: bool, placed: float) -> str:
+    first, (last, use) = look_up(words[0], language), look_up(words[-1], language)
     is_doubtful = last is None or (use == NAME and len("".join(words)) <= INITIALS)
     if placed >= (OFTEN if is_doubtful else MOSTLY) and (is_doubtful or last != TOPIC):
         return PLACE

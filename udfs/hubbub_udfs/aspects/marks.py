@@ -8,10 +8,15 @@ import numpy as np
 from hubbub_udfs.compiled import Bools, Ints
 from hubbub_udfs.text.corpus import Corpus, Flag, Tag, Vocabulary
 from hubbub_udfs.text.languages import LANGUAGES
-from hubbub_udfs.text.noun_phrases import NOT_PROSE, continues_phrase, joins_previous
+from hubbub_udfs.text.noun_phrases import (
+    NOT_PROSE,
+    continues_phrase,
+    joins_previous,
+    trailing_adjectives,
+)
 
 (
-    NOUN,
+    NOUN,  # with ADJECTIVE, an adjective that ends the phrase of a noun before it
     PROPER,
     ADJECTIVE,
     PARTICIPLE,
@@ -51,7 +56,7 @@ def word_marks(vocabulary: Vocabulary, names: Sequence[str]) -> Ints:
     def having(chosen: Bools, mark: int) -> Ints:
         return np.asarray(chosen, np.uint16) * np.uint16(mark)
 
-    is_linking = vocabulary.is_among(word for each in LANGUAGES for word in each.linking_words)
+    is_linking = vocabulary.is_in_own(lambda language: language.linking_words)
     is_participle = np.zeros(len(vocabulary), np.bool_)
     for language in LANGUAGES:
         for ending in language.participle_endings:
@@ -66,7 +71,7 @@ def word_marks(vocabulary: Vocabulary, names: Sequence[str]) -> Ints:
         | having(vocabulary.is_generic, GENERIC)
         | having(np.abs(vocabulary.valence) >= MIN_VALENCE, OPINION)
         | having(is_participle, PARTICIPLE)
-        | having(vocabulary.is_among(w for each in LANGUAGES for w in each.locatives), LOCATIVE)
+        | having(vocabulary.is_in_own(lambda language: language.locatives), LOCATIVE)
         | having(vocabulary.is_among(_name_words(names)), NAME)
     )
 
@@ -101,7 +106,11 @@ def token_marks(corpus: Corpus, of_word: Ints) -> Ints:
     # With an object, it only acts: they nailed it.
     marks[verbs[corpus.tags[verbs + 1] == Tag.PRON]] &= ~np.uint16(PARTICIPLE)
     marks |= joins_previous(corpus) * np.uint16(JOINED)
-    marks |= continues_phrase(corpus) * np.uint16(CONTINUES)
+    continues = continues_phrase(corpus)
+    marks |= continues * np.uint16(CONTINUES)
+    # Last week is no talking point, in either order.
+    following = trailing_adjectives(corpus, continues)
+    marks[following[marks[following - 1] & GENERIC == 0]] |= NOUN
     return marks
 
 

@@ -117,7 +117,8 @@ def _absorb_fragments(pool: Phrases, heads: _Heads) -> None:
     either part of a person's name. What is mostly its start is dropped. A phrase that holds the
     entity's name stays only in the place of such a fragment: meteor shower.
     """
-    phrases = np.flatnonzero(~pool.opens_with_opinion).tolist()  # Great ad is no name for ad.
+    # Great ad is no name for ad.
+    phrases = np.flatnonzero(~pool.opens_with_opinion & ~pool.ends_with_opinion).tolist()
     numbers = {pool.terms(phrase): phrase for phrase in phrases}
     kind_of, has_name = kinds.kinds(pool), _has_name(pool)
     is_name = kinds.is_name(pool) & ~has_name
@@ -139,7 +140,8 @@ def _absorb_fragments(pool: Phrases, heads: _Heads) -> None:
                 is_needed[phrase] |= start > 0 and not has_name[part]
                 # Many a city is not New York City.
                 is_plain = kinds.look_up(kinds.words_of(pool, part)[-1])[1] != kinds.NAME
-                if is_same_person or (stop == len(terms) and not (is_plain and is_name[phrase])):
+                is_head = start == 0 if pool.stream.language.is_head_first else stop == len(terms)
+                if is_same_person or (is_head and not (is_plain and is_name[phrase])):
                     heads.put(short, long)
                 else:
                     heads.drop([short])

@@ -152,12 +152,21 @@ class Phrases:
         is_opinion = self.stream.word_marks[self.words[:, 0]] & mark.OPINION != 0
         return np.asarray(is_opinion & (self.sizes > 1) & (2 * self.share("noun_opened") < 1))
 
+    @lazy
+    def ends_with_opinion(self) -> Bools:
+        """As an adjective after its noun: servicio pésimo."""
+        last = self.stream.marks[self.tally.spellings[:, 0, 1]]
+        wanted = mark.NOUN | mark.ADJECTIVE | mark.OPINION
+        return np.asarray((last & wanted == wanted) & (self.sizes > 1))
+
     def vectors(self, rows: Sequence[int] | Ints, meaning: Meaning) -> Floats:
         """The meanings of some phrases. The first look-up takes the commonest along."""
         known, texts = self.stream.vectors, [self.texts[row] for row in rows]
         if lacking := [text for text in texts if text not in known]:
             lacking += self.texts[: LOOKED_UP * (not known)]
-            known.update(zip(lacking, meaning.of_phrases(lacking), strict=True))
+            known.update(
+                zip(lacking, meaning.of_phrases(lacking, self.stream.language), strict=True)
+            )
         return np.array([known[text] for text in texts] or np.zeros((0, 1)), np.float64)
 
     def share(self, count: str) -> Floats:
@@ -240,6 +249,8 @@ class Phrases:
         is_spaced = np.array([each.is_spaced for each in LANGUAGES])[vocabulary.lang[words]]
         follows_space = np.zeros_like(is_word)
         follows_space[:, 1:] = is_spaced[:, :-1] & is_spaced[:, 1:]
+        if self.stream.language.elisions:
+            follows_space[:, 1:] &= ~vocabulary.ends_with("'")[words[:, :-1]]
         spelled = vocabulary.array.take(words[is_word])
         nothing, space = (pa.scalar(text, spelled.type) for text in ("", " "))
         gaps = pc.if_else(follows_space[is_word], space, nothing)

@@ -69,13 +69,15 @@ def distinct(
 
 
 def _telling_words(phrases: Phrases) -> list[tuple[int, ...]]:
-    """Each phrase's words, with synonyms as one. Great ad says no more than ad."""
+    """Each phrase's words, head last, with synonyms as one. Great ad says no more than ad."""
     stream = phrases.stream
     own = stream.word_marks[phrases.words]
     is_idle = (own & (marks.GENERIC | marks.NAME | marks.STOP) != 0) | (phrases.words < 0)
     is_idle[:, 0] |= phrases.opens_with_opinion
+    is_idle[:, 1:] |= (own[:, 1:] & marks.OPINION != 0) & phrases.ends_with_opinion[:, None]
     is_idle[list(phrases.apart)] = True
     ideas = np.where(is_idle, -1, stream.terms.ideas(stream.language)[phrases.term_table])
+    ideas = ideas[:, ::-1] if stream.language.is_head_first else ideas
     return [tuple(idea for idea in row if idea >= 0) for row in ideas.tolist()]
 
 

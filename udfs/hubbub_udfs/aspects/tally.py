@@ -199,13 +199,15 @@ def _hash(words: Ints, first: int, stop: int) -> int:
 def _count_grammar(marks: Ints, first: int, last: int, start: int, end: int, counts: Ints) -> bool:
     """Count one use in the tweet of tokens `start` to `end`, and tell if it ends in a noun."""
     head = marks[last - 1] if marks[last] & NUMBER and last > first else marks[last]
-    is_noun: bool = head & NOUN != 0
+    # An adjective that follows its noun ends a phrase only with that noun: banco central.
+    is_cut = marks[first] & (NOUN | ADJECTIVE) == NOUN | ADJECTIVE
+    is_noun: bool = head & NOUN != 0 and not is_cut
     counts[AS_NOUN] += is_noun
     counts[AS_PARTICIPLE] += marks[last] & (NOUN | PARTICIPLE) == PARTICIPLE
     counts[AS_PROPER_NOUN] += head & PROPER != 0
     counts[AS_HASHTAG] += marks[last] & HASHTAG != 0
     counts[WELL_OPENED] += marks[first] & (NOUN | ADJECTIVE | PARTICIPLE) != 0
-    counts[NOUN_OPENED] += marks[first] & NOUN != 0
+    counts[NOUN_OPENED] += marks[first] & (NOUN | ADJECTIVE) == NOUN
     before = marks[first - 1] if marks[first] & JOINED else 0
     after = marks[last + 1] if last + 1 < end and marks[last + 1] & JOINED else 0
     is_modified = marks[first] & CONTINUES != 0 and before & (NAME | OPINION) == 0

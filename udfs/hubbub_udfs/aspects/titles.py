@@ -8,6 +8,7 @@ import pyarrow as pa
 from hubbub_udfs.aspects.terms import Pooling, Terms
 from hubbub_udfs.compiled import Bools, Ints
 from hubbub_udfs.text.corpus import analyse
+from hubbub_udfs.text.languages import Language
 
 # A phrase is an aspect when one in ten of its top 50 titles names the entity and holds its words.
 TOP_TITLES = 50
@@ -31,9 +32,9 @@ class TitleIndex:
         self._starts = np.searchsorted(pairs, np.arange(len(self._terms) + 1) << 32)
         self._titles: Ints = pairs & 0xFFFFFFFF
 
-    def holding(self, phrases: Sequence[str]) -> list[Ints]:
+    def holding(self, phrases: Sequence[str], language: Language) -> list[Ints]:
         """For each phrase, the titles that hold all its words, in any order."""
-        return [self._holding(terms) for terms in self._terms.spell(phrases)]
+        return [self._holding(terms) for terms in self._terms.spell(phrases, language)]
 
     def _holding(self, terms: Sequence[int]) -> Ints:
         if not terms or min(terms) < 0:
@@ -45,12 +46,14 @@ class TitleIndex:
         return found
 
 
-def search_titles(index: TitleIndex, named: Bools, phrases: Sequence[str], by_name: bool) -> Bools:
+def search_titles(
+    index: TitleIndex, named: Bools, phrases: Sequence[str], language: Language, by_name: bool
+) -> Bools:
     """Label phrases as if each had been searched for among the titles, of which `named` name the
     entity. Titles that hold more of the query come first, and then shorter ones.
     """
     labels, all_named = np.zeros(len(phrases), np.bool_), int(named.sum())
-    for row, found in enumerate(index.holding(phrases)):
+    for row, found in enumerate(index.holding(phrases, language)):
         if not by_name:
             found = found[np.argsort(index.lengths[found], kind="stable")[:TOP_TITLES]]
         hits = int(named[found].sum())

@@ -12,10 +12,10 @@ import numpy as np
 from hubbub_udfs.aspects import kinds, marks, spans
 from hubbub_udfs.aspects.phrases import Phrases, Stream
 from hubbub_udfs.aspects.tally import AS_PROPER_NOUN, Tally, tally
-from hubbub_udfs.aspects.terms import unaccented
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.meaning import Meaning
 from hubbub_udfs.meaning.shipped import SHIPPED
+from hubbub_udfs.text.characters import unaccented
 from hubbub_udfs.text.hashing import hash_words
 from hubbub_udfs.text.languages import PIVOT
 
@@ -50,7 +50,7 @@ def ideas(stream: Stream) -> Ints:
         for end in range(marks.MIN_NAME_LETTERS, len(rest) + 1)
         if rest.isalpha() and (end == len(rest) or (rest[end + 1 :] and rest[end:] in stop_words))
     ]
-    spelled = stream.terms.spell([rest for _, rest in options])
+    spelled = stream.terms.spell([rest for _, rest in options], stream.language)
     for (word, _), (term, *more) in zip(options, spelled, strict=True):
         if term >= 0 and not more:
             numbers[stream.terms.of_word[word]] = numbers[term]

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.text.corpus import Corpus
+from hubbub_udfs.text.languages import Language
 
 
 class Meaning(Protocol):
@@ -17,11 +18,11 @@ class Meaning(Protocol):
     def name(self) -> str:
         """Tells one space from another. Vectors of different spaces do not compare."""
 
-    def of_words(self, stems: Ints, words: list[str]) -> Floats:
+    def of_words(self, stems: Ints, words: list[str], language: Language) -> Floats:
         """Analysed words, given their stems' hashes too, to be added up: unlike the other rows,
         that of a word which says little may be shorter."""
 
-    def of_phrases(self, phrases: Sequence[str]) -> Floats:
+    def of_phrases(self, phrases: Sequence[str], language: Language | None = None) -> Floats:
         """Words, phrases or a few texts, each on its own. An encoder reads every one."""
 
     def of_tweets(self, corpus: Corpus) -> Floats:

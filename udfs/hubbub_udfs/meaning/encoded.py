@@ -13,6 +13,7 @@ from hubbub_udfs.meaning.algebra import unit_rows
 from hubbub_udfs.meaning.ridge import ridge
 from hubbub_udfs.meaning.shipped import SHIPPED
 from hubbub_udfs.text.corpus import Corpus, Flag
+from hubbub_udfs.text.languages import Language
 
 MOST_READ = 3_000  # tweets of one period
 NOT_READ = int(Flag.MENTION | Flag.LINK | Flag.BOILERPLATE | Flag.NAME)
@@ -33,10 +34,10 @@ class Encoded:
     name: str
     encode: Callable[[Sequence[str]], Floats]
 
-    def of_words(self, stems: Ints, words: list[str]) -> Floats:
+    def of_words(self, stems: Ints, words: list[str], language: Language) -> Floats:
         return self.of_phrases(words)
 
-    def of_phrases(self, phrases: Sequence[str]) -> Floats:
+    def of_phrases(self, phrases: Sequence[str], language: Language | None = None) -> Floats:
         rows = [row for row, phrase in enumerate(phrases) if phrase.strip()]
         vectors = np.zeros((len(phrases), len(self._axis)), np.float32)
         if rows:

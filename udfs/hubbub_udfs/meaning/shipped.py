@@ -1,6 +1,7 @@
 """The default meaning: a vector for each stem, and a text as the sum of its words.
 
-The table holds one language's stems. Other languages reach them through the dictionary.
+The table holds English stems. A word of any other language is a mixture of a few of them, which its
+dictionary lists, so all languages share one space.
 """
 
 from collections.abc import Sequence
@@ -12,13 +13,14 @@ import pyarrow as pa
 from scipy.sparse import csr_array
 
 from hubbub_udfs.compiled import Bools, Floats, Ints
-from hubbub_udfs.meaning.algebra import unit_rows, weighted_sums
+from hubbub_udfs.meaning.algebra import lengths, unit_rows, weighted_sums
 from hubbub_udfs.meaning.compounds import split_compounds
 from hubbub_udfs.text.corpus import Corpus, Flag, Vocabulary, analyse
-from hubbub_udfs.text.dictionary import translate
-from hubbub_udfs.text.hashing import MIXER
-from hubbub_udfs.text.languages import PIVOT
+from hubbub_udfs.text.dictionary import Translation, translate
+from hubbub_udfs.text.hashing import MIXER, hash_words
+from hubbub_udfs.text.languages import PIVOT, Language
 from hubbub_udfs.text.lexicons import search
+from hubbub_udfs.text.vocabulary import stem
 
 TABLE = Path(__file__).parent / "data" / f"{PIVOT.code}.npz"
 DIMENSIONS = 256
@@ -28,19 +30,13 @@ NOT_WORDS = int(Flag.MENTION | Flag.LINK | Flag.PUNCTUATION | Flag.BOILERPLATE |
 class Shipped:
     name = "shipped"
 
-    def of_words(self, stems: Ints, words: list[str]) -> Floats:
+    def of_words(self, stems: Ints, words: list[str], language: Language) -> Floats:
         """A telling word is about 1 long, and a common one shorter. An unknown word that is no run
         of known ones gets a direction from its hash, and so resembles only itself."""
-        hashes, values, scales = _table()
-        places, is_listed = search(hashes, stems)
-        vectors, places = np.empty((len(stems), DIMENSIONS), np.float32), places[is_listed]
-        vectors[is_listed] = values[places] * scales[places, None]
-        if len(unlisted := np.flatnonzero(~is_listed)):
-            vectors[unlisted] = _of_unlisted(stems[unlisted], [words[r] for r in unlisted.tolist()])
-        return vectors
+        return _of_vocabulary(Vocabulary.of(words, language), stems)
 
-    def of_phrases(self, phrases: Sequence[str]) -> Floats:
-        return self.of_tweets(analyse(pa.array(phrases, pa.string()), tagged=False))
+    def of_phrases(self, phrases: Sequence[str], language: Language | None = None) -> Floats:
+        return self.of_tweets(analyse(pa.array(phrases, pa.string()), (), language, tagged=False))
 
     def of_tweets(self, corpus: Corpus) -> Floats:
         is_content = ~corpus.has(NOT_WORDS) & ~corpus.vocabulary.is_stop[corpus.words]
@@ -63,7 +59,7 @@ class Shipped:
         uses = csr_array(
             (np.ones(len(words), np.float32), columns, offsets), (len(corpus), len(used))
         )
-        return uses, self.of_words(used.stem_hashes, used.words)
+        return uses, _of_vocabulary(used, used.stem_hashes)
 
 
 SHIPPED = Shipped()
@@ -72,29 +68,56 @@ SHIPPED = Shipped()
 def _is_function_word(corpus: Corpus) -> Bools:
     """Only those that the table holds: a dictionary has no good gloss for a particle."""
     vocabulary = corpus.vocabulary
-    stop = np.flatnonzero(vocabulary.is_stop)
+    stop = np.flatnonzero(vocabulary.is_stop & (vocabulary.lang == PIVOT.number))
     is_listed = np.zeros(len(vocabulary), np.bool_)
     is_listed[stop] = search(_table()[0], vocabulary.stem_hashes[stop])[1]
     return np.asarray(is_listed[corpus.words] & ~corpus.has(NOT_WORDS))
 
 
-def _of_unlisted(stems: Ints, words: list[str]) -> Floats:
-    """By the stems of their translations, or else of the words that they are a run of."""
-    hashes, values, scales = _table()
-    translation = translate(words, stems)
-    plain = np.flatnonzero(np.bincount(translation.rows, minlength=len(stems)) == 0)
-    compounds, parts = split_compounds([words[row] for row in plain.tolist()], PIVOT)
-    places, is_known = search(
-        hashes, np.append(translation.stems, Vocabulary.of(parts).stem_hashes)
-    )
-    rows, places = np.append(translation.rows, plain[compounds])[is_known], places[is_known]
-    weights = np.append(translation.weights, np.ones(len(parts)))[is_known]
-    weights /= np.sqrt(np.bincount(rows, weights**2))[rows]  # Averaging would shorten the vector.
-    used, columns = np.unique(places, return_inverse=True)
-    vectors = weighted_sums(rows, columns, weights * scales[places], values[used], len(stems))
-    unknown = np.flatnonzero(np.bincount(rows, minlength=len(stems)) == 0)
-    vectors[unknown] = _hashed_vectors(stems[unknown])
+def _of_vocabulary(vocabulary: Vocabulary, stems: Ints) -> Floats:
+    """A word without a translation is most likely a name or a loan, and is read as English."""
+    if (vocabulary.lang == PIVOT.number).all():
+        return _of_english(stems, vocabulary.words)
+    vectors = np.empty((len(stems), DIMENSIONS), np.float32)
+    for language, own in vocabulary.by_language():
+        if language is not PIVOT:
+            vectors[own], is_translated = _mixed(
+                translate(vocabulary.take(own), stems[own], language), len(own)
+            )
+            own = own[~is_translated]
+        rest = vocabulary.take(own).words
+        vectors[own] = _of_english(
+            stems[own] if language is PIVOT else hash_words(stem(rest)), rest
+        )
     return vectors
+
+
+def _of_english(stems: Ints, words: list[str]) -> Floats:
+    hashes, values, scales = _table()
+    places, is_listed = search(hashes, stems)
+    vectors, places = np.empty((len(stems), DIMENSIONS), np.float32), places[is_listed]
+    vectors[is_listed] = values[places] * scales[places, None]
+    if len(unlisted := np.flatnonzero(~is_listed)):
+        rows, parts = split_compounds([words[row] for row in unlisted.tolist()], PIVOT)
+        mixture = Translation(rows, Vocabulary.of(parts).stem_hashes, np.ones(len(rows)))
+        vectors[unlisted], is_known = _mixed(mixture, len(unlisted))
+        vectors[unlisted[~is_known]] = _hashed_vectors(stems[unlisted[~is_known]])
+    return vectors
+
+
+def _mixed(mixture: Translation, size: int) -> tuple[Floats, Bools]:
+    """Each word as its stems together, and whether the table has any of them."""
+    hashes, values, scales = _table()
+    places, is_known = search(hashes, mixture.stems)
+    rows, places, weights = mixture.rows[is_known], places[is_known], mixture.weights[is_known]
+    used, columns = np.unique(places, return_inverse=True)
+    known = values[used] * scales[used, None]
+    vectors = weighted_sums(rows, columns, weights, known, size)
+    # Averaging shortens a vector, so it is given the mean of its stems' lengths.
+    totals = np.bincount(rows, weights, size)
+    wanted = np.bincount(rows, weights * lengths(known)[columns], size) / np.maximum(totals, 1e-9)
+    vectors *= (wanted / np.maximum(lengths(vectors), 1e-9)).astype(np.float32)[:, None]
+    return vectors, totals > 0
 
 
 def _hashed_vectors(hashes: Ints) -> Floats:

@@ -117,9 +117,8 @@ class _Draft:
         ids, firsts = np.unique(day.viewpoints[self._has_content], return_index=True)
         langs = day.corpus.lang[self._has_content][firsts]
         self._lang_of = dict(zip(ids.tolist(), langs.tolist(), strict=True))
-        # An aligned pair is one viewpoint: it has both sides' shares, and they share its turns.
-        self._merged = {viewpoint: viewpoint for viewpoint in day.shares}
-        self._merged |= {second: first for first, second, _ in day.pairs}
+        # Aligned viewpoints are one: it has all their shares, and they share its turns.
+        self._merged = day.subjects
         self._shares = dict.fromkeys(day.shares, 0.0)
         for viewpoint in self._lang_of:
             readable = self._has_content[day.viewpoints == viewpoint].mean()

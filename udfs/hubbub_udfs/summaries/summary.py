@@ -15,9 +15,11 @@ from hubbub_udfs.text.languages import LANGUAGES
 from hubbub_udfs.viewpoints.day import Day
 
 USUAL_WORDS = 200
-# The smaller languages are first given at least this part of the budget, however few tweets they
-# have: the volumes of two platforms' samples say little about each other.
+# The languages of another script than the largest are first given at least this part of the budget,
+# however few tweets they have: the volumes of two platforms' samples say little about each other.
 LEAST_ROOM = 1 / 3
+# Any stream has a few posts in other languages. Below this share of the tweets, one has no room.
+STRAY_SHARE = 0.02
 
 
 class Pick(NamedTuple):
@@ -61,9 +63,13 @@ class Task:
 
     def allowances(self) -> dict[int, int]:
         """Each language's words, by the square root of its tweets. The largest comes first."""
-        roots = np.sqrt(np.bincount(self.day.corpus.lang))
-        major, *minors = np.argsort(-roots, kind="stable")[: np.count_nonzero(roots)].tolist()
-        shares = {lang: max(LEAST_ROOM / len(minors), roots[lang] / roots.sum()) for lang in minors}
+        sizes = np.bincount(self.day.corpus.lang)
+        major, *minors = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist()
+        apart = [lang for lang in minors if LANGUAGES[lang].script != LANGUAGES[major].script]
+        minors = [n for n in minors if n in apart or sizes[n] >= STRAY_SHARE * sizes.sum()]
+        roots = np.sqrt(sizes) / np.sqrt(sizes[[major, *minors]]).sum()
+        shares = {lang: roots[lang] for lang in minors}
+        shares |= {lang: max(LEAST_ROOM / len(apart), roots[lang]) for lang in apart}
         words = {lang: round(self.words * share) for lang, share in shares.items()}
         return {major: max(0, self.words - sum(words.values())), **words}
 

@@ -6,64 +6,98 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from hubbub_udfs.compiled import Bools, Ints
 from hubbub_udfs.text import lexicons, tagger
 from hubbub_udfs.text.characters import END_CELL, HAN, LETTER, to_text
 from hubbub_udfs.text.folding import Folded, fold
 from hubbub_udfs.text.hashing import hash_words, intern
-from hubbub_udfs.text.kinds import Flag, Tag
-from hubbub_udfs.text.languages import LANGUAGES
+from hubbub_udfs.text.kinds import UNTAGGED, Flag, Tag
+from hubbub_udfs.text.languages import LANGUAGES, OTHER, detection, word_languages
+from hubbub_udfs.text.languages.elisions import split_elisions
 from hubbub_udfs.text.matching import find_keywords
 from hubbub_udfs.text.ragged import offsets_of, ranges
 from hubbub_udfs.text.tokenizer import LINK_WORD, Spans, find_spans, hash_tokens
-from hubbub_udfs.text.vocabulary import Vocabulary
+from hubbub_udfs.text.vocabulary import Vocabulary, word_keys
 
 # These mark a retweet or a source when a mention or link follows, and RT does so anywhere.
 CREDITS = ["rt", "mt", "via", "ht", "cc"]
 # Marks that stand for a word.
 SYMBOL_TAGS = {"&": Tag.CCONJ, **dict.fromkeys("$£€¥%+=", Tag.SYM)}
+# Texts in these alone need no second numbering, since a word's script tells its language.
+_TOLD_BY_SCRIPT = [*word_languages(np.array([False, True]), np.full(2, OTHER)), OTHER]
 
 
 class Words(NamedTuple):
+    """Some texts as numbered words."""
+
+    cells: Ints
+    spans: Spans
     vocabulary: Vocabulary
     numbers: Ints  # each token's word
     firsts: Ints  # each word's first token
-    classes: Ints  # each word's class for the tagger
-    evidence: Ints  # each word's evidence for English
+    lang: Ints  # each text's language
+    doubts: Ints
 
 
-def split_words(folded: Folded, keywords: Sequence[str] = ()) -> Spans:
-    """Split text into words, and flag those that spell a keyword."""
-    spans = find_spans(folded)
-    names = find_keywords(folded, keywords)
-    for language in LANGUAGES:
-        if language.segment:
-            spans = language.segment(folded, spans, names)
-    spans.flags[_name_tokens(folded.cells, spans, *names)] |= Flag.NAME.value
-    return spans
-
-
-def intern_words(cells: Ints, spans: Spans) -> Words:
-    """Number the distinct words and look them up. Also flags retweet marks."""
+def read_words(folded: Folded, keywords: Sequence[str], given: Ints) -> Words:
+    """Split texts into words, tell their languages where those are not `given`, and number the
+    distinct words. Also flags retweet marks, and the words that spell a keyword.
+    """
+    cells, names = folded.cells, find_keywords(folded, keywords)
+    unspaced = detection.segmenters(folded, given)
+    spans = _segment(folded, find_spans(folded), names, unspaced)
+    faces = np.flatnonzero(folded.has_han & (unspaced == detection.UNDECIDED))
+    _flag_faces(spans, faces)
+    spans.flags[_name_tokens(cells, spans, *names)] |= Flag.NAME.value
     hashes = hash_tokens(cells, spans)
     numbers, firsts = intern(hashes)
-    vocabulary = Vocabulary(_spell(cells, spans, firsts), hashes[firsts])
-    _flag_credits(spans, numbers, vocabulary.hashes)
-    return Words(vocabulary, numbers, firsts, *lexicons.word_facts(vocabulary.hashes))
+    _flag_credits(spans, numbers, hashes[firsts])
+    doubts = detection.detect(cells, spans, numbers, hashes[firsts], unspaced, given)
+    lang = readable(doubts.argmin(axis=1))
+
+    if (parted := split_elisions(cells, spans, lang)) is not spans:
+        spans, hashes = parted, hash_tokens(cells, parted)
+        spans.flags[_name_tokens(cells, spans, *names)] |= Flag.NAME.value
+    is_han = spans.flags & Flag.HAN.value != 0
+    if np.isin(lang, _TOLD_BY_SCRIPT).all() and not len(faces):
+        word_lang = word_languages(is_han[firsts], np.full(len(firsts), OTHER))
+    else:
+        # Handles, numbers, marks and emoji are the same in all languages.
+        of_text = np.repeat(lang, np.diff(spans.offsets))
+        of_text[spans.flags & tagger.NOT_WORD != 0] = OTHER
+        token_lang = word_languages(is_han, of_text)
+        numbers, firsts = intern(word_keys(hashes, token_lang))
+        word_lang = token_lang[firsts]
+    vocabulary = Vocabulary(_spell(cells, spans, firsts), hashes[firsts], word_lang)
+    return Words(cells, spans, vocabulary, numbers, firsts, lang, doubts)
 
 
-def tag_words(cells: Ints, spans: Spans, words: Words) -> Ints:
-    """Each token's `Tag`."""
-    tags = settled_tags(spans, words)
-    tagger.tag(spans.offsets, words.numbers, spans.flags, word_traits(cells, spans, words), tags)
+def readable(langs: Ints) -> Ints:
+    """With OTHER for a language whose segmenter is not installed."""
+    numbers = np.arange(OTHER + 1, dtype=np.uint8)
+    for lang in np.flatnonzero(np.bincount(langs)[:OTHER]).tolist():
+        numbers[lang] = lang if LANGUAGES[lang].is_installed else OTHER
+    return numbers[langs]
+
+
+def tag_words(words: Words) -> Ints:
+    """Each token's `Tag`. Latin letters amid another script are tagged as English."""
+    spans, tags, traits = words.spans, settled_tags(words), word_traits(words)
+    taggers = word_languages(np.zeros(len(words.lang), np.bool_), words.lang)
+    for lang in np.flatnonzero(np.bincount(taggers)).tolist():
+        texts = np.flatnonzero(taggers == lang)
+        tagger.tag(
+            LANGUAGES[lang].code, texts, spans.offsets, words.numbers, spans.flags, traits, tags
+        )
     return tags
 
 
-def settled_tags(spans: Spans, words: Words) -> Ints:
-    """The tags that rules and dictionaries give; UNTAGGED where the tagger must decide."""
-    vocabulary = words.vocabulary
-    listed = np.full(len(vocabulary), tagger.UNTAGGED, np.uint8)
+def settled_tags(words: Words) -> Ints:
+    """The tags that rules, dictionaries and segmenters give; UNTAGGED where the tagger decides."""
+    vocabulary, spans = words.vocabulary, words.spans
+    listed = np.full(len(vocabulary), UNTAGGED, np.uint8)
     nominalisers = []
     for language, own in vocabulary.by_language():
         if tag_of := language.tag_by_dictionary:
@@ -71,42 +105,71 @@ def settled_tags(spans: Spans, words: Words) -> Ints:
             nominalisers += [language.nominaliser] if language.nominaliser else []
     for symbol, tag in SYMBOL_TAGS.items():
         listed[vocabulary.hashes == _hash_of(symbol)] = tag
-    tags = tagger.tags_by_rule(spans.flags, listed[words.numbers])
+    tags = tagger.tags_by_rule(spans.flags, np.minimum(listed[words.numbers], spans.tags))
     for particle in nominalisers:
         _tag_verbal_nouns(spans, vocabulary.is_among([particle])[words.numbers], tags)
     return tags
 
 
-def word_traits(cells: Ints, spans: Spans, words: Words) -> Ints:
-    hashes = words.vocabulary.hashes
+def word_traits(words: Words) -> Ints:
+    hashes, spans = words.vocabulary.hashes, words.spans
+    classes = np.zeros(len(hashes), np.uint8)
+    for language, own in words.vocabulary.by_language():
+        if language.is_spaced:
+            classes[own] = lexicons.word_classes(language.code, hashes[own])
     starts = spans.starts[words.firsts]
     # Every link is one word, so its traits must not depend on which link came first.
     ends = np.where(hashes == _hash_of(LINK_WORD), starts, spans.ends[words.firsts])
-    return tagger.word_traits(cells, starts, ends, hashes, words.classes)
+    return tagger.word_traits(words.cells, starts, ends, hashes, classes)
 
 
-def tag_tokens(tokens: pa.Array, offsets: Ints) -> Ints:
+def tag_tokens(tokens: pa.Array, offsets: Ints, given: Ints) -> Ints:
     """Each token's `Tag`, where sentence i is `offsets[i]:offsets[i + 1]`. A blank token is X."""
-    cells, spans, heads = split_tokens(tokens, offsets)
-    tags = tag_words(cells, spans, intern_words(cells, spans))
-    return np.append(tags, np.uint8(Tag.X))[heads]
+    words, heads = split_tokens(tokens, offsets, given)
+    return np.append(tag_words(words), np.uint8(Tag.X))[heads]
 
 
-def split_tokens(tokens: pa.Array, offsets: Ints) -> tuple[Ints, Spans, Ints]:
-    """The tokens' cells, and their words as the tokenizer finds them, in a row for each sentence.
+def split_tokens(tokens: pa.Array, offsets: Ints, given: Ints) -> tuple[Words, Ints]:
+    """The tokens' words as the tokenizer finds them, in a row for each sentence, whose language is
+    `given` or else told.
 
     Also gives each token's head, the word that speaks for it, or -1 if it has none. That is its
     first word (Ann in Ann's), or its last in Han script, passing over punctuation.
     """
+    if (given == detection.UNDECIDED).any():
+        sentences = pa.LargeListArray.from_arrays(offsets, tokens.fill_null("").cast(pa.string()))
+        given = read_words(fold(pc.binary_join(sentences, " ")), (), given).lang
     folded = fold(tokens)
-    spans = split_words(folded)
+    words = read_words(folded, (), np.repeat(given, np.diff(offsets)))
+    spans = words.spans
     starts, stops = spans.offsets[:-1], spans.offsets[1:]
-    words = np.flatnonzero(spans.flags & Flag.PUNCTUATION.value == 0)
-    first, stop = np.searchsorted(words, starts), np.searchsorted(words, stops)
+    said = np.flatnonzero(spans.flags & Flag.PUNCTUATION.value == 0)
+    first, stop = np.searchsorted(said, starts), np.searchsorted(said, stops)
     heads = np.where(starts < stops, starts, -1)
-    heads[first < stop] = words[np.where(folded.has_han, stop - 1, first)[first < stop]]
+    heads[first < stop] = said[np.where(folded.has_han, stop - 1, first)[first < stop]]
 
-    return folded.cells, spans._replace(offsets=spans.offsets[offsets]), heads
+    spans = spans._replace(offsets=spans.offsets[offsets])
+    _flag_credits(spans, words.numbers, words.vocabulary.hashes)
+    return words._replace(spans=spans, lang=given), heads
+
+
+def _flag_faces(spans: Spans, rows: Ints) -> None:
+    """In these texts, which are neither Chinese nor Japanese, kana only draw a face: (ツ)."""
+    tokens = ranges(spans.offsets[rows], spans.offsets[rows + 1])
+    spans.flags[tokens[spans.flags[tokens] & Flag.HAN.value != 0]] ^= (Flag.HAN | Flag.EMOJI).value
+
+
+def _segment(folded: Folded, spans: Spans, names: tuple[Ints, Ints], unspaced: Ints) -> Spans:
+    """The other texts keep their tokens, at no cost but a copy."""
+    for language in LANGUAGES:
+        if language.segment and len(rows := np.flatnonzero(unspaced == language.number)):
+            if language.is_installed:
+                spans = spans.replaced(
+                    rows, language.segment(folded, rows, spans.take(rows), names)
+                )
+            else:
+                spans.tags[ranges(spans.offsets[rows], spans.offsets[rows + 1])] = Tag.X
+    return spans
 
 
 @cache

@@ -9,13 +9,13 @@ import pyarrow as pa
 
 from hubbub_udfs.compiled import Bools, Ints
 from hubbub_udfs.lazy import lazy
-from hubbub_udfs.text.annotation import intern_words, split_words, tag_words
+from hubbub_udfs.text.annotation import read_words, tag_words
 from hubbub_udfs.text.folding import Folded, Texts, fold_slices
 from hubbub_udfs.text.hashing import intern
 from hubbub_udfs.text.kinds import Flag, Tag
 from hubbub_udfs.text.languages import LANGUAGES, Language, detection
-from hubbub_udfs.text.ragged import join_offsets, pick
-from hubbub_udfs.text.vocabulary import Vocabulary
+from hubbub_udfs.text.ragged import join_offsets, pick, splice
+from hubbub_udfs.text.vocabulary import Vocabulary, word_keys
 
 __all__ = ["Corpus", "Flag", "Tag", "Vocabulary", "analyse"]
 
@@ -33,6 +33,7 @@ class Corpus:
     flags: Ints  # uint16[tokens], Flag
     lang: Ints  # uint8[tweets], the number of a language, or OTHER
     vocabulary: Vocabulary
+    doubts: Ints  # uint8[tweets, OTHER + 1], about each language: see `detection`
 
     def __len__(self) -> int:
         return len(self.lang)
@@ -67,17 +68,19 @@ class Corpus:
         if len(leading) <= 1:
             return leading[0] if leading else analyse(pa.array([], pa.string()))
         buffers = words, tags, flags = bytearray(), bytearray(), bytearray()
-        offsets, langs, spellings, hashes = [], [], [], []
+        offsets, langs, doubts, spellings, hashes, word_langs = [], [], [], [], [], []
         for part in itertools.chain(leading, rest):
             for buffer, values in zip(buffers, (part.words, part.tags, part.flags), strict=True):
                 buffer.extend(values.data)
             offsets.append(part.offsets)
             langs.append(part.lang)
+            doubts.append(part.doubts)
+            word_langs.append(part.vocabulary.lang)
             spellings.append(part.vocabulary.array)
             hashes.append(part.vocabulary.hashes)
 
-        listed = np.concatenate(hashes)
-        numbers, firsts = intern(listed)
+        listed, word_lang = np.concatenate(hashes), np.concatenate(word_langs)
+        numbers, firsts = intern(word_keys(listed, word_lang))
         joined = np.frombuffer(words, np.int32)
         tokens = np.split(joined, np.cumsum([own[-1] for own in offsets])[:-1])
         renumberings = np.split(numbers, np.cumsum(list(map(len, hashes)))[:-1])
@@ -89,7 +92,12 @@ class Corpus:
             np.frombuffer(tags, np.uint8),
             np.frombuffer(flags, np.uint16),
             np.concatenate(langs),
-            Vocabulary(pa.chunked_array(spellings).take(firsts).to_pylist(), listed[firsts]),
+            Vocabulary(
+                pa.chunked_array(spellings).take(firsts).to_pylist(),
+                listed[firsts],
+                word_lang[firsts],
+            ),
+            np.concatenate(doubts),
         )
 
     def take(self, rows: Ints) -> "Corpus":
@@ -102,37 +110,58 @@ class Corpus:
             self.flags[tokens],
             self.lang[rows],
             self.vocabulary,
+            self.doubts.take(rows, axis=0),
         )
+
+    def replaced(self, rows: Ints, new: "Corpus") -> "Corpus":
+        """With other tweets at `rows`, which ascend. The words that they add are listed last."""
+        vocabulary, numbers = self.vocabulary.extended(new.vocabulary)
+        offsets, columns = splice(
+            self.offsets,
+            (self.words, self.tags, self.flags),
+            rows,
+            new.offsets,
+            (numbers[new.words], new.tags, new.flags),
+        )
+        lang, doubts = self.lang.copy(), self.doubts.copy()
+        lang[rows], doubts[rows] = new.lang, new.doubts
+        return Corpus(offsets, columns[0], columns[1], columns[2], lang, vocabulary, doubts)
 
     def renumbered(self) -> "Corpus":
         """With a vocabulary of its own words alone, in order of first use."""
-        numbers, firsts = intern(self.vocabulary.hashes[self.words])
+        numbers, firsts = intern(self.vocabulary.keys[self.words])
         return replace(self, words=numbers, vocabulary=self.vocabulary.take(self.words[firsts]))
 
 
 def analyse(
-    texts: Texts, keywords: Sequence[str] = (), langs: Texts | None = None, *, tagged: bool = True
+    texts: Texts,
+    keywords: Sequence[str] = (),
+    langs: Texts | Ints | Language | None = None,
+    *,
+    tagged: bool = True,
 ) -> Corpus:
     """Tokenize and tag texts, and flag an entity's `keywords` in them.
 
-    A text's code in `langs` settles its language. Without one, its script and words do. A caller
-    that never reads `tags` saves time with `tagged=False`, which makes them all X.
+    `langs` settles their languages: a code or a number for each, or one for all. Without it, a
+    text's script and words do. A caller that never reads `tags` saves time with `tagged=False`,
+    which makes them all X.
     """
-    slices = fold_slices(texts, SLICE_BYTES)
-    corpus = Corpus.concatenate([_analyse_slice(folded, keywords, tagged) for folded in slices])
-    if langs is not None:
-        declared = detection.declared(langs)
-        np.copyto(corpus.lang, declared, where=declared != detection.UNDECIDED)
-    return corpus
+    given: Ints
+    if langs is None or isinstance(langs, Language):
+        given = np.full(len(texts), langs.number if langs else detection.UNDECIDED, np.uint8)
+    else:
+        given = langs if isinstance(langs, np.ndarray) else detection.declared(langs)
+    parts, done = [], 0
+    for folded in fold_slices(texts, SLICE_BYTES):
+        own = given[done : (done := done + len(folded.has_han))]
+        parts.append(_analyse_slice(folded, keywords, own, tagged))
+    return Corpus.concatenate(parts)
 
 
-def _analyse_slice(folded: Folded, keywords: Sequence[str], tagged: bool) -> Corpus:
-    spans = split_words(folded, keywords)
-    words = intern_words(folded.cells, spans)
-    tags = (
-        tag_words(folded.cells, spans, words)
-        if tagged
-        else np.full(len(words.numbers), Tag.X, np.uint8)
+def _analyse_slice(folded: Folded, keywords: Sequence[str], given: Ints, tagged: bool) -> Corpus:
+    words = read_words(folded, keywords, given)
+    tags = tag_words(words) if tagged else np.full(len(words.numbers), Tag.X, np.uint8)
+    spans, lang = words.spans, words.lang
+    return Corpus(
+        spans.offsets, words.numbers, tags, spans.flags, lang, words.vocabulary, words.doubts
     )
-    lang = detection.detect(folded.cells, folded.has_han, spans, words.numbers, words.evidence)
-    return Corpus(spans.offsets, words.numbers, tags, spans.flags, lang, words.vocabulary)

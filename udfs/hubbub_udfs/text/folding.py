@@ -16,9 +16,12 @@ from hubbub_udfs.text.characters import (
     END_CELL,
     HAN,
     TABLE_SIZE,
+    Characters,
     characters,
     to_text,
+    unsimplified,
 )
+from hubbub_udfs.text.ragged import ranges
 
 # Only this much of a text is read. The longest posts that X allows have 25,000 characters.
 MAX_TEXT_BYTES = 100_000
@@ -43,6 +46,8 @@ class Folded(NamedTuple):
     cells: Ints
     offsets: Ints
     has_han: Bools
+    source: tuple[Ints, Ints]
+    """The texts' bytes, and where each starts."""
 
 
 def fold_slices(texts: Texts, slice_bytes: int = SLICE_BYTES) -> Iterator[Folded]:
@@ -59,7 +64,7 @@ def fold_slices(texts: Texts, slice_bytes: int = SLICE_BYTES) -> Iterator[Folded
         cuts = np.searchsorted(bounds, np.arange(bounds[0], bounds[-1], slice_bytes)[1:])
         rows = [0, *sorted(set(cuts.tolist()) - {len(chunk)}), len(chunk)]
         for first, last in itertools.pairwise(rows):
-            yield _fold_slice(data, bounds[first : last + 1], _fold)
+            yield _fold_slice(data, bounds[first : last + 1], characters(), _fold)
 
 
 def fold(texts: pa.Array) -> Folded:
@@ -68,28 +73,32 @@ def fold(texts: pa.Array) -> Folded:
     return folded
 
 
-def fold_name(name: str) -> str:
+def fold_name(name: str, *, simplified: bool = True) -> str:
     """Fold a name as tweets are folded, with single spaces.
 
     The routine runs as plain Python, so that looking up an entity does not load the compiler.
     """
     data = np.frombuffer(name.encode(errors="ignore"), np.uint8).astype(np.int64)
-    folded = _fold_slice(data, np.array([0, len(data)]), inspect.unwrap(_fold))
+    table = characters() if simplified else unsimplified()
+    folded = _fold_slice(data, np.array([0, len(data)]), table, inspect.unwrap(_fold))
     return " ".join(to_text(folded.cells).split())
 
 
-def has_han(texts: Texts) -> Bools:
-    """Whether each text holds a Chinese character."""
-    return np.concatenate([folded.has_han for folded in fold_slices(texts)])
+def restore_han(folded: Folded, rows: Ints) -> None:
+    """Give some texts their Han characters back as they were typed."""
+    places = ranges(folded.offsets[rows], folded.offsets[rows + 1])
+    folded.cells[places] = _fold_slice(*folded.source, unsimplified(), _fold).cells[places]
 
 
-def _fold_slice(data: Ints, bounds: Ints, routine: Callable[..., None]) -> Folded:
+def _fold_slice(
+    data: Ints, bounds: Ints, table: Characters, routine: Callable[..., None]
+) -> Folded:
     size = np.minimum(bounds[1:] - bounds[:-1], MAX_TEXT_BYTES).sum() + len(bounds)
     cells = np.empty(size + size // SHORTEST_LINK, np.int32)
     offsets = np.empty(len(bounds), np.int64)
     han = np.empty(len(bounds) - 1, np.bool_)
-    routine(data, bounds, *characters(), cells, offsets, han)
-    return Folded(cells[: offsets[-1]], offsets, han)
+    routine(data, bounds, *table, cells, offsets, han)
+    return Folded(cells[: offsets[-1]], offsets, han, (data, bounds))
 
 
 @kernel

@@ -25,6 +25,9 @@ class Tag(IntEnum):
     X = 16
 
 
+UNTAGGED = 255
+
+
 class Flag(IntFlag):
     """What a token looked like. A kernel needs plain integers: `LINK = int(Flag.LINK)`."""
 
@@ -37,7 +40,7 @@ class Flag(IntFlag):
     NUMBER = 1 << 6
     EMOJI = 1 << 7  # emoticons too
     PUNCTUATION = 1 << 8
-    HAN = 1 << 9
+    HAN = 1 << 9  # kana too
     CUT_OFF = 1 << 10  # the last word of a text that was truncated
     BOILERPLATE = 1 << 11
     NAME = 1 << 12  # part of an entity's keyword

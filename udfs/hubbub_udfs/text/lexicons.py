@@ -42,11 +42,18 @@ def search(keys: Ints, wanted: Ints) -> tuple[Ints, Bools]:
     return rows, keys[rows] == wanted
 
 
-def word_facts(hashes: Ints) -> tuple[Ints, Ints]:
-    """Each word's class for the tagger, and its evidence for English; both 0 if it is unlisted."""
-    keys, classes, evidence = _word_table()
+def word_classes(code: str, hashes: Ints) -> Ints:
+    """Each word's class for a language's tagger; 0 if it is unlisted."""
+    keys, classes = keyed(code, "classes")
     rows, is_found = search(keys, table_keys(hashes))
-    return classes[rows] * is_found, evidence[rows] * is_found
+    return np.asarray(classes[rows] * is_found)
+
+
+def bases(code: str, hashes: Ints) -> Ints:
+    """The hash of the word that each is an inflection of, or else its own."""
+    keys, values = keyed(code, "inflections")
+    rows, is_found = search(keys, table_keys(hashes))
+    return np.where(is_found, values[rows], hashes)
 
 
 def table_keys(hashes: Ints) -> Ints:
@@ -54,9 +61,10 @@ def table_keys(hashes: Ints) -> Ints:
 
 
 @cache
-def _word_table() -> tuple[Ints, Ints, Ints]:
-    with np.load(DATA / "words.npz") as stored:
-        return stored["keys"], stored["classes"], stored["evidence"]
+def keyed(code: str, name: str) -> tuple[Ints, Ints]:
+    """One of a language's tables: ascending `table_keys`, and a value for each."""
+    with np.load(DATA / code / f"{name}.npz") as stored:
+        return stored["keys"], stored["values"]
 
 
 @cache
@@ -65,6 +73,13 @@ def frequencies(code: str) -> Table:
     with np.load(DATA / code / "frequencies.npz") as stored:
         values = np.array([10 ** (-number / 100) for number in range(stored["bins"].max() + 1)])
         return Table(stored["keys"], values[stored["bins"]])
+
+
+def translated_valences(code: str, hashes: Ints) -> Floats:
+    """Those of each word's translations, which are stored in tenths."""
+    keys, tenths = keyed(code, "valences")
+    rows, is_found = search(keys, table_keys(hashes))
+    return np.asarray(tenths[rows] * is_found / 10)
 
 
 @cache

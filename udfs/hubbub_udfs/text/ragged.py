@@ -52,3 +52,20 @@ def pick(offsets: Ints, rows: Ints) -> tuple[Ints, Ints | Bools | slice]:
     is_taken = np.zeros(len(offsets) - 1, np.bool_)
     is_taken[rows] = True
     return picked, np.repeat(is_taken, np.diff(offsets))
+
+
+def splice(
+    offsets: Ints, columns: Sequence[Ints], rows: Ints, new_offsets: Ints, new: Sequence[Ints]
+) -> tuple[Ints, list[Ints]]:
+    """The offsets and columns, with other items in some of the rows, which ascend."""
+    if len(rows) == len(offsets) - 1:
+        return new_offsets, list(new)
+    sizes, is_changed = np.diff(offsets), np.zeros(len(offsets) - 1, np.bool_)
+    is_changed[rows] = True
+    is_kept = np.repeat(~is_changed, sizes)
+    sizes[rows] = np.diff(new_offsets)
+    is_new = np.repeat(is_changed, sizes)
+    spliced = [np.empty(len(is_new), column.dtype) for column in columns]
+    for column, kept, own in zip(spliced, columns, new, strict=True):
+        column[~is_new], column[is_new] = kept[is_kept], own
+    return offsets_of(sizes), spliced

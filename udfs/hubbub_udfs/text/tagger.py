@@ -1,4 +1,4 @@
-"""A greedy averaged-perceptron tagger for English, over hashed features.
+"""A greedy averaged-perceptron tagger over hashed features, with weights for each language.
 
 `training/tagger.py` trains it, through these same features.
 """
@@ -9,13 +9,12 @@ import numpy as np
 
 from hubbub_udfs.compiled import Ints, kernel, step
 from hubbub_udfs.text.characters import CODE, DATA, DIGIT, LETTER, MARK
-from hubbub_udfs.text.kinds import Flag, Tag
+from hubbub_udfs.text.kinds import UNTAGGED, Flag, Tag
 
 # X is given by rule, which leaves 16 bytes of weights for each feature.
 LEARNED_TAGS = 16
 WEIGHT_BITS = 16
 FEATURES = 20
-UNTAGGED = 255
 # The columns of a word's traits.
 WORD, WORD_CLASS, SUFFIX_1, SUFFIX_2, SUFFIX_3, SUFFIX_4, PREFIX, SHAPE = range(8)
 # The golden ratio, as a signed 64-bit multiplier (Fibonacci hashing).
@@ -29,9 +28,9 @@ NOT_WORD = int(
 
 
 @cache
-def _weights() -> Ints:
+def _weights(code: str) -> Ints:
     """int8[features * LEARNED_TAGS]."""
-    with np.load(DATA / "tagger.npz") as stored:
+    with np.load(DATA / code / "tagger.npz") as stored:
         return np.asarray(stored["weights"])
 
 
@@ -67,9 +66,11 @@ def word_traits(cells: Ints, starts: Ints, ends: Ints, hashes: Ints, classes: In
     return traits
 
 
-def tag(offsets: Ints, words: Ints, flags: Ints, traits: Ints, tags: Ints) -> None:
-    """Fill in every tag that is still UNTAGGED."""
-    _tag(offsets, words, flags, traits, _weights(), np.empty(FEATURES, np.uint32), tags)
+def tag(
+    code: str, texts: Ints, offsets: Ints, words: Ints, flags: Ints, traits: Ints, tags: Ints
+) -> None:
+    """Fill in every tag that is still UNTAGGED, in the texts of one language."""
+    _tag(texts, offsets, words, flags, traits, _weights(code), np.empty(FEATURES, np.uint32), tags)
 
 
 @kernel
@@ -91,6 +92,7 @@ def _spelling_traits(cells: Ints, starts: Ints, ends: Ints, traits: Ints) -> Non
 
 @kernel
 def _tag(
+    texts: Ints,
     offsets: Ints,
     words: Ints,
     flags: Ints,
@@ -99,7 +101,7 @@ def _tag(
     rows: Ints,
     tags: Ints,
 ) -> None:
-    for text in range(len(offsets) - 1):
+    for text in texts:
         first, stop = offsets[text], offsets[text + 1]
         style = case_style(flags, first, stop)
         for at in range(first, stop):

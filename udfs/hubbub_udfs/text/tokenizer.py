@@ -1,8 +1,8 @@
 """The compiled tweet tokenizer.
 
 A hashtag's word has no #; mentions and cashtags keep their sign. Every link is the word `http`.
-Clitics are split off ('s, 'll), but negations stay whole (don't). Each Chinese character is a token
-of its own, until `chinese.segment` joins them into words.
+Clitics are split off ('s, 'll), but negations stay whole (don't). Each Han character or kana is
+a token of its own, until its language's `segment` joins them into words.
 """
 
 from typing import NamedTuple
@@ -14,8 +14,8 @@ from hubbub_udfs.text import characters, scanning
 from hubbub_udfs.text.characters import ALPHANUMERIC, CAPITAL, DIGIT, END, LETTER, SPACE
 from hubbub_udfs.text.folding import Folded, Texts, fold_slices
 from hubbub_udfs.text.hashing import hash_spans, hash_words
-from hubbub_udfs.text.kinds import Flag
-from hubbub_udfs.text.ragged import join_offsets
+from hubbub_udfs.text.kinds import UNTAGGED, Flag
+from hubbub_udfs.text.ragged import join_offsets, pick, splice
 from hubbub_udfs.text.scanning import code_at, is_kind
 
 LINK_WORD = "http"
@@ -43,6 +43,17 @@ class Spans(NamedTuple):
     starts: Ints
     ends: Ints
     flags: Ints
+    tags: Ints
+    """UNTAGGED, unless a segmenter has told."""
+
+    def take(self, rows: Ints) -> "Spans":
+        offsets, tokens = pick(self.offsets, rows)
+        return Spans(offsets, *(column[tokens] for column in self[1:]))
+
+    def replaced(self, rows: Ints, new: "Spans") -> "Spans":
+        """With other tokens in some of the texts."""
+        offsets, columns = splice(self.offsets, self[1:], rows, new.offsets, new[1:])
+        return Spans(offsets, *columns)
 
 
 def tokenize(texts: Texts) -> Tokens:
@@ -63,7 +74,8 @@ def find_spans(folded: Folded) -> Spans:
     flags = np.empty(len(folded.cells), np.uint16)
     _find_spans(folded.cells, folded.offsets, offsets, starts, ends, flags)
     size = offsets[-1]
-    return Spans(offsets, starts[:size], ends[:size], flags[:size].copy())
+    tags = np.full(size, UNTAGGED, np.uint8)
+    return Spans(offsets, starts[:size], ends[:size], flags[:size].copy(), tags)
 
 
 def hash_tokens(cells: Ints, spans: Spans) -> Ints:

@@ -6,7 +6,8 @@ from functools import cache
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hubbub_udfs.text.languages import PIVOT, Language
+from hubbub_udfs.text.languages import Language
+from hubbub_udfs.text.languages.chinese import CHINESE
 from hubbub_udfs.text.vocabulary import Vocabulary
 
 ASIDE = re.compile(
@@ -24,7 +25,9 @@ DESCRIPTION = re.compile(
 
 
 def translate_name(name: str, into: Language) -> list[str]:
-    return to_english(name) if into is PIVOT else to_chinese(name)
+    if into.is_spaced:
+        return to_english(name)
+    return to_chinese(name) if into is CHINESE else []
 
 
 def to_english(name: str) -> list[str]:

@@ -12,8 +12,9 @@ import Stemmer
 from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.lazy import lazy
 from hubbub_udfs.text import lexicons
-from hubbub_udfs.text.hashing import hash_words, intern
-from hubbub_udfs.text.languages import LANGUAGES, PIVOT, Language, scripts_of
+from hubbub_udfs.text.characters import unaccented
+from hubbub_udfs.text.hashing import MIXER, hash_words, intern
+from hubbub_udfs.text.languages import LANGUAGES, PIVOT, Language, is_unspaced, word_languages
 from hubbub_udfs.text.ragged import offsets_of
 
 Values = TypeVar("Values", bound=np.ndarray)
@@ -34,9 +35,16 @@ def stem(words: list[str], language: Language = PIVOT) -> list[str]:
     return list(Stemmer.Stemmer(language.stemmer, 0).stemWords(words))
 
 
+def word_keys(hashes: Ints, langs: Ints) -> Ints:
+    """What tells words apart. Spanish son is not English son."""
+    return np.asarray(hashes + langs * MIXER)
+
+
 @cache
 def _listed(language: Language, name: str) -> Ints:
-    return np.unique(hash_words(list(language.word_list(name))))
+    """People often leave out accents, so a list holds its words without them too."""
+    words = language.word_list(name)
+    return np.unique(hash_words([*words, *(map(unaccented, words) if language.is_spaced else ())]))
 
 
 def _of_each_word(look_up: Callable[["Vocabulary"], Values]) -> lazy[Values]:
@@ -58,31 +66,50 @@ class Vocabulary:
 
     words: list[str]
     hashes: Ints
+    """Of the spelling alone."""
+    lang: Ints
+    """uint8, the number of each word's language."""
     taken_from: tuple["Vocabulary", Ints] | None = None
 
     @staticmethod
-    def of(words: list[str]) -> "Vocabulary":
-        """The words must be folded already."""
-        return Vocabulary(words, hash_words(words))
+    def of(words: list[str], language: Language = PIVOT) -> "Vocabulary":
+        """As in a text of that language. The words must be folded already."""
+        starts = np.array([ord(word[0]) if word else 0 for word in words], np.int32)
+        lang = word_languages(is_unspaced(starts), np.full(len(words), language.number))
+        return Vocabulary(words, hash_words(words), lang)
 
     def __len__(self) -> int:
         return len(self.words)
 
-    def __reduce__(self) -> tuple[type, tuple[list[str], Ints]]:
+    def __reduce__(self) -> tuple[type, tuple[list[str], Ints, Ints]]:
         """Pickle none of what can be worked out again."""
-        return Vocabulary, (self.words, self.hashes)
+        return Vocabulary, (self.words, self.hashes, self.lang)
 
     def take(self, indices: Ints) -> "Vocabulary":
-        return Vocabulary(self._objects[indices].tolist(), self.hashes[indices], (self, indices))
+        words = self._objects[indices].tolist()
+        return Vocabulary(words, self.hashes[indices], self.lang[indices], (self, indices))
+
+    def extended(self, other: "Vocabulary") -> tuple["Vocabulary", Ints]:
+        """With the words that it lacks after its own, and where each of the other's is then."""
+        numbers, firsts = intern(np.append(self.keys, other.keys))
+        new = other.take(firsts[len(self) :] - len(self))
+        hashes, lang = np.append(self.hashes, new.hashes), np.append(self.lang, new.lang)
+        return Vocabulary(self.words + new.words, hashes, lang), numbers[len(self) :]
 
     def is_among(self, words: Iterable[str]) -> Bools:
         return np.isin(self.hashes, hash_words(list(words)))
 
+    def is_in_own(self, words_of: Callable[[Language], Iterable[str]]) -> Bools:
+        """Whether each word is among those of its own language."""
+        is_listed = np.zeros(len(self), np.bool_)
+        for language, own in self.by_language():
+            is_listed[own] = np.isin(self.hashes[own], hash_words(list(words_of(language))))
+        return is_listed
+
     def by_language(self) -> Iterator[tuple[Language, Ints]]:
         """Each language that has words here, and those words."""
-        for language in LANGUAGES:
-            if len(indices := np.flatnonzero(self.lang == language.number)):
-                yield language, indices
+        for lang in np.flatnonzero(np.bincount(self.lang)).tolist():
+            yield LANGUAGES[lang], np.flatnonzero(self.lang == lang)
 
     def ends_with(self, ending: str) -> Bools:
         offsets, codes = self.letters
@@ -90,6 +117,10 @@ class Vocabulary:
         for back, letter in enumerate(reversed(ending), 1):
             words = words[codes[offsets[words + 1] - back] == ord(letter)]
         return np.bincount(words, minlength=len(self)) > 0
+
+    @lazy
+    def keys(self) -> Ints:
+        return word_keys(self.hashes, self.lang)
 
     @lazy
     def array(self) -> pa.Array:
@@ -106,9 +137,18 @@ class Vocabulary:
         offsets, codes = self.letters
         long = np.flatnonzero(self.lengths > 1)
         first, last = codes[offsets[long]], codes[offsets[long + 1] - 1]
-        indices = long[(first != ord("@")) & (last >= ord("a")) & (last <= ord("z"))]
+        is_accented = (last >= ord("ß")) & (last <= ord("ÿ")) & (self.lang[long] != PIVOT.number)
+        indices = long[
+            (first != ord("@")) & ((last >= ord("a")) & (last <= ord("z")) | is_accented)
+        ]
+        indices = indices[np.argsort(self.lang[indices], kind="stable")]
         words = self._objects[indices].tolist()
-        return Inflectable(indices, words, stem(words))
+        stems: list[str] = []
+        for language, size in zip(
+            LANGUAGES, np.bincount(self.lang[indices]).tolist(), strict=False
+        ):
+            stems += stem(words[len(stems) : len(stems) + size], language) if size else []
+        return Inflectable(indices, words, stems)
 
     @property
     def stems(self) -> Ints:
@@ -131,12 +171,6 @@ class Vocabulary:
     @_of_each_word
     def lengths(self) -> Ints:
         return np.fromiter(map(len, self.words), np.int64, len(self))
-
-    @_of_each_word
-    def lang(self) -> Ints:
-        """The number of each word's language, by the script that it starts in."""
-        offsets, codes = self.letters
-        return scripts_of(np.append(codes, 0)[offsets[:-1]])
 
     @_of_each_word
     def is_stop(self) -> Bools:
@@ -163,7 +197,11 @@ class Vocabulary:
     @_of_each_word
     def valence(self) -> Floats:
         """Opinion from -4 to 4, on VADER's scale; 0 for most words."""
-        return lexicons.valences().look_up(self.hashes)
+        valence = lexicons.valences().look_up(self.hashes)
+        for language, own in self.by_language():
+            if not language.own_valences:
+                valence[own] = lexicons.translated_valences(language.code, self.hashes[own])
+        return valence
 
     def _is_listed(self, name: str) -> Bools:
         is_listed = np.zeros(len(self), np.bool_)

@@ -15,6 +15,7 @@ from hubbub_udfs.text.duplicates import group_copies
 from hubbub_udfs.text.hashing import hash_words, intern
 from hubbub_udfs.text.languages import OTHER
 from hubbub_udfs.text.signatures import Signatures
+from hubbub_udfs.viewpoints.alignment import Pair, subjects
 from hubbub_udfs.viewpoints.paper import word_distributions
 from hubbub_udfs.viewpoints.posts import is_content
 from hubbub_udfs.viewpoints.presets import Preset
@@ -72,10 +73,23 @@ class Day(Reading):
     def of(reading: Reading, viewpoints: Ints, state: State) -> "Day":
         return Day(**vars(reading), viewpoints=viewpoints, state=state)
 
+    @cached_property
+    def langs(self) -> dict[int, int]:
+        """Each viewpoint's language."""
+        ids, firsts = np.unique(self.viewpoints, return_index=True)
+        return dict(zip(ids.tolist(), self.corpus.lang[firsts].tolist(), strict=True))
+
+    @cached_property
+    def subjects(self) -> dict[int, int]:
+        """For each viewpoint that has tweets, what it shares with those aligned with it."""
+        present = (pair for pair in self.state.pairs if self.langs.keys() >= set(pair[:2]))
+        return subjects(present, self.langs)
+
     @property
-    def pairs(self) -> list[tuple[int, int, float]]:
-        """The aligned viewpoints that both have tweets: their ids, and their similarity."""
-        return [pair for pair in self.state.pairs if self.shares.keys() >= set(pair[:2])]
+    def pairs(self) -> list[Pair]:
+        """The aligned viewpoints of each subject."""
+        of = self.subjects
+        return [pair for pair in self.state.pairs if of.get(pair[0]) == of.get(pair[1], 0)]
 
     @property
     def new(self) -> frozenset[int]:

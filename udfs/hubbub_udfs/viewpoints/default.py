@@ -48,7 +48,8 @@ def fit(
 
     today = centres_of(points, slots, np.zeros_like(start.anchors))
     likeness = cosines(points, today, slots.astype(np.int64), 1)[:, 0]
-    origins = np.where(_strayed(today, slots, start.anchors), -1, start.origins)
+    has_strayed = _strayed(today, slots, start.anchors, _inherit(known_tweets, start.origins))
+    origins = np.where(has_strayed, -1, start.origins)
     present = np.bincount(slots, minlength=len(origins))
     alive = (origins >= 0) | (present > 0)
     origins, slots = origins[alive], (np.cumsum(alive) - 1)[slots]
@@ -93,8 +94,10 @@ def _sample(
     return slots
 
 
-def _strayed(today: Ints, slots: Ints, anchors: Floats) -> Bools:
-    """Which viewpoints now hold tweets about something else than they did."""
+def _strayed(today: Ints, slots: Ints, anchors: Floats, remembered: Floats) -> Bools:
+    """Which viewpoints now hold tweets about something else than they did. A few tweets are not
+    judged, unless they would outweigh the `remembered` ones, as they would a campaign's one text.
+    """
     likeness = cosines(today, directions(anchors)).diagonal()
-    is_judged = np.bincount(slots, minlength=len(anchors)) >= LEAST_TWEETS
+    is_judged = np.bincount(slots, minlength=len(anchors)) > remembered.clip(1, LEAST_TWEETS - 1)
     return is_judged & (likeness < LEAST_LIKENESS)

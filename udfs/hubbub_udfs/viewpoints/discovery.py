@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +11,14 @@ from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.text.languages import Language
 from hubbub_udfs.text.sentiment import labels
 from hubbub_udfs.viewpoints import identity
-from hubbub_udfs.viewpoints.alignment import Side
+from hubbub_udfs.viewpoints.alignment import Pair, Side, dictionary_similarity, mutual_best
 from hubbub_udfs.viewpoints.day import Day, Reading
 from hubbub_udfs.viewpoints.fit import Fit
 from hubbub_udfs.viewpoints.memory import Memory, remember
 from hubbub_udfs.viewpoints.pooled import tally
 from hubbub_udfs.viewpoints.posts import Posts, read_posts
 from hubbub_udfs.viewpoints.presets import Preset
-from hubbub_udfs.viewpoints.state import State
+from hubbub_udfs.viewpoints.state import LINKED, State
 
 
 class Record(NamedTuple):
@@ -80,13 +81,7 @@ def discover(
         ids, is_new = np.append(ids, other_id(language)), np.append(is_new, False)
         tweet_ids[rows] = ids[slots]
         samples.append(Sample(language, rows, slots, posts, fit, ids, is_new))
-    similarity, pairs = _carry_similarity(before, memories), []
-    if len(samples) == 2:
-        first, second = (
-            _side(each.posts, each.fit, memories[each.language.number]) for each in samples
-        )
-        similarity = preset.similarity(first, second, similarity)
-        pairs = _pairs(preset.pair(similarity), similarity, memories)
+    similarity, pairs = _align(samples, memories, _carry_similarity(before, memories), preset)
     state = State(tuple(memories), next_id, pairs, similarity, new)
     return Discovery(Day.of(reading, tweet_ids, state), samples)
 
@@ -102,27 +97,37 @@ def _read(reading: Reading, rows: Ints, memory: Memory) -> Posts:
     return read_posts(reading.corpus.take(rows), copies, moods, entities, memory)
 
 
-def _side(posts: Posts, fit: Fit, memory: Memory) -> Side:
+def _align(
+    samples: list[Sample], memories: list[Memory], linked: Floats, preset: Preset
+) -> tuple[Floats, list[Pair]]:
+    """The similarity of the LINKED languages, and the aligned pairs of any two."""
+    pairs: list[Pair] = []
+    sides = [_side(each, memories, preset) for each in samples] if samples[1:] else []
+    for left, right in combinations(sides, 2):
+        if (left.language.number, right.language.number) == LINKED:
+            similarity = linked = preset.similarity(left, right, linked)
+            slots = preset.pair(similarity)
+        else:
+            slots = mutual_best(similarity := dictionary_similarity(left, right))
+        first, second = left.memory.ids.tolist(), right.memory.ids.tolist()
+        pairs += [
+            (first[row], second[column], round(float(similarity[row, column]), 4))
+            for row, column in slots
+        ]
+    return linked, sorted(pairs)
+
+
+def _side(sample: Sample, memories: list[Memory], preset: Preset) -> Side:
+    posts, fit, language = sample.posts, sample.fit, sample.language
     counts = tally(fit.slots, posts.entities, (len(fit.ids), len(posts.entity_names)))
     tweets = np.maximum(counts.sum(axis=1), 1)
     counts[:, 0] = 0
     names = [posts.entity_names[entity] for entity in counts.argmax(axis=1).tolist()]
-    return Side(memory, names, counts.max(axis=1) / tweets)
+    memory, copies = memories[language.number], np.bincount(fit.slots, posts.copies, len(fit.ids))
+    return Side(language, memory, names, counts.max(axis=1) / tweets, preset.meaning, copies)
 
 
 def _carry_similarity(before: State, memories: list[Memory]) -> Floats:
     """The last period's similarities in the new slots, with 0 for the newborn."""
-    rows, columns = (
-        old.slots_of(new.ids) for old, new in zip(before.memories, memories, strict=True)
-    )
+    rows, columns = (before.memories[lang].slots_of(memories[lang].ids) for lang in LINKED)
     return np.pad(before.similarity, (0, 1)).take(rows, axis=0).take(columns, axis=1)
-
-
-def _pairs(
-    slots: list[tuple[int, int]], similarity: Floats, memories: list[Memory]
-) -> list[tuple[int, int, float]]:
-    first, second = (memory.ids.tolist() for memory in memories)
-    return sorted(
-        (first[row], second[column], round(float(similarity[row, column]), 4))
-        for row, column in slots
-    )

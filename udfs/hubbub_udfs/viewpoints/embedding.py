@@ -51,7 +51,8 @@ def embed(posts: Posts, carried: Floats, carried_tweets: Floats, meaning: Meanin
     holds = csr_array((holds.data, holds.indices, holds.indptr), (len(posts), len(terms)))
     whole = _Stream(holds, function_words, csr_array(carried[terms].T), carried_tweets)
     stream = whole.take(sample) if is_large else whole
-    vectors = SHIPPED.of_words(posts.stems[terms], [posts.words[term] for term in terms.tolist()])
+    words = [posts.words[term] for term in terms.tolist()]
+    vectors = SHIPPED.of_words(posts.stems[terms], words, posts.language)
     kept = 1 / (1 + _name_shares(posts)[terms] / COMMON_NAME)
 
     function_sums = stream.function_words @ function_vectors

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.text.corpus import Corpus, Flag, Tag
 from hubbub_udfs.text.hashing import intern
-from hubbub_udfs.text.languages import LANGUAGES
+from hubbub_udfs.text.languages import LANGUAGES, Language
 from hubbub_udfs.text.ragged import offsets_of
 from hubbub_udfs.viewpoints.memory import Memory
 
@@ -47,6 +47,10 @@ class Posts:
     def __len__(self) -> int:
         return len(self.corpus)
 
+    @property
+    def language(self) -> Language:
+        return LANGUAGES[self.corpus.lang[0]]
+
     @cached_property
     def bags(self) -> tuple[Ints, Ints]:
         """The distinct (tweet, term) pairs, in order."""
@@ -83,9 +87,9 @@ class Posts:
     def links(self) -> Ints:
         """The paper's x for each content word, by the last conjunction since the one before it:
         1 after a correlative, -1 after an adversative."""
-        is_among = self.corpus.vocabulary.is_among
-        correlative = is_among(word for language in LANGUAGES for word in language.correlatives)
-        adversative = is_among(word for language in LANGUAGES for word in language.adversatives)
+        is_in_own = self.corpus.vocabulary.is_in_own
+        correlative = is_in_own(lambda language: language.correlatives)
+        adversative = is_in_own(lambda language: language.adversatives)
         kinds = (correlative.astype(np.int8) - adversative)[self.corpus.words]
         latest = np.maximum.accumulate(np.where(kinds != 0, np.arange(len(kinds)), -1))
         conjunctions = latest[self.tokens[1:]]

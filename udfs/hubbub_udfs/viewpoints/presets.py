@@ -21,11 +21,13 @@ from hubbub_udfs.viewpoints.posts import Posts
 
 @dataclass(frozen=True)
 class Preset:
+    meaning: Meaning
     entities: Callable[[Corpus], list[str]]
     """Each distinct tweet's entity, or ''."""
     fit: Callable[[Posts, Memory, int, np.random.Generator, Callable[[], None]], Fit]
     similarity: Callable[[Side, Side, Floats], Floats]
-    """Of each viewpoint in one language to each in another, given that of the period before."""
+    """Of each viewpoint in one of `state.LINKED` to each in the other, given that of the period
+    before. Any other two languages are aligned by dictionary."""
     pair: Callable[[Floats], list[tuple[int, int]]]
     """The aligned rows and columns of that matrix."""
 
@@ -40,16 +42,16 @@ class Articles(NamedTuple):
 
 
 def default_preset(meaning: Meaning = SHIPPED, articles: Articles | None = None) -> Preset:
-    fit, by_words = partial(default.fit, meaning), partial(dictionary_similarity, meaning)
+    fit, by_words = partial(default.fit, meaning), dictionary_similarity
     if articles is None:
-        return Preset(most_specific_names, fit, by_words, mutual_best)
+        return Preset(meaning, most_specific_names, fit, by_words, mutual_best)
 
     def articles_or_names(corpus: Corpus) -> list[str]:
         both = zip(articles.link(corpus), most_specific_names(corpus), strict=True)
         return [title or name for title, name in both]
 
     similarity = partial(clva.words_and_articles, by_words, articles.compare)
-    return Preset(articles_or_names, fit, similarity, mutual_best)
+    return Preset(meaning, articles_or_names, fit, similarity, mutual_best)
 
 
 def paper_preset(meaning: Meaning = SHIPPED, articles: Articles | None = None) -> Preset:
@@ -60,7 +62,7 @@ def paper_preset(meaning: Meaning = SHIPPED, articles: Articles | None = None) -
         return [title or "" for title in articles.link(corpus)]
 
     similarity = partial(clva.entity_similarity, articles.compare)
-    return Preset(titles, paper.fit, similarity, clva.walk_pairs)
+    return Preset(meaning, titles, paper.fit, similarity, clva.walk_pairs)
 
 
 PRESETS = {"default": default_preset, "paper": paper_preset}

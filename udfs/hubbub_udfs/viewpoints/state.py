@@ -10,6 +10,9 @@ from hubbub_udfs.compiled import Floats
 from hubbub_udfs.text.languages import LANGUAGES
 from hubbub_udfs.viewpoints.memory import Memory
 
+# The languages whose Wikipedias can be imported. Eq. 3 adds up their similarity over the periods.
+LINKED = (0, 1)
+
 
 @dataclass(frozen=True, eq=False)
 class State:
@@ -18,7 +21,7 @@ class State:
     memories: tuple[Memory, ...] = (Memory.empty(),) * len(LANGUAGES)
     next_id: int = 1
     pairs: list[tuple[int, int, float]] = field(default_factory=list)
-    similarity: Floats = field(default_factory=lambda: np.zeros((0, 0)))  # between the memories
+    similarity: Floats = field(default_factory=lambda: np.zeros((0, 0)))  # between LINKED
     new: list[int] = field(default_factory=list)  # born here, in a language that had a past
 
     def to_bytes(self) -> bytes:
@@ -27,7 +30,8 @@ class State:
         values["pairs"] = np.array(self.pairs, np.float64).ravel()
         values["similarity"] = self.similarity.ravel()
         for lang, memory in enumerate(self.memories):
-            values |= {f"{name}_{lang}": value for name, value in vars(memory).items()}
+            if len(memory.ids):
+                values |= {f"{name}_{lang}": value for name, value in vars(memory).items()}
         row = pa.record_batch({name: _pack(value) for name, value in values.items()})
         sink = pa.BufferOutputStream()
         options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
@@ -41,10 +45,12 @@ class State:
         values = {name: _unpack(row[name][0]) for name in row.schema.names}
         memories = tuple(
             Memory(*(values[f"{part.name}_{lang}"] for part in fields(Memory)))
+            if f"ids_{lang}" in values
+            else Memory.empty()
             for lang in range(len(LANGUAGES))
         )
         pairs = [(int(a), int(b), alike) for a, b, alike in values["pairs"].reshape(-1, 3).tolist()]
-        similarity = values["similarity"].reshape([len(memory.ids) for memory in memories])
+        similarity = values["similarity"].reshape([len(memories[lang].ids) for lang in LINKED])
         return State(
             memories, values["next_id"], pairs, similarity, [*map(int, values.get("new", ()))]
         )

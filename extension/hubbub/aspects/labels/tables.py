@@ -42,12 +42,14 @@ def apply_labels(call: Call, examples: Examples, name: str, rows: pa.Table) -> N
         for row in rows.to_pylist()
         if row["entity"] is None or fold_name(row["entity"]) == examples.entity.name
     ]
-    spellings = examples.found.subject.terms.spell([phrase for phrase, _ in own])
+    terms, phrases = examples.found.subject.terms, [phrase for phrase, _ in own]
+    spellings = [terms.spell(phrases, part.language) for part in examples.found.parts]
     candidate_of = _candidates_by_key(examples)
     margins: Counter[int] = Counter()
     unused = []
-    for (phrase, sign), spelling in zip(own, spellings, strict=True):
-        matches = candidate_of.get(spelling) or candidate_of.get(fold_name(phrase), [])
+    for (phrase, sign), *spelled in zip(own, *spellings, strict=True):
+        matches = [row for each in spelled for row in candidate_of.get(each, [])]
+        matches = matches or candidate_of.get(fold_name(phrase), [])
         margins.update(dict.fromkeys(matches, sign))
         unused += [phrase] * (not matches)
 
@@ -89,7 +91,9 @@ def apply_titles(call: Call, examples: Examples, name: str, titles: pa.Array) ->
         rows = examples.open_rows[
             examples.found.columns["lang"][examples.open_rows] == part.language.code
         ]
-        labels = search_titles(index, own, examples.phrases(rows), preset.searches_by_name)
+        labels = search_titles(
+            index, own, examples.phrases(rows), part.language, preset.searches_by_name
+        )
         examples.give("titles", rows, labels.tolist())
 
 

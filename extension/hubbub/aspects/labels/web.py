@@ -46,11 +46,10 @@ def apply(call: Call, examples: Examples, server: Searxng, searches: int) -> Non
     searched_for = np.repeat(np.arange(len(rows)), [len(result.titles) for result in results])
     named = examples.entity.selects(titles)
     index = TitleIndex(titles, examples.entity.names, examples.found.subject.preset.pooling)
+    holders = {lang: index.holding(phrases, BY_CODE[lang]) for lang in set(langs)}
     labels = [
-        _label(int((named[holding] & (searched_for[holding] == number)).sum()), result)
-        for number, (holding, result) in enumerate(
-            zip(index.holding(phrases), results, strict=True)
-        )
+        _label(int((named & (searched_for == number))[holders[lang][number]].sum()), result)
+        for number, (lang, result) in enumerate(zip(langs, results, strict=True))
     ]
     if failures := [r.failure for r, label in zip(results, labels, strict=True) if label is None]:
         account = f"{len(failures):,} of {len(rows):,} searches on {server.url} failed"

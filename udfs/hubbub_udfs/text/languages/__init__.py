@@ -4,15 +4,31 @@ import re
 
 import numpy as np
 
-from hubbub_udfs.compiled import Ints
-from hubbub_udfs.text.characters import TABLE_SIZE, characters
+from hubbub_udfs.compiled import Bools, Ints
+from hubbub_udfs.text.characters import HAN, TABLE_SIZE, characters
 from hubbub_udfs.text.languages.chinese import CHINESE
 from hubbub_udfs.text.languages.english import ENGLISH
+from hubbub_udfs.text.languages.germanic import DUTCH, GERMAN
+from hubbub_udfs.text.languages.indonesian import INDONESIAN
+from hubbub_udfs.text.languages.japanese import JAPANESE
 from hubbub_udfs.text.languages.record import Language
+from hubbub_udfs.text.languages.romance import FRENCH, ITALIAN, PORTUGUESE, SPANISH
 
 __all__ = ["BY_CODE", "LANGUAGES", "OTHER", "PIVOT", "Language", "by_script", "join_words"]
 
-LANGUAGES = (ENGLISH, CHINESE)
+# Stored results hold their numbers, so a new one goes at the end.
+LANGUAGES = (
+    ENGLISH,
+    CHINESE,
+    SPANISH,
+    PORTUGUESE,
+    FRENCH,
+    GERMAN,
+    ITALIAN,
+    DUTCH,
+    INDONESIAN,
+    JAPANESE,
+)
 BY_CODE = {language.code: language for language in LANGUAGES}
 OTHER = len(LANGUAGES)
 """The number in `Corpus.lang` of a text in none of them."""
@@ -21,24 +37,30 @@ PIVOT = ENGLISH
 
 
 def by_script(name: str) -> Language:
-    """The language that a word or name is written in, as far as its script tells."""
-    numbers = scripts_of(np.array([ord(character) for character in name], np.int32))
-    return LANGUAGES[max(numbers.tolist(), default=PIVOT.number)]
+    """The first language that is written in the script of a word or name."""
+    codes = np.array([ord(character) for character in name], np.int32)
+    return CHINESE if is_unspaced(codes).any() else PIVOT
 
 
-def scripts_of(codes: Ints) -> Ints:
-    """For each code point, the number of the language whose script it is in, or else PIVOT's."""
-    cells = characters().cells[np.minimum(codes, TABLE_SIZE - 1)]
-    numbers = np.full(len(codes), PIVOT.number, np.uint8)
-    for language in LANGUAGES:
-        if language.script != PIVOT.script:
-            numbers[cells & language.script != 0] = language.number
-    return numbers
+def word_languages(is_han: Bools, langs: Ints) -> Ints:
+    """The language of words that stand in texts of `langs`: the text's, if the script fits."""
+    scripts = np.array([*(each.script == HAN for each in LANGUAGES), False])
+    by_script = np.where(is_han, CHINESE.number, PIVOT.number)
+    return np.where((scripts[langs] == is_han) & (langs != OTHER), langs, by_script).astype(
+        np.uint8
+    )
+
+
+def is_unspaced(codes: Ints) -> Bools:
+    """Whether each code point is a Han character or kana."""
+    return np.asarray(characters().cells[np.minimum(codes, TABLE_SIZE - 1)] & HAN != 0)
 
 
 def join_words(words: list[str]) -> str:
-    """A phrase as it is written: with a space only between two words of spaced languages."""
+    """A phrase as it is written: with a space only between two words of spaced languages, and none
+    after an elided one.
+    """
     if all(map(str.isascii, words)):
-        return " ".join(words)
+        return " ".join(words).replace("' ", "'")
     marked = (word if by_script(word).is_spaced else f"\0{word}\0" for word in words)
-    return re.sub(" ?\0 ?", "", " ".join(marked))
+    return re.sub(" ?\0 ?", "", " ".join(marked)).replace("' ", "'")

@@ -1,6 +1,6 @@
 """Chinese: word segmentation by jieba, and parts of speech from its dictionary."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -8,16 +8,16 @@ from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.text.characters import END_CELL, HAN, to_text
 from hubbub_udfs.text.folding import Folded
 from hubbub_udfs.text.hashing import hash_spans, intern
-from hubbub_udfs.text.kinds import Flag, Tag
+from hubbub_udfs.text.kinds import Tag
 from hubbub_udfs.text.languages import weibo
 from hubbub_udfs.text.languages.record import Language
-from hubbub_udfs.text.ragged import offsets_of, pick, ranges
+from hubbub_udfs.text.languages.unspaced import join_characters
+from hubbub_udfs.text.ragged import offsets_of, ranges
 from hubbub_udfs.text.tokenizer import Spans
 
 NOUN, OTHER = int(Tag.NOUN), int(Tag.X)
 # The sum of the counts in jieba's dictionary.
 JIEBA_TOTAL_COUNT = 60_101_967
-SPACING = np.uint16(Flag.SPACE_BEFORE | Flag.NEW_LINE)
 # jieba's tags (those of the People's Daily corpus), by their longest listed prefix. Idioms (i) and
 # set phrases (l) mostly serve as predicates and as terms.
 UNIVERSAL_TAGS = {
@@ -37,62 +37,17 @@ UNIVERSAL_TAGS = {
     }.items()
     for prefix in prefixes.split()
 }
+SELDOM_ALONE = ("nr", "ns", "j", "zg")  # names, abbreviations and rare morphemes
 NAME_KINDS = {"nr": "person", "ns": "place", "nt": "organisation"}
 
 
-def _segment(folded: Folded, spans: Spans, names: tuple[Ints, Ints]) -> Spans:
-    """Join single characters into words and faces such as [哈哈], and flag Weibo's markup.
+def _segment(folded: Folded, rows: Ints, spans: Spans, names: tuple[Ints, Ints]) -> Spans:
+    """Join single characters into words and faces such as [哈哈], and flag Weibo's markup."""
 
-    `names` are the starts and ends of an entity's keywords, each of which is kept whole. That needs
-    no change to jieba's dictionary, so one entity's keywords never affect another's tweets.
-    """
-    rows = np.flatnonzero(folded.has_han)
-    if not len(rows):
-        return spans
-    offsets, tokens = pick(spans.offsets, rows)
-    own = Spans(offsets, spans.starts[tokens], spans.ends[tokens], spans.flags[tokens])
-    joined = _join(folded, own, names)
-    if len(rows) == len(folded.has_han):
-        return joined
+    def word_starts(cells: Ints, starts_run: Bools) -> Bools:
+        return _word_starts(folded.cells[cells], starts_run)
 
-    # The other texts keep their tokens, at no cost but a copy.
-    sizes = np.diff(spans.offsets)
-    is_kept = np.repeat(~folded.has_han, sizes)
-    sizes[rows] = np.diff(joined.offsets)
-    is_joined = np.repeat(folded.has_han, sizes)
-    columns = [np.empty(len(is_joined), column.dtype) for column in spans[1:]]
-    for column, kept, new in zip(columns, spans[1:], joined[1:], strict=True):
-        column[~is_joined], column[is_joined] = kept[is_kept], new
-    return Spans(offsets_of(sizes), *columns)
-
-
-def _join(folded: Folded, spans: Spans, names: tuple[Ints, Ints]) -> Spans:
-    cell_flags, joined = weibo.read_markup(folded)
-    flags = spans.flags | cell_flags[spans.starts]
-    is_cut_off = flags & Flag.CUT_OFF.value
-    flags ^= is_cut_off
-    is_han = flags & Flag.HAN.value != 0
-    in_name = np.zeros(len(folded.cells), np.bool_)
-    in_name[ranges(*names)] = True
-    name_edges = np.zeros(len(folded.cells), np.bool_)
-    name_edges[np.concatenate(names)] = True
-
-    # A run is adjacent characters with the same flags, and no keyword's edge between them.
-    continues = np.zeros(len(flags), np.bool_)
-    continues[1:] = is_han[1:] & (flags[1:] == flags[:-1] & ~SPACING)
-    continues[1:] &= spans.starts[1:] == spans.ends[:-1]
-    continues &= ~name_edges[spans.starts]
-    free = np.flatnonzero(is_han & ~in_name[spans.starts])
-    continues[free] &= ~_word_starts(folded.cells[spans.starts[free]], ~continues[free])
-    continues |= joined[spans.starts]
-
-    firsts = np.flatnonzero(~continues)
-    lasts = np.append(firsts[1:], len(flags)) - 1
-    flags = flags[firsts] | is_cut_off[lasts]
-    faces = np.flatnonzero(joined[spans.starts[lasts]])
-    flags[faces] = flags[faces] & SPACING | Flag.EMOJI.value
-    offsets = np.searchsorted(firsts, spans.offsets)
-    return Spans(offsets, spans.starts[firsts], spans.ends[lasts], flags)
+    return join_characters(spans, names, *weibo.read_markup(folded, rows), word_starts)
 
 
 @lru_cache(maxsize=1 << 17)
@@ -114,6 +69,34 @@ def _kind_of_name(word: str) -> str | None:
     return NAME_KINDS.get(rjieba.tag(word, False)[-1][1][:2])
 
 
+@lru_cache(maxsize=1 << 17)
+def _romanise(word: str) -> str | None:
+    """In pinyin. jieba knows few people, so three characters that start with a surname and hold no
+    other word are a person too. So are two, if one of them is seldom a word by itself.
+    """
+    import rjieba
+
+    parts = rjieba.tag(word, False)
+    labels = [label[:2] for part, label in parts if part[1:]]
+    surname = _readings("surnames").get(word[0])
+    first, *rest = (_readings("readings").get(character, "") for character in word)
+    if not first or not rest or not all(rest):
+        return None
+    if labels == ["ns"] and not parts[1:]:
+        return "".join([first, *rest]).capitalize()
+    is_odd = any(label[:2] in SELDOM_ALONE for _, label in parts)
+    is_person = labels == ["nr"] or (not labels and (len(word) == 3 or is_odd))
+    if surname and is_person and len(word) <= 3:
+        return f"{surname.capitalize()} {''.join(rest).capitalize()}"
+    return None
+
+
+@cache
+def _readings(name: str) -> dict[str, str]:
+    lines = map(str.split, CHINESE.lines(name))
+    return {character: reading for reading, characters in lines for character in characters}
+
+
 def _word_starts(letters: Ints, starts_run: Bools) -> Bools:
     """Which characters start a word. jieba is called once, with a line for each distinct run."""
     import rjieba
@@ -130,7 +113,7 @@ def _word_starts(letters: Ints, starts_run: Bools) -> Bools:
     return is_start[ranges(bounds[numbers], bounds[numbers] + (ends - starts))]
 
 
-def _frequencies(words: list[str], _hashes: Ints) -> Floats:
+def _frequencies(words: list[str]) -> Floats:
     """jieba suggests a word's count in its dictionary, or what its parts imply if that is more."""
     import rjieba
 
@@ -144,7 +127,6 @@ CHINESE = Language(
     aliases=("zho", "chi", "cmn", "yue", "cn", "chinese", "中文"),
     script=HAN,
     long_tweet=55,
-    frequencies=_frequencies,
     correlatives=("和", "与", "及", "以及", "并", "并且", "而且", "且", "又", "还有"),
     adversatives=("但", "但是", "可是", "不过", "然而", "却", "只是"),
     sales_talk=(
@@ -154,7 +136,10 @@ CHINESE = Language(
     locatives=("在",),
     verbs_are_nouns=True,
     segment=_segment,
+    own_frequencies=_frequencies,
+    own_valences=True,
     tag_by_dictionary=_tag_of,
     kind_of_name=_kind_of_name,
+    romanise=_romanise,
     nominaliser="的",
 )

@@ -2,9 +2,7 @@
 
 import re
 
-from hubbub_udfs.text.characters import LETTER
 from hubbub_udfs.text.languages.record import Language
-from hubbub_udfs.text.lexicons import frequencies
 
 # What Snowball strips from an inflection, or from the noun for a verb's action. Its other endings
 # join strangers: customs and customers, organs and organic.
@@ -31,9 +29,6 @@ ENGLISH = Language(
     code="en",
     name="English",
     aliases=("eng", "english"),
-    script=LETTER,
-    long_tweet=25,
-    frequencies=lambda _words, hashes: frequencies("en").look_up(hashes),
     correlatives=("and", "both", "&", "also"),
     adversatives=("but", "whereas", "yet", "however"),
     sales_talk=(
@@ -49,4 +44,5 @@ ENGLISH = Language(
     stemmer="english",
     singular=_singular,
     uninflected=_uninflected,
+    own_valences=True,
 )

@@ -3,18 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from importlib.util import find_spec
 
 from hubbub_udfs.compiled import Floats, Ints
-from hubbub_udfs.text.characters import DATA
+from hubbub_udfs.text import lexicons
+from hubbub_udfs.text.characters import DATA, LETTER
 from hubbub_udfs.text.folding import Folded
 from hubbub_udfs.text.tokenizer import Spans
 
 Pooling = Callable[[str, str], str]
 """From a word and its stem to the term that it is counted as."""
-
-
-def _as_written(word: str, _stem: str) -> str:
-    return word
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,20 +26,20 @@ class Language:
     name: str
     aliases: tuple[str, ...]
     """What else a `lang` column may call it."""
-    script: int
-    """The kind of character that its words are made of: `characters.LETTER` or `HAN`."""
-    long_tweet: int
-    """The words in a long post."""
-    frequencies: Callable[[list[str], Ints], Floats]
-    """From words and their hashes to each one's share of general text."""
     correlatives: tuple[str, ...]
     """Conjunctions after which an opinion goes on (and)."""
     adversatives: tuple[str, ...]
     """Conjunctions after which it turns (but)."""
 
+    script: int = LETTER
+    """The kind of character that its words are made of: `characters.LETTER` or `HAN`."""
+    long_tweet: int = 25
+    """The words in a long post."""
     sales_talk: str | None = None
     """A regular expression for the set phrases of adverts, and of bait for shares."""
 
+    is_head_first: bool = False
+    """Whether what describes a noun follows it: service client, tarjeta de crédito."""
     linking_words: tuple[str, ...] = ()
     """The function words that a noun phrase may hold: state of emergency."""
     locatives: tuple[str, ...] = ()
@@ -52,17 +50,37 @@ class Language:
 
     stemmer: str | None = None
     """The name of its Snowball stemmer."""
-    singular: Pooling = _as_written
+    singular: Pooling | None = None
     """Pools a plural with its singular."""
-    uninflected: Pooling = _as_written
+    uninflected: Pooling | None = None
     """Pools all the inflections of a word."""
+    inflections: tuple[str, ...] = ()
+    """In place of those two: endings, each with what may replace it after a >. Training keeps the
+    changes that lead to a word of the same meaning."""
+    base_form: Callable[[str], str] | None = None
+    """Or else a word as its segmenter's dictionary lists it."""
+    elisions: tuple[str, ...] = ()
+    """Words that an apostrophe joins to the next: l'eau."""
+    capitalises_nouns: bool = False
+    writes_compounds: bool = False
+    """Whether it runs a noun phrase together as one word: Kundendienst."""
 
-    segment: Callable[[Folded, Spans, tuple[Ints, Ints]], Spans] | None = None
-    """Joins characters into words, where no spaces part them."""
+    segment: Callable[[Folded, Ints, Spans, tuple[Ints, Ints]], Spans] | None = None
+    """Joins the characters of some texts into words, where no spaces part them."""
+    keeps_han: bool = False
+    """Whether that also gives them back the Han characters that folding has simplified."""
+    extra: tuple[str, ...] = ()
+    """The extra of Hubbub's that installs its segmenter, and then that segmenter's modules."""
+    own_frequencies: Callable[[list[str]], Floats] | None = None
+    """Each word's share of general text, if its segmenter knows that."""
+    own_valences: bool = False
+    """Whether `lexicons.valences` holds its opinion words. Others have their translations'."""
     tag_by_dictionary: Callable[[str], int] | None = None
     """A word's part of speech, where the trained tagger does not give it."""
     kind_of_name: Callable[[str], str | None] | None = None
     """Whether that dictionary has a word as a person, a place or an organisation."""
+    romanise: Callable[[str], str | None] | None = None
+    """A word in Latin letters, if it is a name."""
     nominaliser: str | None = None
     """A particle after which such a dictionary's verb is a noun."""
 
@@ -70,6 +88,16 @@ class Language:
     def is_spaced(self) -> bool:
         """Whether spaces part its words."""
         return self.segment is None
+
+    @property
+    def is_installed(self) -> bool:
+        return all(map(find_spec, self.extra[1:]))
+
+    def frequencies(self, words: list[str], hashes: Ints) -> Floats:
+        """Each word's share of general text. A spaced language needs only the hashes."""
+        if self.own_frequencies:
+            return self.own_frequencies(words)
+        return lexicons.frequencies(self.code).look_up(hashes)
 
     def word_list(self, name: str) -> frozenset[str]:
         """Its stop_words, generic_nouns or negations."""

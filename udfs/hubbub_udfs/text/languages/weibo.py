@@ -10,10 +10,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from hubbub_udfs.compiled import Bools, Ints
-from hubbub_udfs.text.characters import to_text
 from hubbub_udfs.text.folding import Folded
 from hubbub_udfs.text.kinds import Flag
-from hubbub_udfs.text.ragged import ranges
+from hubbub_udfs.text.languages.unspaced import Lines
 
 # Every letter but the ASCII ones. A class of Chinese characters would be slow to compile.
 NOT_ASCII = r"[^\W\x00-\x7f]"
@@ -30,33 +29,18 @@ VIDEO_CREDIT = re.compile("的(?:微博|秒拍|美拍|酷燃)(?:视频|直播|�
 MAX_NAME_LENGTH = 20
 NAME_BACKWARDS = re.compile(rf"[\w-]+?l(?![a-z])|[\w-]{{1,{MAX_NAME_LENGTH}}}(?![\w-])")
 PLACE = re.compile(rf"2(?<![\d.]2)({NOT_ASCII}{{2,12}})(·[\w·()]{{2,30}})?(?=[ ?]*\n)")
-# Weibo closes a topic with a second #; on Twitter, it ends with the word.
-TOPIC = re.compile(r"#([^#\s][^#\n]{0,62})(?<! )#|#(\w+)")
 FACE = re.compile(r"\[(?!超话)([^\W\d]{1,6}\])")
 
 
-def read_markup(folded: Folded) -> tuple[Ints, Bools]:
+def read_markup(folded: Folded, rows: Ints) -> tuple[Ints, Bools]:
     """For each cell, the flags that markup gives it, and whether it continues a face."""
-    rows = np.flatnonzero(folded.has_han)
-    places = ranges(folded.offsets[rows], folded.offsets[rows + 1])
-    text = to_text(folded.cells[places])
-
-    def cells_of(spans: Iterator[tuple[int, int]]) -> Ints:
-        return places[ranges(*np.array(list(spans), np.int64).reshape(-1, 2).T)]
-
-    flags = np.zeros(len(folded.cells), np.uint16)
-    flags[cells_of(_topics(text))] = Flag.HASHTAG.value
-    flags[cells_of(_boilerplate(text))] = Flag.BOILERPLATE.value
-    flags[cells_of(_cuts(text))] |= Flag.CUT_OFF.value
+    lines = Lines(folded, rows)
+    flags = lines.hashtag_flags()
+    flags[lines.cells_of(_boilerplate(lines.text))] = Flag.BOILERPLATE.value
+    flags[lines.cells_of(_cuts(lines.text))] |= Flag.CUT_OFF.value
     continues_face = np.zeros(len(folded.cells), np.bool_)
-    continues_face[cells_of(found.span(1) for found in FACE.finditer(text))] = True
+    continues_face[lines.cells_of(found.span(1) for found in FACE.finditer(lines.text))] = True
     return flags, continues_face
-
-
-def _topics(text: str) -> Iterator[tuple[int, int]]:
-    for found in TOPIC.finditer(text):
-        if not found[0].isascii():
-            yield found.span(1 if found[1] else 2)
 
 
 def _boilerplate(text: str) -> Iterator[tuple[int, int]]:

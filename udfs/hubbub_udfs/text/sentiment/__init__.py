@@ -98,6 +98,7 @@ def word_polarity(vocabulary: Vocabulary) -> Ints:
         flags=np.zeros(count, np.uint16),
         lang=vocabulary.lang,
         vocabulary=vocabulary,
+        doubts=np.zeros((count, 0), np.uint8),
     )
     chances = probabilities(alone)
     is_clear = (chances.max(axis=1) >= POLAR_PROBABILITY) & ~vocabulary.is_stop

@@ -7,16 +7,15 @@ import numpy as np
 
 from hubbub_udfs.compiled import Bools, Ints
 from hubbub_udfs.text.corpus import Corpus, Flag, Vocabulary
-from hubbub_udfs.text.hashing import hash_spans
 from hubbub_udfs.text.languages import Language
 from hubbub_udfs.text.lexicons import search, table_keys
-from hubbub_udfs.text.ragged import offsets_of, ranges
+from hubbub_udfs.text.parts import NO_PART, find_parts
+from hubbub_udfs.text.ragged import offsets_of
 
 # What a step can be besides a word. Who is spoken of carries no opinion.
 UNKNOWN, SOMEONE, NUMBER = range(SPECIAL_STEPS := 3)
-NO_STEP = -1
+NO_STEP = NO_PART
 _CASE = int(Flag.CAPITALISED | Flag.UPPER | Flag.HASHTAG)
-LONGEST_PART = 12
 # Fewer letters spell a word by chance. One Han character is a word.
 SHORTEST_SPACED_PART = 3
 
@@ -86,22 +85,6 @@ def _find_parts(
     rows, is_known = search(keys, table_keys(vocabulary.hashes[words]))
     parts = np.full((len(words), 2), NO_STEP)
     parts[is_known, 0] = rows[is_known]
-    offsets, letters = vocabulary.letters
-    starts, ends = offsets[words[~is_known]], offsets[words[~is_known] + 1]
     shortest = SHORTEST_SPACED_PART if language.is_spaced else 1
-
-    def longest(room: Ints, at_start: bool) -> tuple[Ints, Ints]:
-        """The row and length of each word's longest known start, or end, that fits in `room`."""
-        counts = np.maximum(np.minimum(room, LONGEST_PART) + 1 - shortest, 0)
-        sizes = ranges(np.full(len(room), shortest), shortest + counts)
-        owners = np.repeat(np.arange(len(room)), counts)
-        begins = starts[owners] if at_start else ends[owners] - sizes
-        found, fits = search(keys, table_keys(hash_spans(letters, begins, begins + sizes)))
-        best = np.flatnonzero(fits)[np.diff(owners[fits], append=-1) != 0]
-        row, size = np.full(len(room), NO_STEP), np.zeros(len(room), np.int64)
-        row[owners[best]], size[owners[best]] = found[best], sizes[best]
-        return row, size
-
-    parts[~is_known, 0], taken = longest(ends - starts, at_start=True)
-    parts[~is_known, 1], _ = longest(ends - starts - taken, at_start=False)
+    parts[~is_known] = find_parts(vocabulary, words[~is_known], keys, shortest).rows
     return parts, is_known
