@@ -17,6 +17,7 @@ run_parts(
         "labels",
         "sentiment",
         "text",
+        "languages",
         "duplicates",
     ],
 )

@@ -105,9 +105,10 @@ def by_hubbub(each: Labelled, model: str | None = None) -> float:
     return float(np.mean(scores))
 
 
-def by_k_means(each: Labelled) -> float:
+def by_k_means(each: Labelled, is_multilingual: bool = False) -> float:
     texts = list(map(cleaned, each.texts))
-    vectors = peers.minilm(ENCODERS[each.lang]).encode(texts, normalize_embeddings=True)
+    model = peers.MULTILINGUAL_MINILM if is_multilingual else ENCODERS[each.lang]
+    vectors = peers.minilm(model).encode(texts, normalize_embeddings=True)
     runs = (KMeans(each.size, random_state=seed).fit_predict(vectors) for seed in each.seeds)
     return float(np.mean([normalized_mutual_info_score(each.subjects, run) for run in runs]))
 

@@ -1,16 +1,15 @@
-"""The tagger's F1 and language detection: python -m benchmarks.quality.text DATA_FOLDER [SPLIT]"""
+"""The English tagger's F1: python -m benchmarks.quality.text DATA_FOLDER [SPLIT]"""
 
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-import pyarrow.compute as pc
 
-from benchmarks.common import posts, print_table
+from benchmarks.common import print_table
 from hubbub_udfs.text.annotation import tag_tokens
-from hubbub_udfs.text.corpus import Tag, analyse
-from hubbub_udfs.text.languages import BY_CODE, OTHER
+from hubbub_udfs.text.corpus import Tag
+from hubbub_udfs.text.languages import PIVOT
 from training.treebanks import ark_tweets, to_arrays
 
 # ARK's tags for mentions, links, hashtags, emoticons and retweet marks.
@@ -36,7 +35,7 @@ def report_tagger(data: Path, split: str) -> None:
     rows = []
     for name, case in CASES.items():
         recased = [[(case(token), ark) for token, ark in tweet] for tweet in tweets]
-        tags = tag_tokens(*to_arrays(recased))
+        tags = tag_tokens(*to_arrays(recased, PIVOT))
         scores = []
         for ark_tags, universal_tags in CLASSES.values():
             truth, found = (
@@ -48,21 +47,5 @@ def report_tagger(data: Path, split: str) -> None:
     print_table([f"F1 on {scored.sum():,} tokens of the {split} tweets", *CLASSES], rows)
 
 
-def report_languages(data: Path) -> None:
-    airlines, crises, covid = (posts(data, name) for name in ("airlines", "crises_typed", "covid"))
-    samples = {
-        "airlines": airlines,
-        "Venezuela refinery": crises.filter(pc.match_substring(crises["event"], "enezuela")),
-        "covid, marked en": covid.filter(pc.field("lang") == "en"),
-        "covid, marked zh": covid.filter(pc.field("lang") == "zh"),
-    }
-    rows = []
-    for name, tweets in samples.items():
-        shares = np.bincount(analyse(tweets["text"]).lang, minlength=OTHER + 1) / len(tweets)
-        rows.append([name, *(f"{share:.2%}" for share in shares)])
-    print_table(["detected language", *BY_CODE, "other"], rows)
-
-
 if __name__ == "__main__":
     report_tagger(Path(sys.argv[1]), sys.argv[2] if len(sys.argv) > 2 else "test")
-    report_languages(Path(sys.argv[1]))
