@@ -1,17 +1,19 @@
 """Runs the `sql` and `python` blocks of the README and of every page, in order.
 
 Each page gets a folder with a fresh `hubbub-demo.duckdb`, on which its SQL runs. To skip a block,
-put `<!-- not run: the reason -->` on the line before it.
+put `<!-- not run: the reason -->` on the line before it. The tutorial's shell commands run too.
 """
 
 import gc
 import re
+import shlex
 import shutil
 from pathlib import Path
 
 import pytest
 
 import hubbub
+from hubbub.cli.app import run
 from hubbub.demo.database import fill
 
 ROOT = Path(__file__).parents[2]
@@ -37,7 +39,7 @@ def examples(markdown):
 
 
 PAGES = {
-    page.name: found
+    page.relative_to(ROOT).as_posix(): found
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
     if (found := examples(page.read_text(encoding="utf-8")))
 }
@@ -77,13 +79,30 @@ def test_the_examples_run(page, demo_file, tmp_path, monkeypatch):
         gc.collect()  # Closes whatever the examples left open.
 
 
-def test_each_of_the_ten_questions_has_an_answer(demo_file, tmp_path):
-    recipes = (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8")
-    calls, *queries = (code for *_, code in examples(recipes.partition("## Ten questions")[2]))
-    assert len(queries) == 10
+def test_the_readmes_question_has_the_answer_that_it_gives(demo_file, tmp_path):
+    (_, _, question), *_ = PAGES["README.md"]
     with hubbub.connect(shutil.copy(demo_file, tmp_path)) as con:
-        con.execute(calls).fetchall()
-        assert [query for query in queries if not con.execute(query).fetchall()] == []
+        leading = {aspect for aspect, *_ in con.execute(question).fetchmany(4)}
+    assert leading == {"road noise", "touch screen", "噪音", "触摸屏"}
+
+
+def test_the_tutorial_leads_to_its_report(demo_file, tmp_path, monkeypatch, capsys):
+    shutil.copy(demo_file, tmp_path)
+    monkeypatch.chdir(tmp_path)
+    tutorial = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
+    demo, *commands = re.findall(r"(?m)^hubbub (.+)$", tutorial)
+    assert demo == "demo"  # Its database is the fixture.
+    for command in commands:
+        assert run(shlex.split(command)) == 0, command
+    shown = capsys.readouterr().out
+    assert [
+        word for word in ("copies", "concept car", "buttons", "menus") if word not in shown
+    ] == []
+    report = Path("march.html").read_text(encoding="utf-8")
+    assert "road noise" in report
+    assert "voltaro" in report
+    assert "travel mug" in shown
+    assert "travel mug" not in report  # The giveaway is left out.
 
 
 def test_only_marked_blocks_are_skipped():

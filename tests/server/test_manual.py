@@ -20,7 +20,7 @@ CREATE TABLE tweets (
 
 
 def queries():
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]:
         for block in re.findall(r"```sql\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL):
             for sql in re.split(r"; *(?:--.*)?\n", block):
                 tokens = list(tokenize(sql))
