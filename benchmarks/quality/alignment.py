@@ -144,8 +144,8 @@ def score(preset: Preset, tweets: pa.Table, seed: int) -> tuple[int, int, int, i
     A viewpoint's subject is that of most of its tweets.
     """
     corpus = analyse(tweets["text"], (), tweets["lang"])
-    analysed = corpus, signatures(corpus), probabilities(corpus)
-    reading = read(tweets, *analysed, np.arange(len(tweets)), preset)
+    rows, signed = np.arange(len(tweets)), signatures(corpus)
+    reading = read(tweets, corpus, signed, rows, preset, lambda own, _: probabilities(own).copy)
     day = discover(reading, State(), preset, SUBJECTS, [seed]).day
     subjects = day.tweets["subject"].to_numpy()
     subject_of = {v: np.bincount(subjects[day.viewpoints == v]).argmax() for v in day.shares}

@@ -23,9 +23,8 @@ REPEATS = 3
 def main(folder: Path) -> None:
     """Both sample the same words of the same tweets, on one core."""
     corpus = analyse(common.posts(folder, "airlines")["text"])
-    posts = read_posts(
-        corpus, np.ones(len(corpus), int), corpus.lang, most_specific_names(corpus), Memory.empty()
-    )
+    ones = np.ones(len(corpus), int)
+    posts = read_posts(corpus, ones, ones.copy, most_specific_names(corpus), Memory.empty())
     owners, terms = posts.bags
     offsets = offsets_of(np.bincount(owners, minlength=len(posts)))
     tweets, random = pooled.TermSets(offsets, terms), np.random.default_rng(0)

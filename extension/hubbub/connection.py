@@ -18,6 +18,9 @@ from hubbub.functions import register
 
 Reconnect = Callable[[], duckdb.DuckDBPyConnection]
 
+# Without it DuckDB keeps what an import has freed, and Hubbub's arrays cannot reuse that.
+RETURNING_MEMORY = "allocator_background_threads"
+
 _loading = threading.Lock()
 
 
@@ -47,6 +50,9 @@ def connect(
             f"`hubbub serve`. ({first_line(error)})"
         ) from None
     try:
+        is_locked = Executor(connection).setting("lock_configuration")
+        if RETURNING_MEMORY not in config and not is_locked:
+            connection.execute(f"SET {RETURNING_MEMORY} = true")
         _load(connection, reconnect)
     except BaseException:
         connection.close()

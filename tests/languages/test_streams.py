@@ -124,6 +124,12 @@ def test_a_summary_gives_a_language_room_by_its_size(con):
     assert column(con, query) == ["en", "es"]
 
 
+def test_a_few_stray_posts_are_counted_and_start_no_viewpoint(con):
+    streams.add(con, streams.posts("engine", 400, hours=24), posts("es", "la puerta", 3))
+    query = "SELECT label, tweets FROM discover_viewpoints('acme', 'all') WHERE lang = 'es'"
+    assert con.sql(query).fetchall() == [("other", 3)]
+
+
 @pytest.mark.parametrize("procedure", ["discover_aspects", "discover_viewpoints", "top_complaints"])
 def test_a_stream_in_another_language_is_refused_for_that(con, procedure):
     streams.add(con, [(MARCH, f"acme опять потеряла мой багаж номер {n}") for n in range(30)])

@@ -27,7 +27,7 @@ from hubbub_udfs.text.glosses import proper_nouns
 from hubbub_udfs.text.languages import Language
 
 # A candidate is in one of this many groups at least. Rarer ones never rank, but are most phrases.
-RAREST_CANDIDATE = 10_000
+RAREST_CANDIDATE = 3_000
 # Wikipedia is asked for synonyms among this many of the commonest candidates.
 SYNONYM_CANDIDATES = 200
 
@@ -100,8 +100,8 @@ def measure(
         (subject, _candidates(call, subject, part, each_piece))
         for (subject, _), part in zip(streams, found, strict=True)
     ]
-    merged = each_stream(lambda pair: _merged(*pair), [p for p in passed if len(p[1].phrases)])
-    passed = [(subject, part) for subject, part in merged if len(part.phrases)]
+    passed = list(each_stream(lambda pair: _merged(*pair), [p for p in passed if p[1].phrases]))
+    passed = [(subject, part) for subject, part in passed if part.phrases]
     wanted = [(subject, part.phrases) for subject, part in passed]
     elsewhere = (
         background.count_among_others(call, wanted) if with_background else background.none(wanted)

@@ -27,11 +27,13 @@ from hubbub_udfs.compiled import Ints
 from hubbub_udfs.meaning import Meaning
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.text.duplicates import group_copies
-from hubbub_udfs.text.languages import LANGUAGES, Language
+from hubbub_udfs.text.languages import LANGUAGES, OTHER, Language
 from hubbub_udfs.text.signatures import Signatures
 from hubbub_udfs.text.spam import is_ticker_list
 
 MIN_TWEETS = 10
+# A language with no more than this share of the tweets has no aspects, unless one is asked for.
+STRAY_SHARE = 0.002
 # Among fewer authors, such as in one account's archive, none stands out as prolific.
 MIN_AUTHORS = 20
 # With a grain, as many periods are held at once as have this many tweets in the source, or
@@ -120,7 +122,8 @@ class _Loaded:
         self._entity, self._preset, self._tweets = entity, preset, tweets
         self._workers = call.scanner.workers
         self._analyst = corrections.stored(call.sql, entity), meaning_of(call)
-        self._is_spam = is_ticker_list(tweets.corpus, preset.max_cashtags)
+        is_spam = is_ticker_list(tweets.corpus, preset.max_cashtags)
+        self._langs = np.where(is_spam, OTHER, tweets.corpus.lang)
         self._leaders: dict[tuple[Period, Language], Ints] = {}
         self._words: tuple[Terms, Ints] | None = None
 
@@ -151,7 +154,9 @@ class _Loaded:
 
     def languages(self, period: Period) -> list[Language]:
         sizes = {language: len(self._rows(period, language)) for language in LANGUAGES}
-        return [each for each in sizes if sizes[each] and sum(sizes.values()) >= MIN_TWEETS]
+        total, has_corrections = sum(sizes.values()), bool(self._analyst[0])
+        least = 0 if has_corrections else STRAY_SHARE * total
+        return [each for each in sizes if sizes[each] > least and total >= MIN_TWEETS]
 
     def subject(self, period: Period) -> Subject:
         census = self._tweets.census(period)
@@ -165,9 +170,8 @@ class _Loaded:
         return Subject(*given, table, +census, terms, *self._analyst, own)
 
     def _rows(self, period: Period, language: Language) -> Ints:
-        rows = self._tweets.rows_in(period)
-        is_own = self._tweets.corpus.lang[rows] == language.number
-        return rows.compress(is_own & ~self._is_spam[rows])
+        place = self._tweets.place_of(period)
+        return np.flatnonzero(self._langs[place] == language.number) + int(place.start)
 
     def _in_language(self, period: Period, language: Language) -> LanguageTweets:
         tweets, rows = self._tweets, self._rows(period, language)
@@ -186,7 +190,7 @@ class _Loaded:
         leaders = self.leaders(period.previous(), language)
         return LanguageTweets(
             stream,
-            rows - tweets.rows_in(period)[0],
+            rows - tweets.place_of(period).start,
             tweets.corpus.take(self._rows(period.previous(), language)),
             np.flatnonzero(leaders == np.arange(len(leaders))),
         )

@@ -74,13 +74,16 @@ class Tweets:
     def times(self) -> np.ndarray:
         return np.asarray(self.table["created_at"].to_numpy())
 
-    def rows_in(self, period: Period) -> Ints:
+    def place_of(self, period: Period) -> slice:
         bounds = np.array([period.start, period.end], self.times.dtype)
-        return np.arange(*np.searchsorted(self.times, bounds))
+        return slice(*np.searchsorted(self.times, bounds).tolist())
+
+    def rows_in(self, period: Period) -> Ints:
+        place = self.place_of(period)
+        return np.arange(place.start, place.stop)
 
     def table_in(self, period: Period) -> pa.Table:
-        rows = self.rows_in(period)
-        return self.table.slice(rows[0] if len(rows) else 0, len(rows))
+        return self.table[self.place_of(period)]
 
     def census(self, period: Period) -> Counter[str]:
         """The period's tweets, by their language's code, or as `OTHER`, or by another reason."""

@@ -39,6 +39,13 @@ class Workers:
 
         return list(self._map(run, tasks, self.threads, ahead=len(tasks)))
 
+    def start(self, task: Callable[[Mapper], Result]) -> Callable[[], Result]:
+        """Give a task the threads but the caller's. Calling the answer waits for its result."""
+        pool = ThreadPoolExecutor(1, thread_name_prefix="hubbub")
+        future = pool.submit(task, Workers(max(1, self.threads - 1), self.check_cancelled).map)
+        pool.shutdown(wait=self.threads == 1)
+        return future.result
+
     def nested(self, count: int) -> tuple[Mapper, Mapper]:
         """How to go through so many items, and through each one's pieces. One has the threads."""
         return (self.map, map) if count > 1 else (map, self.map)

@@ -48,7 +48,7 @@ def of(found: Discovery) -> dict[str, pa.Table]:
                 "tweet_id": day.tweets["id"],
                 "viewpoint_id": day.viewpoints,
                 "created_at": day.tweets["created_at"],
-                "sentiment": pa.array(LABELS).take(labels(day.sentiments)),
+                "sentiment": pa.array(LABELS).take(labels(day.sentiments())),
                 "tweet_text": day.tweets["text"],
             }
         ),
@@ -75,7 +75,7 @@ def _glosser(sample: Sample) -> Glosser:
 def _viewpoints(day: Day, sample: Sample, in_english: Glosser) -> Iterator[Row]:
     """Here retweets count, but not towards the moods."""
     tweets = np.bincount(sample.slots).tolist()
-    moods, leaders = labels(day.sentiments[sample.rows]), day.leaders[sample.rows]
+    moods, leaders = labels(day.sentiments()[sample.rows]), day.leaders[sample.rows]
     for slot in np.flatnonzero(tweets).tolist():
         wording, own = sample.fit.wordings[slot], sample.slots == slot
         yield {

@@ -1,8 +1,9 @@
 """Walking along a chain: sampling its stale periods, and recalling others for their summaries."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,9 @@ from hubbub.tweets.analysis import Tweets, analysed
 from hubbub.tweets.periods import Period, span
 from hubbub.viewpoints import rows
 from hubbub.viewpoints.chain import Chain
-from hubbub_udfs.compiled import Ints
+from hubbub_udfs.compiled import Floats, Ints
+from hubbub_udfs.text.corpus import Corpus
+from hubbub_udfs.text.sentiment import probabilities
 from hubbub_udfs.viewpoints.day import Day, Reading, read
 from hubbub_udfs.viewpoints.discovery import Record, discover
 from hubbub_udfs.viewpoints.state import State
@@ -154,8 +157,12 @@ class _Walker:
             )
 
     def _read(self, tweets: Tweets, rows: Ints) -> Reading:
-        """A cluster has judged the moods. Here that is done beside the last period's sampling."""
         scanner = self._chain.call.scanner
-        arrays = tweets.table, tweets.corpus, tweets.signatures
-        chances = tweets.chances if scanner.is_remote else None
-        return read(*arrays, chances, rows, self._chain.preset, scanner.workers.map)
+
+        def judge(corpus: Corpus, own: Ints) -> Callable[[], Floats]:
+            """A cluster has done so. Here it goes on beside the sampling, which needs them last."""
+            if scanner.is_remote:
+                return partial(np.take, tweets.chances, own, axis=0)
+            return scanner.workers.start(partial(probabilities, corpus))
+
+        return read(tweets.table, tweets.corpus, tweets.signatures, rows, self._chain.preset, judge)

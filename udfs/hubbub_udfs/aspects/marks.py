@@ -62,8 +62,10 @@ def word_marks(vocabulary: Vocabulary, names: Sequence[str]) -> Ints:
         for ending in language.participle_endings:
             is_participle |= vocabulary.ends_with(ending) & (vocabulary.lang == language.number)
     # A coinage around the name (prayforacme, acmeinc) is one more way to name the entity.
-    holds_name = map(bool, map(name_pattern(names).search, vocabulary.words))
-    is_coinage = np.fromiter(holds_name, np.bool_) & (vocabulary.frequency < COINAGE_FREQUENCY)
+    is_coinage = np.zeros(len(vocabulary), np.bool_)
+    if _long(names):
+        holds_name = map(bool, map(name_pattern(names).search, vocabulary.words))
+        is_coinage = np.fromiter(holds_name, np.bool_) & (vocabulary.frequency < COINAGE_FREQUENCY)
     return (
         having(is_coinage, NAME)
         | having(vocabulary.is_stop, STOP)
@@ -78,8 +80,7 @@ def word_marks(vocabulary: Vocabulary, names: Sequence[str]) -> Ints:
 
 def name_pattern(names: Sequence[str]) -> re.Pattern[str]:
     """Finds a name inside a longer word."""
-    long = sorted((name for name in _bare(names) if len(name) >= MIN_NAME_LETTERS), reverse=True)
-    return re.compile("|".join(map(re.escape, long)) or "(?!)")
+    return re.compile("|".join(map(re.escape, _long(names))) or "(?!)")
 
 
 def name_parts(vocabulary: Vocabulary, of_word: Ints, names: Sequence[str]) -> Bools:
@@ -96,7 +97,9 @@ def token_marks(corpus: Corpus, of_word: Ints) -> Ints:
         of_flags[all_flags & flags.value != 0] |= mark
     of_flags[of_flags & BREAK != 0] &= ~np.uint16(HASHTAG)
     of_tag = np.array([_OF_TAG.get(tag, 0) for tag in Tag], np.uint16)
-    marks: Ints = of_word[corpus.words] | of_flags[corpus.flags] | of_tag[corpus.tags]
+    marks: Ints = (
+        of_word.take(corpus.words) | of_flags.take(corpus.flags) | of_tag.take(corpus.tags)
+    )
     handles = np.flatnonzero(corpus.has(Flag.MENTION))
     marks[handles[corpus.flags[handles - 1] & Flag.BOILERPLATE.value == 0]] |= HASHTAG
     verbs = np.flatnonzero(corpus.tags[:-1] == Tag.VERB)
@@ -120,6 +123,10 @@ def _name_words(names: Sequence[str]) -> set[str]:
     handles = {name[1:] for name in names if name.startswith("@")}
     starts = {handle[:end] for handle in handles for end in range(MIN_NAME_LETTERS, len(handle))}
     return starts | bare | {f"{word}s" for word in bare}
+
+
+def _long(names: Sequence[str]) -> list[str]:
+    return sorted((name for name in _bare(names) if len(name) >= MIN_NAME_LETTERS), reverse=True)
 
 
 def _bare(names: Sequence[str]) -> set[str]:

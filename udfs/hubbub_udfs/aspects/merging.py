@@ -194,7 +194,7 @@ def _is_short_for(text: str, name: str) -> bool:
 
 def _united(parts: Phrases, heads: Ints, rest: Phrases) -> Phrases:
     """Each head with the tweets of all its members, and then the rest as they are."""
-    every = replace(parts, tally=Tally.concatenate([parts.tally, rest.tally]))
+    every = replace(parts, tally=Tally.concatenate(t.tally.without_lists() for t in (parts, rest)))
     heads = np.append(heads, np.arange(len(parts), len(every)))
     kept = np.flatnonzero(heads >= 0)
     named, sizes = np.unique(heads[kept], return_counts=True)
@@ -205,6 +205,6 @@ def _united(parts: Phrases, heads: Ints, rest: Phrases) -> Phrases:
     tweets, groups = parts.tally.tweets.unions(joined), parts.tally.groups.unions(joined)
     totals = np.add.reduceat(every.tally.counts[members.items], members.offsets[:-1])[several]
     own.counts[:, VOICES] = totals[:, VOICES] * groups.sizes.astype(np.int64) // totals[:, USES]
-    both = Tally.concatenate([every.tally, own._replace(tweets=tweets, groups=groups)])
+    both = Tally.concatenate([parts.tally, rest.tally, own._replace(tweets=tweets, groups=groups)])
     named[several] = len(every) + np.arange(len(several))
     return replace(parts, tally=both.take(named), merged=(every, members))

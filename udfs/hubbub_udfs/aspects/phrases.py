@@ -19,7 +19,7 @@ from hubbub_udfs.mapping import Mapper
 from hubbub_udfs.meaning import Meaning
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.text.languages import LANGUAGES, Language
-from hubbub_udfs.text.ragged import offsets_of, pick
+from hubbub_udfs.text.ragged import has_any, offsets_of, pick
 
 Spelling = tuple[int, ...]
 
@@ -83,7 +83,7 @@ class Stream:
     def leader_words(self) -> int:
         """The length of all that was said, near-copies aside."""
         is_counted = np.repeat(self.is_leader, np.diff(self.corpus.offsets))
-        return int(np.count_nonzero(is_counted & (self.marks & mark.BREAK == 0)))
+        return int(np.count_nonzero(is_counted & ~has_any(self.marks, mark.BREAK)))
 
 
 @dataclass(frozen=True, eq=False)

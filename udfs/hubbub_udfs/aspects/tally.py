@@ -25,7 +25,7 @@ from hubbub_udfs.aspects.marks import (
 from hubbub_udfs.aspects.spans import Spans
 from hubbub_udfs.compiled import Ints, kernel, step
 from hubbub_udfs.text.corpus import Corpus, Flag
-from hubbub_udfs.text.ragged import join_offsets, offsets_of, pick
+from hubbub_udfs.text.ragged import gather, join_offsets, offsets_of
 
 COUNTS = (
     "uses",  # one for each group
@@ -85,8 +85,7 @@ class Lists(NamedTuple):
         return np.diff(self.offsets)
 
     def take(self, rows: Ints) -> "Lists":
-        offsets, items = pick(self.offsets, rows)
-        return Lists(offsets, self.items[items])
+        return Lists(*gather(*self, rows))
 
     def matrix(self, columns: int) -> sparse.csr_array:
         """A row for each list, true at its items."""
@@ -118,6 +117,11 @@ class Tally(NamedTuple):
         return Tally(
             counts[rows], tweets.take(rows), groups.take(rows), spellings[rows], votes[rows]
         )
+
+    def without_lists(self) -> "Tally":
+        """They are nearly all of its memory."""
+        empty = Lists(np.zeros_like(self.tweets.offsets), np.zeros(0, np.int32))
+        return self._replace(tweets=empty, groups=empty)
 
     @staticmethod
     def concatenate(parts: Iterable["Tally"]) -> "Tally":

@@ -1,7 +1,7 @@
 """Terms: the words that count as one when phrases are compared."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import compress, pairwise
 from operator import attrgetter
@@ -36,6 +36,7 @@ class Terms:
     """Of each term."""
     pooling: Pooling
     names: Sequence[str]
+    _ideas: dict[Language, Ints] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.hashes)
@@ -48,7 +49,9 @@ class Terms:
 
     def ideas(self, language: Language) -> Ints:
         """A number for each term, which its synonyms in the language's thesaurus share."""
-        return intern(_first_synonyms(self.hashes, language))[0]
+        if language not in self._ideas:
+            self._ideas[language] = intern(_first_synonyms(self.hashes, language))[0]
+        return self._ideas[language].copy()
 
     def spell(self, phrases: Sequence[str], language: Language) -> list[tuple[int, ...]]:
         """The terms of phrases that someone typed; -1 for a word that the vocabulary lacks."""

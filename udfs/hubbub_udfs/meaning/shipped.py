@@ -6,6 +6,7 @@ dictionary lists, so all languages share one space.
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +26,9 @@ from hubbub_udfs.text.vocabulary import stem
 TABLE = Path(__file__).parent / "data" / f"{PIVOT.code}.npz"
 DIMENSIONS = 256
 NOT_WORDS = int(Flag.MENTION | Flag.LINK | Flag.PUNCTUATION | Flag.BOILERPLATE | Flag.NAME)
+MOST_SPLIT = 100_000
+
+_split: dict[str, list[int]] = {}
 
 
 class Shipped:
@@ -76,33 +80,45 @@ def _is_function_word(corpus: Corpus) -> Bools:
 
 def _of_vocabulary(vocabulary: Vocabulary, stems: Ints) -> Floats:
     """A word without a translation is most likely a name or a loan, and is read as English."""
-    if (vocabulary.lang == PIVOT.number).all():
-        return _of_english(stems, vocabulary.words)
-    vectors = np.empty((len(stems), DIMENSIONS), np.float32)
+    is_english = vocabulary.lang == PIVOT.number
+    vectors = _of_english(stems, vocabulary.words, is_english)
     for language, own in vocabulary.by_language():
         if language is not PIVOT:
             vectors[own], is_translated = _mixed(
                 translate(vocabulary.take(own), stems[own], language), len(own)
             )
             own = own[~is_translated]
-        rest = vocabulary.take(own).words
-        vectors[own] = _of_english(
-            stems[own] if language is PIVOT else hash_words(stem(rest)), rest
-        )
+            rest = vocabulary.take(own).words
+            vectors[own] = _of_english(hash_words(stem(rest)), rest, np.ones(len(own), np.bool_))
     return vectors
 
 
-def _of_english(stems: Ints, words: list[str]) -> Floats:
+def _of_english(stems: Ints, words: list[str], is_wanted: Bools) -> Floats:
+    """The rows that are not wanted hold anything."""
     hashes, values, scales = _table()
     places, is_listed = search(hashes, stems)
-    vectors, places = np.empty((len(stems), DIMENSIONS), np.float32), places[is_listed]
-    vectors[is_listed] = values[places] * scales[places, None]
-    if len(unlisted := np.flatnonzero(~is_listed)):
-        rows, parts = split_compounds([words[row] for row in unlisted.tolist()], PIVOT)
-        mixture = Translation(rows, Vocabulary.of(parts).stem_hashes, np.ones(len(rows)))
-        vectors[unlisted], is_known = _mixed(mixture, len(unlisted))
+    vectors = values.take(places, axis=0) * scales[places, None]
+    if len(unlisted := np.flatnonzero(is_wanted & ~is_listed)):
+        parts = _parts_of([words[row] for row in unlisted.tolist()])
+        rows = np.repeat(np.arange(len(parts)), list(map(len, parts)))
+        own = np.fromiter(chain.from_iterable(parts), np.uint64)
+        vectors[unlisted], is_known = _mixed(Translation(rows, own, np.ones(len(rows))), len(parts))
         vectors[unlisted[~is_known]] = _hashed_vectors(stems[unlisted[~is_known]])
     return vectors
+
+
+def _parts_of(words: list[str]) -> list[list[int]]:
+    """The stems of the words that each runs together. A stream's tags recur, so they are kept."""
+    found = {word: _split.get(word) for word in words}
+    new: dict[str, list[int]] = {word: [] for word, parts in found.items() if parts is None}
+    if new:
+        rows, parts = split_compounds(unsplit := list(new), PIVOT)
+        for row, each in zip(rows.tolist(), Vocabulary.of(parts).stem_hashes.tolist(), strict=True):
+            new[unsplit[row]].append(each)
+        if len(_split) > MOST_SPLIT:
+            _split.clear()
+        _split.update(new)
+    return [found[word] or new.get(word, []) for word in words]
 
 
 def _mixed(mixture: Translation, size: int) -> tuple[Floats, Bools]:

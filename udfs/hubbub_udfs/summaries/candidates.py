@@ -123,7 +123,8 @@ def _grades(corpus: Corpus, texts: pa.ChunkedArray) -> Ints:
     count, has, content = corpus.count, corpus.has, is_content(corpus)
     # A topic in an unspaced script is a phrase that people read, not a tag.
     tags = np.maximum(count(has(Flag.HASHTAG) & ~has(Flag.HAN)), count(has(Flag.MENTION)))
-    is_spam = (tags > MOST_TAGS) | is_ticker_list(corpus, MOST_CASHTAGS) | is_advert(texts)
+    is_spam = (tags > MOST_TAGS) | is_ticker_list(corpus, MOST_CASHTAGS)
+    is_spam |= is_advert(texts, dict(corpus.by_language()))
     plain = count(content & ~has(Flag.NUMBER | Flag.CASHTAG | Flag.HASHTAG))
     is_fragment = (plain < LEAST_CONTENT_WORDS) | (count(has(Flag.CUT_OFF) & ~has(Flag.LINK)) > 0)
     is_fragment |= pc.match_substring_regex(texts, _MID_THREAD).to_numpy()

@@ -4,9 +4,10 @@ import numpy as np
 
 from hubbub_udfs.compiled import Floats, Ints
 from hubbub_udfs.meaning import Meaning
-from hubbub_udfs.meaning.algebra import unit_rows
+from hubbub_udfs.meaning.algebra import weighted_sums
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.text.languages import LANGUAGES
+from hubbub_udfs.viewpoints.spherical import cosines, directions
 
 # A mean is taken as if over this many more tweets, like no others. A few tweets may be alike
 # because they all tell one story.
@@ -22,9 +23,10 @@ class Retellings:
     def __init__(self, corpus: Corpus, rows: Ints, meaning: Meaning, least: float) -> None:
         self._rows, self._least = rows, least
         self._meanings, langs = meaning.of_tweets(corpus.take(rows)), corpus.lang[rows]
-        is_in = np.equal.outer(range(len(LANGUAGES)), langs)
-        weights = is_in / (is_in.sum(axis=1, keepdims=True) + UNRELATED_TWEETS)
-        self._means = weights.astype(np.float32) @ self._meanings
+        weights = 1 / (np.bincount(langs)[langs] + UNRELATED_TWEETS)
+        self._means = weighted_sums(
+            langs, np.arange(len(rows)), weights, self._meanings, len(LANGUAGES)
+        )
         self._vectors = self._centred(self._meanings, langs)
 
     def meaning(self, row: int) -> Floats:
@@ -37,8 +39,8 @@ class Retellings:
     def of_row(self, row: int) -> Ints:
         return self._near(self._vectors[self._rows == row])
 
-    def _centred(self, vectors: Floats, langs: Ints) -> Floats:
-        return unit_rows(vectors - self._means[langs] * vectors.any(axis=1, keepdims=True))
+    def _centred(self, vectors: Floats, langs: Ints) -> Ints:
+        return directions(vectors - self._means[langs] * vectors.any(axis=1, keepdims=True))
 
-    def _near(self, told: Floats) -> Ints:
-        return np.asarray(self._rows[(self._vectors @ told.T).max(axis=1) >= self._least])
+    def _near(self, told: Ints) -> Ints:
+        return np.asarray(self._rows[cosines(self._vectors, told).max(axis=1) >= self._least])

@@ -16,7 +16,7 @@ from hubbub_udfs.viewpoints.day import Day
 
 USUAL_WORDS = 200
 # The languages of another script than the largest are first given at least this part of the budget,
-# however few tweets they have: the volumes of two platforms' samples say little about each other.
+# if they have any viewpoint: the volumes of two platforms' samples say little about each other.
 LEAST_ROOM = 1 / 3
 # Any stream has a few posts in other languages. Below this share of the tweets, one has no room.
 STRAY_SHARE = 0.02
@@ -65,7 +65,8 @@ class Task:
         """Each language's words, by the square root of its tweets. The largest comes first."""
         sizes = np.bincount(self.day.corpus.lang)
         major, *minors = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist()
-        apart = [lang for lang in minors if LANGUAGES[lang].script != LANGUAGES[major].script]
+        heard = {lang for viewpoint, lang in self.day.langs.items() if viewpoint > 0}
+        apart = [n for n in minors if n in heard and LANGUAGES[n].script != LANGUAGES[major].script]
         minors = [n for n in minors if n in apart or sizes[n] >= STRAY_SHARE * sizes.sum()]
         roots = np.sqrt(sizes) / np.sqrt(sizes[[major, *minors]]).sum()
         shares = {lang: roots[lang] for lang in minors}

@@ -14,10 +14,10 @@ from hubbub_udfs.text.characters import END_CELL, HAN, LETTER, to_text
 from hubbub_udfs.text.folding import Folded, fold
 from hubbub_udfs.text.hashing import hash_words, intern
 from hubbub_udfs.text.kinds import UNTAGGED, Flag, Tag
-from hubbub_udfs.text.languages import LANGUAGES, OTHER, detection, word_languages
-from hubbub_udfs.text.languages.elisions import split_elisions
+from hubbub_udfs.text.languages import LANGUAGES, OTHER, PIVOT, detection, word_languages
+from hubbub_udfs.text.languages.elisions import ELIDING, split_elisions
 from hubbub_udfs.text.matching import find_keywords
-from hubbub_udfs.text.ragged import offsets_of, ranges
+from hubbub_udfs.text.ragged import offsets_of, pick, ranges, splice
 from hubbub_udfs.text.tokenizer import LINK_WORD, Spans, find_spans, hash_tokens
 from hubbub_udfs.text.vocabulary import Vocabulary, word_keys
 
@@ -57,21 +57,37 @@ def read_words(folded: Folded, keywords: Sequence[str], given: Ints) -> Words:
     doubts = detection.detect(cells, spans, numbers, hashes[firsts], unspaced, given)
     lang = readable(doubts.argmin(axis=1))
 
-    if (parted := split_elisions(cells, spans, lang)) is not spans:
-        spans, hashes = parted, hash_tokens(cells, parted)
-        spans.flags[_name_tokens(cells, spans, *names)] |= Flag.NAME.value
-    is_han = spans.flags & Flag.HAN.value != 0
+    if len(rows := np.flatnonzero(np.isin(lang, [each.number for each in ELIDING]))):
+        own = spans.take(rows)
+        if (parted := split_elisions(cells, own, lang[rows])) is not own:
+            parted.flags[_name_tokens(cells, parted, *names)] |= Flag.NAME.value
+            new = parted.offsets, [hash_tokens(cells, parted)]
+            _, (hashes,) = splice(spans.offsets, [hashes], rows, *new)
+            spans = spans.replaced(rows, parted)
     if np.isin(lang, _TOLD_BY_SCRIPT).all() and not len(faces):
-        word_lang = word_languages(is_han[firsts], np.full(len(firsts), OTHER))
+        is_han = spans.flags[firsts] & Flag.HAN.value != 0
+        word_lang = word_languages(is_han, np.full(len(firsts), OTHER))
     else:
-        # Handles, numbers, marks and emoji are the same in all languages.
-        of_text = np.repeat(lang, np.diff(spans.offsets))
-        of_text[spans.flags & tagger.NOT_WORD != 0] = OTHER
-        token_lang = word_languages(is_han, of_text)
-        numbers, firsts = intern(word_keys(hashes, token_lang))
-        word_lang = token_lang[firsts]
+        rows = np.flatnonzero(folded.has_han | (lang != PIVOT.number))
+        numbers, firsts, word_lang = _number_by_language(spans, hashes, lang, rows)
     vocabulary = Vocabulary(_spell(cells, spans, firsts), hashes[firsts], word_lang)
     return Words(cells, spans, vocabulary, numbers, firsts, lang, doubts)
+
+
+def _number_by_language(
+    spans: Spans, hashes: Ints, lang: Ints, rows: Ints
+) -> tuple[Ints, Ints, Ints]:
+    """Each token's word, each word's first token, and its language. Outside the `rows`, all words
+    are English. Handles, numbers, marks and emoji are the same in all languages.
+    """
+    offsets, tokens = pick(spans.offsets, rows)
+    flags, of_text = spans.flags[tokens], np.repeat(lang[rows], np.diff(offsets))
+    of_text[flags & tagger.NOT_WORD != 0] = OTHER
+    token_lang, keys = np.full(len(hashes), PIVOT.number, np.uint8), hashes.copy()
+    token_lang[tokens] = word_languages(flags & Flag.HAN.value != 0, of_text)
+    keys[tokens] = word_keys(hashes[tokens], token_lang[tokens])
+    numbers, firsts = intern(keys)
+    return numbers, firsts, token_lang[firsts]
 
 
 def readable(langs: Ints) -> Ints:
@@ -179,6 +195,8 @@ def _hash_of(word: str) -> np.uint64:
 
 def _name_tokens(cells: Ints, spans: Spans, starts: Ints, ends: Ints) -> Ints:
     """The tokens that matches touch, but for those with other letters too: #AppleWatch."""
+    if not len(starts):
+        return np.zeros(0, np.int64)
     firsts = np.searchsorted(spans.ends, starts, "right")
     stops = np.maximum(np.searchsorted(spans.starts, ends), firsts)
     tokens = ranges(firsts, stops)

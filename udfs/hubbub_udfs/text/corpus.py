@@ -14,7 +14,7 @@ from hubbub_udfs.text.folding import Folded, Texts, fold_slices
 from hubbub_udfs.text.hashing import intern
 from hubbub_udfs.text.kinds import Flag, Tag
 from hubbub_udfs.text.languages import LANGUAGES, Language, detection
-from hubbub_udfs.text.ragged import join_offsets, pick, splice
+from hubbub_udfs.text.ragged import has_any, join_offsets, pick, splice
 from hubbub_udfs.text.vocabulary import Vocabulary, word_keys
 
 __all__ = ["Corpus", "Flag", "Tag", "Vocabulary", "analyse"]
@@ -45,7 +45,7 @@ class Corpus:
 
     def has(self, flags: int) -> Bools:
         """Whether each token has any of the flags."""
-        return np.asarray(self.flags & int(flags) != 0)
+        return has_any(self.flags, flags)
 
     def count(self, is_chosen: Bools) -> Ints:
         """How many of each tweet's tokens are chosen."""
@@ -129,7 +129,7 @@ class Corpus:
 
     def renumbered(self) -> "Corpus":
         """With a vocabulary of its own words alone, in order of first use."""
-        numbers, firsts = intern(self.vocabulary.keys[self.words])
+        numbers, firsts = intern(self.vocabulary.keys.take(self.words))
         return replace(self, words=numbers, vocabulary=self.vocabulary.take(self.words[firsts]))
 
 

@@ -21,7 +21,7 @@ from hubbub_udfs.text.characters import (
     to_text,
     unsimplified,
 )
-from hubbub_udfs.text.ragged import ranges
+from hubbub_udfs.text.ragged import pick, ranges
 
 # Only this much of a text is read. The longest posts that X allows have 25,000 characters.
 MAX_TEXT_BYTES = 100_000
@@ -86,8 +86,12 @@ def fold_name(name: str, *, simplified: bool = True) -> str:
 
 def restore_han(folded: Folded, rows: Ints) -> None:
     """Give some texts their Han characters back as they were typed."""
-    places = ranges(folded.offsets[rows], folded.offsets[rows + 1])
-    folded.cells[places] = _fold_slice(*folded.source, unsimplified(), _fold).cells[places]
+    data, bounds = folded.source
+    offsets, picked = pick(bounds - bounds[0], rows)
+    own = data[bounds[0] : bounds[-1]][picked]
+    own.flags.writeable = False
+    cells = _fold_slice(own, offsets, unsimplified(), _fold).cells
+    folded.cells[ranges(folded.offsets[rows], folded.offsets[rows + 1])] = cells[1:]
 
 
 def _fold_slice(

@@ -15,6 +15,7 @@ from hubbub_udfs.text.languages import PIVOT, Language, by_script
 AS_NAME = 0.6
 # A word that English uses at this share of the language's own rate needs no gloss: latte, mail.
 LOAN = 0.2
+SAMPLE_TWEETS = 50_000
 CACHED_WORDS = 1 << 16
 # "novel coronavirus virus", where one word's gloss already holds the next one's.
 _ECHO = re.compile(r"\b(\w*(\w{4,})) \2\b")
@@ -22,6 +23,7 @@ _ECHO = re.compile(r"\b(\w*(\w{4,})) \2\b")
 
 def proper_nouns(corpus: Corpus) -> frozenset[str]:
     """The words that these tweets use as names."""
+    corpus = corpus.take(np.arange(0, len(corpus), len(corpus) // SAMPLE_TWEETS + 1))
     size = len(corpus.vocabulary)
     is_name = (corpus.tags == Tag.PROPN) & corpus.has(Flag.CAPITALISED | Flag.HASHTAG)
     as_name = np.bincount(corpus.words[is_name], minlength=size)

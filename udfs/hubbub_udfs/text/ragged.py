@@ -16,6 +16,12 @@ def offsets_of(lengths: Ints) -> Ints:
     return offsets
 
 
+def has_any(bits: Ints, wanted: int) -> Bools:
+    """Which items have any of the bits. It makes no array of their own width on the way."""
+    found = np.empty(len(bits), np.bool_)
+    return np.asarray(np.bitwise_and(bits, int(wanted), out=found, casting="unsafe"))
+
+
 def join_offsets(parts: Sequence[Ints]) -> Ints:
     """The offsets of several ragged arrays laid end to end."""
     return offsets_of(np.concatenate([part[1:] - part[:-1] for part in parts]))
@@ -54,18 +60,41 @@ def pick(offsets: Ints, rows: Ints) -> tuple[Ints, Ints | Bools | slice]:
     return picked, np.repeat(is_taken, np.diff(offsets))
 
 
+def gather(offsets: Ints, items: Ints, rows: Ints) -> tuple[Ints, Ints]:
+    """The offsets and items of some long rows, in any order."""
+    starts, ends = offsets[:-1][rows], offsets[1:][rows]
+    picked = offsets_of(ends - starts)
+    gathered = np.empty(picked[-1], items.dtype)
+    _copy(items, starts, ends, gathered, picked[:-1])
+    return picked, gathered
+
+
 def splice(
     offsets: Ints, columns: Sequence[Ints], rows: Ints, new_offsets: Ints, new: Sequence[Ints]
 ) -> tuple[Ints, list[Ints]]:
     """The offsets and columns, with other items in some of the rows, which ascend."""
     if len(rows) == len(offsets) - 1:
         return new_offsets, list(new)
-    sizes, is_changed = np.diff(offsets), np.zeros(len(offsets) - 1, np.bool_)
-    is_changed[rows] = True
-    is_kept = np.repeat(~is_changed, sizes)
+    sizes = np.diff(offsets)
     sizes[rows] = np.diff(new_offsets)
-    is_new = np.repeat(is_changed, sizes)
-    spliced = [np.empty(len(is_new), column.dtype) for column in columns]
-    for column, kept, own in zip(spliced, columns, new, strict=True):
-        column[~is_new], column[is_new] = kept[is_kept], own
-    return offsets_of(sizes), spliced
+    joined = offsets_of(sizes)
+    spliced = [np.empty(joined[-1], column.dtype) for column in columns]
+    kept = np.append(0, offsets[rows + 1]), np.append(offsets[rows], offsets[-1])
+    for column, old, own in zip(spliced, columns, new, strict=True):
+        _copy(old, *kept, column, np.append(0, joined[rows + 1]))
+        _copy(own.astype(column.dtype), new_offsets[:-1], new_offsets[1:], column, joined[rows])
+    return joined, spliced
+
+
+def _copy(source: Ints, starts: Ints, ends: Ints, target: Ints, places: Ints) -> None:
+    """Each range to its place. As bytes, so that one compiled kernel serves every type."""
+    bounds = np.column_stack([starts, ends, places]).astype(np.int64) * source.itemsize
+    _copy_bytes(source.view(np.uint8), bounds, target.view(np.uint8))
+
+
+@kernel
+def _copy_bytes(source: Ints, bounds: Ints, target: Ints) -> None:
+    for row in range(len(bounds)):
+        own, place = source[bounds[row, 0] : bounds[row, 1]], target[bounds[row, 2] :]
+        for at in range(len(own)):
+            place[at] = own[at]

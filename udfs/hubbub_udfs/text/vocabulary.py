@@ -74,7 +74,7 @@ class Vocabulary:
     @staticmethod
     def of(words: list[str], language: Language = PIVOT) -> "Vocabulary":
         """As in a text of that language. The words must be folded already."""
-        starts = np.array([ord(word[0]) if word else 0 for word in words], np.int32)
+        starts = np.array(words, "U1").view(np.int32)
         lang = word_languages(is_unspaced(starts), np.full(len(words), language.number))
         return Vocabulary(words, hash_words(words), lang)
 

@@ -1,5 +1,6 @@
 """One period of a chain, called a day whatever the grain: its tweets and what was found in them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,9 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from hubbub_udfs.compiled import Floats, Ints
-from hubbub_udfs.mapping import Mapper
 from hubbub_udfs.meaning.algebra import weighted_sums
-from hubbub_udfs.text import sentiment
 from hubbub_udfs.text.corpus import Corpus
 from hubbub_udfs.text.duplicates import group_copies
 from hubbub_udfs.text.hashing import hash_words, intern
@@ -29,7 +28,7 @@ class Reading:
     tweets: pa.Table
     corpus: Corpus
     leaders: Ints  # the row of the first tweet that each repeats, or its own
-    sentiments: Floats  # float32[n, 3]
+    sentiments: Callable[[], Floats]  # float32[n, 3], which may still be in the making
     entity_names: list[str]
     rows: Ints  # among the tweets that it was read from
 
@@ -38,28 +37,21 @@ def read(
     tweets: pa.Table,
     corpus: Corpus,
     signed: Signatures,
-    chances: Floats | None,
     rows: Ints,
     preset: Preset,
-    each: Mapper = map,
+    judge: Callable[[Corpus, Ints], Callable[[], Floats]],
 ) -> Reading:
     """One period, which is these `rows` of some analysed tweets. No other row affects it.
 
-    Without the `chances` of their sentiments, it judges them.
+    `judge` starts on the sentiments of a corpus, which is some of those rows.
     """
     kept = rows[corpus.lang[rows] != OTHER]
-    leaders = group_copies(corpus, signed, kept)
-    tweets, corpus, rows = tweets.take(kept), corpus.take(kept).renumbered(), np.arange(len(kept))
-    distinct = np.flatnonzero(leaders == rows)
-    entities = preset.entities(corpus.take(distinct))
-    return Reading(
-        tweets,
-        corpus,
-        leaders,
-        sentiment.probabilities(corpus, each) if chances is None else chances[kept],
-        [entities[row] for row in np.searchsorted(distinct, leaders).tolist()],
-        kept,
-    )
+    own = corpus.take(kept).renumbered()
+    sentiments, leaders = judge(own, kept), group_copies(corpus, signed, kept)
+    distinct = np.flatnonzero(leaders == np.arange(len(kept)))
+    entities = preset.entities(own.take(distinct))
+    names = [entities[row] for row in np.searchsorted(distinct, leaders).tolist()]
+    return Reading(tweets.take(kept), own, leaders, sentiments, names, kept)
 
 
 @dataclass(frozen=True, eq=False)

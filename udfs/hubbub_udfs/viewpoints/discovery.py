@@ -9,16 +9,20 @@ import numpy as np
 
 from hubbub_udfs.compiled import Bools, Floats, Ints
 from hubbub_udfs.text.languages import Language
-from hubbub_udfs.text.sentiment import labels
+from hubbub_udfs.text.sentiment import LABELS, labels
 from hubbub_udfs.viewpoints import identity
 from hubbub_udfs.viewpoints.alignment import Pair, Side, dictionary_similarity, mutual_best
 from hubbub_udfs.viewpoints.day import Day, Reading
-from hubbub_udfs.viewpoints.fit import Fit
+from hubbub_udfs.viewpoints.fit import LEAST_TWEETS, TOPICS, Fit, Topics, Wording
 from hubbub_udfs.viewpoints.memory import Memory, remember
 from hubbub_udfs.viewpoints.pooled import tally
 from hubbub_udfs.viewpoints.posts import Posts, read_posts
 from hubbub_udfs.viewpoints.presets import Preset
 from hubbub_udfs.viewpoints.state import LINKED, State
+from hubbub_udfs.viewpoints.wording import KEYWORDS, OTHER_LABEL
+
+# A language starts no viewpoints with a few tweets that are less than this share of the period's.
+STRAY_SHARE = 0.01
 
 
 class Record(NamedTuple):
@@ -59,6 +63,7 @@ def discover(
     memories, next_id = list(before.memories), before.next_id
     tweet_ids = np.zeros(len(reading.corpus), np.int64)
     samples: list[Sample] = []
+    strays: list[Sample] = []
     new: list[int] = []
     for language, rows in reading.corpus.by_language():
         lang = language.number
@@ -69,6 +74,10 @@ def discover(
             was = record.viewpoints[distinct]
             memory, guide = identity.guided(memory, stored, record.state.next_id, was, viewpoints)
         posts = replace(_read(reading, distinct, memory), stored_slots=guide)
+        if len(distinct) < min(LEAST_TWEETS, STRAY_SHARE * len(tweet_ids)) and not len(memory.ids):
+            tweet_ids[rows] = other_id(language)
+            strays.append(_all_other(language, rows, posts))
+            continue
         fit = preset.fit(posts, memory, viewpoints, np.random.default_rng([*seed, lang]), check)
         slots = np.where(fit.is_other, len(fit.ids), fit.slots)
         slots = slots[np.searchsorted(distinct, reading.leaders[rows])]
@@ -83,7 +92,7 @@ def discover(
         samples.append(Sample(language, rows, slots, posts, fit, ids, is_new))
     similarity, pairs = _align(samples, memories, _carry_similarity(before, memories), preset)
     state = State(tuple(memories), next_id, pairs, similarity, new)
-    return Discovery(Day.of(reading, tweet_ids, state), samples)
+    return Discovery(Day.of(reading, tweet_ids, state), samples + strays)
 
 
 def other_id(language: Language) -> int:
@@ -91,10 +100,19 @@ def other_id(language: Language) -> int:
     return -1 - language.number
 
 
+def _all_other(language: Language, rows: Ints, posts: Posts) -> Sample:
+    none, slots = np.zeros(0, np.int64), np.zeros(len(posts), np.int64)
+    topics = Topics(none, none, np.zeros((0, TOPICS, len(LABELS))))
+    wording = Wording([OTHER_LABEL], posts.words[:KEYWORDS], None)
+    fit = Fit(slots, slots == 0, none, np.zeros(0), posts.carried, topics, [wording])
+    ids = np.array([other_id(language)])
+    return Sample(language, rows, np.zeros_like(rows), posts, fit, ids, ids > 0)
+
+
 def _read(reading: Reading, rows: Ints, memory: Memory) -> Posts:
     entities = [reading.entity_names[row] for row in rows.tolist()]
-    copies, moods = np.bincount(reading.leaders)[rows], labels(reading.sentiments[rows])
-    return read_posts(reading.corpus.take(rows), copies, moods, entities, memory)
+    own, copies = reading.corpus.take(rows), np.bincount(reading.leaders)[rows]
+    return read_posts(own, copies, lambda: labels(reading.sentiments()[rows]), entities, memory)
 
 
 def _align(

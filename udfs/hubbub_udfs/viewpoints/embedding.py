@@ -71,8 +71,11 @@ def embed(posts: Posts, carried: Floats, carried_tweets: Floats, meaning: Meanin
     moved = np.add(company, (kept - CONTEXT * along)[:, None] * vectors, out=company)
     if is_large:
         tweets, _ = stream.place(moved, function_sums, scales)
-        axes = np.linalg.eigh(tweets.T @ tweets)[1][:, -AXES:]
-        moved, function_sums = moved @ axes, function_words @ (function_vectors @ axes)
+        # BLAS adds in an order that depends on the machine, which only doubles can hide.
+        exact = tweets.astype(np.float64)
+        axes = np.linalg.eigh(exact.T @ exact)[1][:, -AXES:]
+        moved, others = ((each @ axes).astype(np.float32) for each in (moved, function_vectors))
+        function_sums = function_words @ others
     tweets, means = whole.place(moved, function_sums, scales)
 
     if meaning is not SHIPPED:

@@ -1,5 +1,6 @@
 """One language's distinct tweets of one period, reduced to what the samplers read."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -32,7 +33,7 @@ class Posts:
 
     corpus: Corpus
     copies: Ints  # how many tweets each stands for
-    sentiments: Ints  # of each tweet: 0 negative, 1 neutral, 2 positive
+    sentiments: Callable[[], Ints]  # of each tweet: 0 negative, 1 neutral, 2 positive
     entities: Ints  # int32[n], indices into entity_names
     entity_names: list[str]  # the first is '', for no entity
     tokens: Ints  # each content word's place in the corpus
@@ -54,8 +55,8 @@ class Posts:
     @cached_property
     def bags(self) -> tuple[Ints, Ints]:
         """The distinct (tweet, term) pairs, in order."""
-        owners, terms = np.divmod(distinct(self.owners * self.size + self.terms), self.size)
-        return owners.astype(np.int32), terms.astype(np.int32)
+        pairs = distinct(self.owners << 32 | self.terms)
+        return (pairs >> 32).astype(np.int32), pairs.astype(np.int32)
 
     def as_stored(self) -> tuple[Floats, Floats]:
         """The word counts [terms, k] and tweets [k] of the viewpoints that these tweets had."""
@@ -90,29 +91,33 @@ class Posts:
         is_in_own = self.corpus.vocabulary.is_in_own
         correlative = is_in_own(lambda language: language.correlatives)
         adversative = is_in_own(lambda language: language.adversatives)
-        kinds = (correlative.astype(np.int8) - adversative)[self.corpus.words]
-        latest = np.maximum.accumulate(np.where(kinds != 0, np.arange(len(kinds)), -1))
-        conjunctions = latest[self.tokens[1:]]
-        linked = (conjunctions > self.tokens[:-1]) & (self.owners[1:] == self.owners[:-1])
-        links = np.zeros(len(self.tokens), np.int8)
-        links[1:] = kinds[conjunctions] * linked
-        return links
+        kinds = (correlative.astype(np.int8) - adversative).take(self.corpus.words)
+        conjunctions, links = np.flatnonzero(kinds != 0), np.zeros(len(self.tokens) + 1, np.int8)
+        links[self.tokens.searchsorted(conjunctions)] = kinds[conjunctions]
+        return np.asarray(links[:-1] * (np.diff(self.owners, prepend=-1) == 0))
 
 
 def read_posts(
-    corpus: Corpus, copies: Ints, sentiments: Ints, entities: list[str], memory: Memory
+    corpus: Corpus,
+    copies: Ints,
+    sentiments: Callable[[], Ints],
+    entities: list[str],
+    memory: Memory,
 ) -> Posts:
     """Reduce distinct tweets, given each one's copies, sentiment and entity ('' for none)."""
     vocabulary = corpus.vocabulary
     tokens = np.flatnonzero(is_content(corpus))
-    stem_uses = np.bincount(vocabulary.stems[corpus.words[tokens]])
+    words = corpus.words[tokens]
+    word_uses = np.bincount(words, minlength=len(vocabulary))
+    stem_uses = np.bincount(vocabulary.stems, word_uses)
     used = np.argsort(-stem_uses, kind="stable")[: min(np.count_nonzero(stem_uses), MOST_TERMS)]
     term_of_stem = np.full(len(vocabulary), -1, np.int32)
     term_of_stem[used] = np.arange(len(used))
     term_of_word = term_of_stem[vocabulary.stems]
-    tokens = tokens[term_of_word[corpus.words[tokens]] >= 0]
+    terms = term_of_word.take(words)
+    tokens, terms = tokens[terms >= 0], terms[terms >= 0]
 
-    word_uses = np.bincount(corpus.words[tokens])
+    word_uses *= term_of_word >= 0
     spelled = np.argsort(-word_uses, kind="stable")[: np.count_nonzero(word_uses)]
     commonest = spelled[np.unique(term_of_word[spelled], return_index=True)[1]]
     stems = np.append(vocabulary.stem_hashes[commonest], memory.stems)
@@ -131,8 +136,8 @@ def read_posts(
         np.array([names.setdefault(name, len(names)) for name in entities], np.int32),
         list(names),
         tokens,
-        corpus.owners[tokens],
-        term_of_word[corpus.words[tokens]],
+        np.repeat(np.arange(len(corpus)), np.diff(tokens.searchsorted(corpus.offsets))),
+        terms,
         stems[firsts],
         [vocabulary.words[word] for word in commonest.tolist()]
         + [memory.words[term] for term in absent.tolist()],
@@ -141,14 +146,14 @@ def read_posts(
     )
 
 
-def is_content(corpus: Corpus) -> Bools:
+def is_content(corpus: Corpus, tokens: Ints | slice = slice(None)) -> Bools:
     """Which tokens say something. A lone letter does not, nor a lone character but for a noun."""
-    vocabulary = corpus.vocabulary
-    is_short = vocabulary.lengths < 2
-    is_han_noun = corpus.has(Flag.HAN) & (corpus.tags == Tag.NOUN)
-    content: Bools = ~corpus.has(NOT_CONTENT) & ~vocabulary.is_stop[corpus.words]
-    content &= is_han_noun | ~is_short[corpus.words]
-    return content
+    vocabulary, flags = corpus.vocabulary, corpus.flags[tokens]
+    is_han_noun = (flags & Flag.HAN.value != 0) & (corpus.tags[tokens] == Tag.NOUN.value)
+    doubts = np.where(vocabulary.is_stop, 2, vocabulary.lengths < 2).astype(np.uint8)
+    return np.asarray(
+        (flags & NOT_CONTENT == 0) & (doubts.take(corpus.words[tokens]) <= is_han_noun)
+    )
 
 
 def distinct(keys: Ints) -> Ints:

@@ -7,7 +7,7 @@ result depends on the order in which a processor adds.
 import numpy as np
 
 from hubbub_udfs.compiled import Floats, Ints, kernel, step
-from hubbub_udfs.meaning.algebra import unit_rows
+from hubbub_udfs.meaning.algebra import lengths
 
 UNIT = 2**14  # the length of a direction; its square fits in 32 bits
 SEED_TRIALS = 4  # candidates for each new centre, as in greedy k-means++
@@ -15,7 +15,10 @@ SEED_TRIALS = 4  # candidates for each new centre, as in greedy k-means++
 
 def directions(vectors: Floats) -> Ints:
     """float[n, d] -> int16[n, d], each row of length UNIT."""
-    return (unit_rows(vectors) * UNIT).astype(np.int16)
+    scales = UNIT / np.maximum(lengths(vectors), 1e-12)
+    return np.multiply(
+        vectors, scales[:, None], out=np.empty(vectors.shape, np.int16), casting="unsafe"
+    )
 
 
 def cosines(points: Ints, centres: Ints, firsts: Ints | None = None, count: int = 0) -> Floats:

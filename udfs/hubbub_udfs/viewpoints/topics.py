@@ -36,7 +36,7 @@ def fill_topics(
     # A row of the counts is a term in one viewpoint.
     pairs, rows = np.unique(slots[owners] * posts.size + posts.terms[tokens], return_inverse=True)
     row_slots, terms = np.divmod(pairs, posts.size)
-    lent = (leanings * vttm.SENTIMENTS + posts.sentiments)[owners]
+    lent = (leanings * vttm.SENTIMENTS + posts.sentiments())[owners]
     words = tally(rows, lent, (len(pairs), TOPICS * vttm.SENTIMENTS)).astype(np.float64)
     words += 1e-9  # A linked word may be forced into a sentiment that no tweet lent it.
     text = vttm.WordSequences(

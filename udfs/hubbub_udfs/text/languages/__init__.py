@@ -34,6 +34,13 @@ OTHER = len(LANGUAGES)
 """The number in `Corpus.lang` of a text in none of them."""
 PIVOT = ENGLISH
 """The language that others are glossed in, and that a doubtful text or word is taken to be in."""
+_WORD_LANGUAGES = np.array(
+    [
+        (PIVOT.number, each.number) if each.script == HAN else (each.number, CHINESE.number)
+        for each in (*LANGUAGES, PIVOT)
+    ],
+    np.uint8,
+)
 
 
 def by_script(name: str) -> Language:
@@ -44,11 +51,7 @@ def by_script(name: str) -> Language:
 
 def word_languages(is_han: Bools, langs: Ints) -> Ints:
     """The language of words that stand in texts of `langs`: the text's, if the script fits."""
-    scripts = np.array([*(each.script == HAN for each in LANGUAGES), False])
-    by_script = np.where(is_han, CHINESE.number, PIVOT.number)
-    return np.where((scripts[langs] == is_han) & (langs != OTHER), langs, by_script).astype(
-        np.uint8
-    )
+    return _WORD_LANGUAGES.take(2 * langs + is_han)
 
 
 def is_unspaced(codes: Ints) -> Bools:

@@ -58,6 +58,8 @@ EN, ZH, JA = ENGLISH.number, CHINESE.number, JAPANESE.number
 
 def declared(langs: pa.Array | pa.ChunkedArray) -> Ints:
     """Read codes such as en, en-US and zh-cn as language numbers; UNDECIDED for NULL and und."""
+    if langs.null_count == len(langs):
+        return np.full(len(langs), UNDECIDED, np.uint8)
     if isinstance(langs, pa.ChunkedArray):
         langs = langs.combine_chunks()
     encoded = langs.cast(pa.string()).dictionary_encode(null_encoding="encode")

@@ -7,23 +7,22 @@ from hubbub_udfs.text.characters import CAPITAL, CODE
 from hubbub_udfs.text.hashing import hash_spans, hash_words
 from hubbub_udfs.text.kinds import Flag
 from hubbub_udfs.text.languages import LANGUAGES
+from hubbub_udfs.text.ragged import ranges
 from hubbub_udfs.text.tokenizer import Spans
 
+ELIDING = [each for each in LANGUAGES if each.elisions]
 OF_START = np.uint16(Flag.CAPITALISED | Flag.SPACE_BEFORE | Flag.NEW_LINE)
 
 
 def split_elisions(cells: Ints, spans: Spans, langs: Ints) -> Spans:
     """The very same spans, if there is none."""
-    present = np.bincount(langs, minlength=len(LANGUAGES))
-    eliding = [each for each in LANGUAGES if each.elisions and present[each.number]]
-    if not eliding or not len(spans.starts):
-        return spans
-    marks = np.flatnonzero(cells & CODE == ord("'")).astype(np.int32)
-    tokens = np.maximum(np.searchsorted(spans.starts, marks, "right") - 1, 0)
+    places = ranges(spans.starts, spans.ends)
+    marks = places[cells[places] & CODE == ord("'")].astype(np.int32)
+    tokens = np.searchsorted(spans.starts, marks, "right") - 1
     lang = langs[np.searchsorted(spans.offsets, tokens, "right") - 1]
     hashes = hash_spans(cells, spans.starts[tokens], marks)
     is_elided = np.zeros(len(marks), np.bool_)
-    for language in eliding:
+    for language in ELIDING:
         is_elided |= (lang == language.number) & np.isin(hashes, hash_words([*language.elisions]))
     is_elided &= (marks + 1 < spans.ends[tokens]) & (spans.flags[tokens] & Flag.LINK.value == 0)
     if not is_elided.any():
