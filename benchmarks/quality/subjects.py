@@ -28,7 +28,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "no context": {"viewpoints.embedding.CONTEXT": 0.0},
     "common names keep their vectors": {"viewpoints.embedding.COMMON_NAME": np.inf},
     "no function words": {"meaning.shipped._is_function_word": lambda corpus: corpus.has(0)},
-    "runs of words not split": {"meaning.compounds.LEAST_MEAN_PART": 1000},
+    "runs of words not split": {"meaning.shipped._parts_of": lambda words: [[]] * len(words)},
     "one seed a place": {"viewpoints.start.SEEDS_A_PLACE": 1},
     "no Gibbs sampler": {"viewpoints.pooled.sweep": lambda *_: None},
 }
