@@ -168,12 +168,13 @@ def _stories(
         fresh = stems.difference(*(story.stems for story in live))
         for story in live:
             story.stop = unit + 1
-            story.stems |= words.used_with(story.stems, fresh, unit)
-            fresh -= story.stems
+            while fresh and (joining := words.used_with(story.stems, fresh, unit)):
+                story.stems, fresh = story.stems | joining, fresh - joining
         stories += [_Story(unit, unit + 1, fresh)] if fresh else []
     for first, stop, stems in map(astuple, stories):
         rows = timeline.within(timeline.wordings, first, stop)
-        if stop > since and (drivers := words.drivers(rows, first, stems)):
+        drivers = words.drivers(rows, first, stems) if stop > since else []
+        if drivers and len(drivers[0].rows) >= LEAST_VOICES:
             numbers = len(drivers[0].rows), drivers[0].expected
             yield Spike(
                 "aspect",
