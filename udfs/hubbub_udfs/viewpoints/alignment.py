@@ -24,8 +24,8 @@ TOP_WORDS = 100
 # These were chosen on SIB-200 and on unrelated brands' posts.
 LEAST_SIMILARITY = 0.35
 LEAST_LEAD = 0.3
-# So many sure pairs show that two streams share subjects, and then this share of the bar will do.
-SURE_PAIRS, EASED = 2, 0.9
+# Two pairs show that the streams share subjects, which lowers the bar. One alone may be chance.
+AMONG_OTHERS, ALONE = 0.9, 1.25
 
 Pair = tuple[int, int, float]
 """The ids of two viewpoints, that of the earlier language first, and their similarity."""
@@ -119,7 +119,7 @@ def mutual_best(similarity: Floats) -> list[tuple[int, int]]:
     leads = best - others / max(sum(similarity.shape) - 2, 1)
     is_mutual = similarity.argmax(axis=0)[columns] == rows
     margins = is_mutual * np.minimum(best / LEAST_SIMILARITY, leads / LEAST_LEAD)
-    is_kept = margins >= (EASED if (margins >= 1).sum() >= SURE_PAIRS else 1)
+    is_kept = margins >= (AMONG_OTHERS if (margins >= 1).sum() > 1 else ALONE)
     return list(zip(rows[is_kept].tolist(), columns[is_kept].tolist(), strict=True))
 
 
