@@ -25,6 +25,7 @@ from hubbub_udfs.text.corpus import Tag, analyse
 from hubbub_udfs.text.languages import BY_CODE, LANGUAGES, OTHER, PIVOT, Language
 from hubbub_udfs.text.languages.context import in_context
 from training import treebanks
+from training.sentiment.sources import reports
 
 NOUNS = [Tag.NOUN, Tag.PROPN]
 # A subject needs this many texts on each side to make a viewpoint there.
@@ -82,7 +83,14 @@ def sentiment(folder: Path) -> None:
             moods = sorted(set(test.sentiment))
             scores = (recall_score(test.sentiment, f, labels=moods, average="macro") for f in found)
             rows.append([code, len(test), *scores])
-    print_table(["macro-recall", "texts", "Hubbub", "character n-grams"], rows)
+        print_table(["macro-recall", "texts", "Hubbub", "character n-grams"], rows)
+        news = [e.text for e in reports(folder) if (e.source, e.lang) == ("reports", PIVOT.code)]
+        query = """
+            SELECT language(text) AS lang, count(*), avg((sentiment(text) = 'negative')::INT)
+            FROM unnest(?) AS news(text) GROUP BY lang HAVING count(*) >= 50 ORDER BY 2 DESC
+        """
+        header = ["news of disasters", "texts", "called negative"]
+        print_table(header, con.execute(query, [news]).fetchall())
 
 
 def parallel(folder: Path) -> Iterator[tuple[str, pd.DataFrame]]:

@@ -29,7 +29,8 @@ ENTITIES = {
 
 def holds_label(tweets: pd.DataFrame) -> list[bool]:
     """Words are compared by stem. Where no spaces part them, a whole part must be in the text."""
-    corpus = analyse(pa.array([*tweets.text, *tweets.label]), tagged=False)
+    texts, langs = pa.array([*tweets.text, *tweets.label]), pa.array([*tweets.lang] * 2)
+    corpus = analyse(texts, (), langs, tagged=False)
     stems = np.where(corpus.has(Flag.PUNCTUATION), -1, corpus.vocabulary.stems[corpus.words])
     sets = [set(own) - {-1} for own in np.split(stems, corpus.offsets[1:-1])]
     return [

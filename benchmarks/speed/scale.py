@@ -72,9 +72,7 @@ def measure(query: str, calls: Sequence[str], scheduler: str | None = None) -> C
         con.execute(f"CALL {call}").fetchall()
     seconds, cpu_seconds = time.perf_counter() - start, time.process_time() - cpu_start
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    runs = con.sql(
-        "SELECT tweets_en + tweets_zh, timings FROM hubbub_runs ORDER BY run_id"
-    ).fetchall()
+    runs = con.sql("SELECT tweets_used, timings FROM hubbub_runs ORDER BY run_id").fetchall()
     return Cost(
         seconds,
         cpu_seconds,
