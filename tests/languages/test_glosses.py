@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from hubbub_udfs.text.dictionary import translate
-from hubbub_udfs.text.glosses import gloss
+from hubbub_udfs.text.glosses import Usage, gloss
 from hubbub_udfs.text.hashing import hash_words
 from hubbub_udfs.text.languages import BY_CODE
 from hubbub_udfs.text.vocabulary import Vocabulary
@@ -40,9 +40,13 @@ def test_a_gloss_is_the_usual_sense_or_none(code, phrase, english):
 def test_a_name_stays_a_name():
     spanish = BY_CODE["es"]
     assert gloss("flores", spanish).startswith("flower")
-    assert gloss("flores", spanish, {"flores"}) == "flores"
-    assert gloss("casa de flores", spanish, {"flores"}) == "flores house"
-    assert gloss("alemania", spanish, {"alemania"}) == "Germany"
+    assert gloss("flores", spanish, Usage({"flores"})) == "flores"
+    assert gloss("casa de flores", spanish, Usage({"flores"})) == "flores house"
+    assert gloss("alemania", spanish, Usage({"alemania"})) == "Germany"
+
+
+def test_a_clause_keeps_its_order():
+    assert gloss("pagar dinero", BY_CODE["es"], Usage(verbs={"pagar"})) == "pay money"
 
 
 def test_a_words_weights_add_up_to_one():

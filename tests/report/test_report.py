@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from datetime import datetime, timedelta
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -140,6 +141,28 @@ def test_a_shared_subject_has_one_colour_and_a_gloss(march):
     assert '<blockquote lang="zh"' in own
 
 
+def test_languages_other_than_chinese_share_subjects_too(con):
+    words = {
+        "en": "volcano lava eruption ash crater smoke",
+        "es": "volcán lava erupción ceniza cráter humo",
+    }
+    others = {
+        "en": "piano melody concert violin orchestra song",
+        "es": "banco cuenta dinero tarjeta crédito pago",
+    }
+    rows = [
+        (", ".join(own), code)
+        for code, listed in (*words.items(), *others.items())
+        for own in combinations(listed.split(), 3)
+    ]
+    con.execute("CREATE TABLE tweets (text TEXT, lang TEXT, id INT, created_at DATE)")
+    values = [(*row, number, "2013-03-01") for number, row in enumerate(rows)]
+    con.executemany("INSERT INTO tweets VALUES (?, ?, ?, ?)", values)
+    shared = Page(render(con, "*", "all")).section("languages")
+    assert re.search('<b lang="es".*?(volcán|lava|erupción|ceniza|cráter|humo)', shared)
+    assert "piano" not in shared
+
+
 def test_one_busy_days_label_does_not_name_a_viewpoint(demo, monkeypatch):
     def analyse_and_mislabel(*arguments):
         findings = analyses.analyse(*arguments)
@@ -211,6 +234,7 @@ def test_a_few_posts_in_another_language_are_only_noted(demo):
     page = Page(render(demo, "hyundai", "2013-W10"))
     assert not page.section("languages")
     assert re.search(r"Too few for viewpoints: \d posts? in Chinese", page.text("caveats"))
+    assert "tickers" not in page.text("caveats")
 
 
 def test_stored_results_are_kept_as_the_user_made_them(demo):
@@ -248,8 +272,8 @@ def test_masks_reach_every_part_of_the_file(demo):
     ],
 )
 def test_masks(text, lang, masked):
-    assert Quoting(["acme"], True, True).post(text, lang) == masked
-    assert Quoting(["acme"], False, False).post(text, lang) == text
+    assert Quoting(["acme"], True, True, usages={}).post(text, lang) == masked
+    assert Quoting(["acme"], False, False, usages={}).post(text, lang) == text
 
 
 def test_every_language_has_a_list_of_profanity():

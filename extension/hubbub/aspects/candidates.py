@@ -23,7 +23,7 @@ from hubbub_udfs.aspects.scoring import INDICATORS, evidence
 from hubbub_udfs.compiled import Bools, Floats
 from hubbub_udfs.lazy import lazy
 from hubbub_udfs.mapping import Mapper
-from hubbub_udfs.text.glosses import proper_nouns
+from hubbub_udfs.text.glosses import Usage
 from hubbub_udfs.text.languages import Language
 
 # A candidate is in one of this many groups at least. Rarer ones never rank, but are most phrases.
@@ -57,8 +57,8 @@ class Part:
         return self.phrases.stream.language
 
     @lazy
-    def proper_nouns(self) -> frozenset[str]:
-        return proper_nouns(self.phrases.stream.corpus)
+    def usage(self) -> Usage:
+        return Usage.of(self.phrases.stream.corpus)
 
     @lazy
     def names(self) -> list[str]:

@@ -34,7 +34,7 @@ class Aspect(NamedTuple):
         name = self.name.removesuffix(f" ({language.code})")
         if language is PIVOT or (self.kind == kinds.TAG and language.is_spaced):
             return name
-        return gloss(name, language, self.part.proper_nouns)
+        return gloss(name, language, self.part.usage._replace(verbs=()))
 
     @property
     def written(self) -> list[str]:

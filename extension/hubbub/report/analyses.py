@@ -1,6 +1,7 @@
 """Calls the procedures that a report rests on."""
 
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, NamedTuple
 
 import duckdb
@@ -17,6 +18,7 @@ MOST_CHANGES = 6
 _CANDIDATES = 30
 # Any large subject has a few posts of each mood, if only by the model's errors.
 LEAST_PEOPLE, LEAST_SHARE = 5, 0.1
+LEAST_OF_OPPOSITE = 0.2
 _TOO_FEW, _NONE = "Too few tweets", "No tweets"
 
 
@@ -54,21 +56,23 @@ def analyse(executor: Executor, scope: Scope, baseline: str | None) -> Findings:
     def ranked(procedure: str, name: str) -> list[Row]:
         return call(procedure, "k := $k", name, k=MOST_RANKED)
 
-    def leading(procedure: str, name: str) -> list[Row]:
-        rows = call(procedure, "k := $k", name, k=_CANDIDATES)
-        real = (r for r in rows if r["people"] >= LEAST_PEOPLE and r["share"] >= LEAST_SHARE)
-        return list(real)[:MOST_RANKED]
+    def leading(name: str) -> tuple[list[Row], list[Row]]:
+        """Its complaints and its praise."""
+        sides = ("top_complaints", "top_praise")
+        blamed, praised = (call(each, "k := $k", name, k=_CANDIDATES) for each in sides)
+        return _real(blamed, praised), _real(praised, blamed)
 
     names = [each.name for each in scope.entities]
     # A misspelt rival or baseline is refused before the long analyses.
-    of_rivals = [leading("top_complaints", name) for name in names[1:]]
+    of_rivals = [leading(name) for name in names[1:]]
     then = None if baseline is None else periods.parse(baseline, scope.period.timezone)
     executor.execute("report/summarize", **scope.values)
     aspect_period, aspects = _aspects(executor, scope)
+    complaints, praise = zip(leading(names[0]), *of_rivals, strict=True)
     return Findings(
         volumes=call("entity_volumes", "grain := NULL", names),
-        complaints=[leading("top_complaints", names[0]), *of_rivals],
-        praise=[leading("top_praise", name) for name in names],
+        complaints=list(complaints),
+        praise=list(praise),
         aspect_period=aspect_period,
         aspects=aspects,
         change=_change(executor, scope, then),
@@ -77,6 +81,17 @@ def analyse(executor: Executor, scope: Scope, baseline: str | None) -> Findings:
         mentions=ranked("top_mentions", names[0]),
         authors=ranked("top_authors", names[0]),
     )
+
+
+def _real(rows: list[Row], opposite: list[Row]) -> list[Row]:
+    """Those that are more than the misjudged posts of the rest, or of the opposite mood."""
+    least = {row["aspect"]: LEAST_OF_OPPOSITE * row["share"] for row in opposite}
+    is_real = (
+        row["people"] >= LEAST_PEOPLE
+        and row["share"] >= max(LEAST_SHARE, least.get(row["aspect"], 0))
+        for row in rows
+    )
+    return list(compress(rows, is_real))[:MOST_RANKED]
 
 
 def _aspects(executor: Executor, scope: Scope) -> tuple[str | None, list[Row]]:

@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from hubbub.aspects.presets import DEFAULT
 from hubbub.aspects.subjects import MIN_TWEETS
 from hubbub.insights import changes, comparisons, leaders
 from hubbub.insights.talk import Said, Talk
@@ -25,9 +26,11 @@ from hubbub.tweets.periods import Period
 from hubbub_udfs.compiled import Ints
 from hubbub_udfs.text import sentiment
 from hubbub_udfs.text.duplicates import group_copies
+from hubbub_udfs.text.glosses import Usage
 from hubbub_udfs.text.languages import BY_CODE, OTHER
 from hubbub_udfs.text.matching import match
 from hubbub_udfs.text.sentiment import LABELS, NEGATIVE
+from hubbub_udfs.text.spam import is_ticker_list
 
 _READ_FOR_A_LANGUAGE = 2_000
 _MEMBERS = pa.schema({"list": pa.string(), "post": pa.int64(), "mood": pa.int8()})
@@ -53,6 +56,8 @@ class Evidence(NamedTuple):
     """`post` numbers them, and `wording` is the first of a post's near-copies on its `side`."""
     members: pa.Table
     """A `list`, a `post` in it, and the `mood` towards the list's subject."""
+    usages: dict[str, Usage]
+    """How the entity's posts use their words, by language."""
 
 
 def gather(call: Call, scope: Scope, findings: Findings) -> Evidence:
@@ -61,7 +66,11 @@ def gather(call: Call, scope: Scope, findings: Findings) -> Evidence:
     whole = call.survey.resolve(scope.period.text, scope.period.timezone)
     sides = _Sides(call, scope)
     sides.load(scope.entities, whole)
-    members = [*_spikes(sides.tweets[0], findings.spikes)]
+    own = sides.tweets[0]
+    is_read = own.corpus.lang != OTHER
+    tickers = own.table.filter(is_ticker_list(own.corpus, DEFAULT.max_cashtags) & is_read)
+    members = [_members(key("tickers"), tickers["post"], tickers["mood"])]
+    members += _spikes(own, findings.spikes)
     for side, entity in enumerate(scope.entities):
         members += _rankings(Talk(call, entity, whole, [sides.tweets[side]]), findings, side)
     if findings.comparisons:
@@ -75,7 +84,8 @@ def gather(call: Call, scope: Scope, findings: Findings) -> Evidence:
             said = Talk(call, scope.entity, both, [sides.tweets[side] for side in pair])
             members += _by_side(said, "change", change.rows, pair)
     posts = pa.concat_tables(tweets.table for tweets in sides.tweets)
-    return Evidence(posts, pa.concat_tables([_MEMBERS.empty_table(), *members]))
+    usages = {each.code: Usage.of(own.corpus.take(rows)) for each, rows in own.corpus.by_language()}
+    return Evidence(posts, pa.concat_tables(members), usages)
 
 
 class _Sides:
@@ -129,12 +139,6 @@ def _rankings(said: Talk, findings: Findings, side: int) -> Iterator[pa.Table]:
                 yield _list(aspect_key(mood, row, side), own, moods[is_own])
     for rows in wanted.values():
         rows.sort(key=lambda row: -row["people"])
-    if side == 0 and said.found.parts:
-        is_left_out = pc.is_valid(said.found.subject.table["language"]).to_numpy().copy()
-        for part in said.found.parts:
-            is_left_out[part.tweets.rows] = False
-        left_out = said.found.subject.table.filter(is_left_out)
-        yield _members(key("tickers"), left_out["post"], left_out["mood"])
     named = {(row["lang"], row["name"]) for row in findings.mentions if side == 0}
     for part in said.found.parts if named else ():
         for row, holders in leaders.mentions(said, part):

@@ -52,9 +52,9 @@ def render(
         with call_on(executor.connection) as call:
             posts = evidence.gather(call, scope, findings)
         lists = Lists(executor, scope, findings, posts)
-        del posts
         names = [name for each in scope.entities for name in (each.name, *each.names)]
-        quoting = Quoting(names, mask_profanity, mask_handles)
+        quoting = Quoting(names, mask_profanity, mask_handles, posts.usages)
+        del posts
         return _template().render(_contents(executor, scope, findings, lists, quoting))
 
 

@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import NamedTuple
 from xml.sax.saxutils import unescape
 
-from hubbub_udfs.text.glosses import gloss
+from hubbub_udfs.text.glosses import Usage, gloss
 from hubbub_udfs.text.languages import BY_CODE, PIVOT
 
 LONGEST_POST = 1_000
@@ -32,7 +32,14 @@ class Label(NamedTuple):
 
 
 class Quoting:
-    def __init__(self, own_names: Iterable[str], mask_profanity: bool, mask_handles: bool) -> None:
+    def __init__(
+        self,
+        own_names: Iterable[str],
+        mask_profanity: bool,
+        mask_handles: bool,
+        usages: Mapping[str, Usage],
+    ) -> None:
+        self._usages = usages
         self._own_handles = {f"@{name.lstrip('@')}" for name in own_names}
         self.masks_profanity, self.masks_handles = mask_profanity, mask_handles
 
@@ -42,13 +49,14 @@ class Quoting:
         return text if len(text) <= longest else text[:longest].rstrip() + "…"
 
     def label(self, text: str, lang: str, english: str | None) -> Label:
-        shown = self._masked(english, PIVOT.code) if english and english != text else None
+        is_same = english == text.removesuffix(f" ({lang})")
+        shown = self._masked(english, PIVOT.code) if english and not is_same else None
         return Label(self._masked(text, lang), lang, shown)
 
     def phrases(self, langs: Mapping[str, str | None], most: int | None = None) -> Label:
         """For phrases that come with a language but no gloss. Only sure glosses are given."""
         own = list(langs)[:most]
-        glosses = (_gloss(phrase, langs[phrase]) for phrase in own)
+        glosses = (self._gloss(phrase, langs[phrase] or "") for phrase in own)
         english = ", ".join(dict.fromkeys(each for each in glosses if each and each not in own))
         return self.label(", ".join(own), next(filter(None, langs.values()), ""), english)
 
@@ -62,12 +70,11 @@ class Quoting:
             text = _profanity(lang).sub(lambda word: word[0][0] + "*" * len(word[0][1:]), text)
         return text
 
+    def _gloss(self, phrase: str, lang: str) -> str | None:
+        return gloss(phrase, BY_CODE[lang], self._usages.get(lang)) if lang in BY_CODE else None
+
     def _handle(self, found: re.Match[str]) -> str:
         return found[0] if found[0].lower() in self._own_handles else f"@{HIDDEN}"
-
-
-def _gloss(phrase: str, lang: str | None) -> str | None:
-    return gloss(phrase, BY_CODE[lang]) if lang and lang in BY_CODE else None
 
 
 @cache

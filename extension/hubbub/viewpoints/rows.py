@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from hubbub.results.store import Kind
-from hubbub_udfs.text.glosses import gloss, proper_nouns
+from hubbub_udfs.text.glosses import Usage, gloss
 from hubbub_udfs.text.languages import PIVOT
 from hubbub_udfs.text.sentiment import LABELS, labels, shares
 from hubbub_udfs.viewpoints.day import Day
@@ -61,12 +61,12 @@ def of(found: Discovery) -> dict[str, pa.Table]:
 def _glosser(sample: Sample) -> Glosser:
     if sample.language is PIVOT:
         return listed
-    names = proper_nouns(sample.posts.corpus)
+    usage = Usage.of(sample.posts.corpus)
 
     def in_english(phrases: list[str]) -> str | None:
         if phrases in ([OTHER_LABEL], [NO_WORDS]):
             return phrases[0]
-        found = (gloss(phrase, sample.language, names) for phrase in phrases)
+        found = (gloss(phrase, sample.language, usage) for phrase in phrases)
         return ", ".join(dict.fromkeys(filter(None, found))) or None
 
     return in_english

@@ -11,7 +11,7 @@ from hubbub_udfs.aspects.phrases import Phrases
 from hubbub_udfs.compiled import Bools
 from hubbub_udfs.text.characters import unaccented
 from hubbub_udfs.text.corpus import Flag
-from hubbub_udfs.text.glosses import gloss
+from hubbub_udfs.text.glosses import Usage, gloss
 from hubbub_udfs.text.languages import PIVOT, Language, by_script
 
 TABLE = Path(__file__).parent / "data" / "kinds.txt"
@@ -85,7 +85,7 @@ def words_of(phrases: Phrases, phrase: int) -> list[str]:
 def look_up(word: str, language: Language = PIVOT) -> tuple[str | None, str]:
     """What the word usually stands for as a name, if that is known, and what kind of word it is."""
     language = language if language.script == by_script(word).script else by_script(word)
-    english = gloss(word, language, [word]) or ""
+    english = gloss(word, language, Usage([word])) or ""
     if language.kind_of_name is None:
         word = unaccented(english.lower())
         return _table().get(word) or _table().get(word.removesuffix("s"), UNKNOWN)

@@ -3,16 +3,18 @@
 import re
 from collections.abc import Container
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
+from hubbub_udfs.compiled import Bools
 from hubbub_udfs.text.corpus import Corpus, Flag, Tag
 from hubbub_udfs.text.dictionary import dictionary
 from hubbub_udfs.text.hashing import hash_words
 from hubbub_udfs.text.languages import PIVOT, Language, by_script
 
 # People capitalise plain words too, and names not always. A name is one in this share of its uses.
-AS_NAME = 0.6
+MOSTLY = 0.6
 # A word that English uses at this share of the language's own rate needs no gloss: latte, mail.
 LOAN = 0.2
 SAMPLE_TWEETS = 50_000
@@ -21,20 +23,29 @@ CACHED_WORDS = 1 << 16
 _ECHO = re.compile(r"\b(\w*(\w{4,})) \2\b")
 
 
-def proper_nouns(corpus: Corpus) -> frozenset[str]:
-    """The words that these tweets use as names."""
-    corpus = corpus.take(np.arange(0, len(corpus), len(corpus) // SAMPLE_TWEETS + 1))
-    size = len(corpus.vocabulary)
-    is_name = (corpus.tags == Tag.PROPN) & corpus.has(Flag.CAPITALISED | Flag.HASHTAG)
-    as_name = np.bincount(corpus.words[is_name], minlength=size)
-    names = np.flatnonzero(
-        as_name >= np.maximum(AS_NAME * np.bincount(corpus.words, None, size), 1)
-    )
-    return frozenset(corpus.vocabulary.words[word] for word in names.tolist())
+class Usage(NamedTuple):
+    """The words that some tweets mostly use as names, and as verbs."""
+
+    names: Container[str] = ()
+    verbs: Container[str] = ()
+
+    @staticmethod
+    def of(corpus: Corpus) -> "Usage":
+        corpus = corpus.take(np.arange(0, len(corpus), len(corpus) // SAMPLE_TWEETS + 1))
+        size = len(corpus.vocabulary)
+        least = np.maximum(MOSTLY * np.bincount(corpus.words, None, size), 1)
+
+        def words(is_so: Bools) -> frozenset[str]:
+            is_mostly = np.bincount(corpus.words[is_so], minlength=size) >= least
+            return frozenset(corpus.vocabulary.take(np.flatnonzero(is_mostly)).words)
+
+        is_name = (corpus.tags == Tag.PROPN) & corpus.has(Flag.CAPITALISED | Flag.HASHTAG)
+        return Usage(words(is_name), words(corpus.tags == Tag.VERB))
 
 
-def gloss(phrase: str, language: Language, names: Container[str] = ()) -> str | None:
-    """Word by word, in English order, if every word is sure. The `names` stay names."""
+def gloss(phrase: str, language: Language, usage: Usage | None = None) -> str | None:
+    """Word by word, in English order, if every word is sure. Names stay names."""
+    names, verbs = usage or Usage()
     if language is PIVOT:
         return phrase
     if not language.is_spaced and (whole := _of_word(phrase.replace(" ", ""), language, False)):
@@ -48,7 +59,8 @@ def gloss(phrase: str, language: Language, names: Container[str] = ()) -> str | 
     parts = [_of_word(word, language, word in names) or "" for word in said]
     if not parts or not all(parts):
         return None
-    if language.is_head_first and parts != words:  # Otherwise it is a loan: thai tea.
+    # A loan (thai tea) and a clause are in English order already.
+    if language.is_head_first and parts != words and not any(word in verbs for word in said):
         parts = _head_last(parts, [word in names or not word.isalpha() for word in said])
     return _ECHO.sub(r"\1", " ".join(parts))
 
