@@ -37,6 +37,7 @@ UNIVERSAL_TAGS = {
     }.items()
     for prefix in prefixes.split()
 }
+VERY = "很"
 SELDOM_ALONE = ("nr", "ns", "j", "zg")  # names, abbreviations and rare morphemes
 NAME_KINDS = {"nr": "person", "ns": "place", "nt": "organisation"}
 
@@ -57,6 +58,8 @@ def _tag_of(word: str) -> int:
     import rjieba
 
     (first, label), *rest = rjieba.tag(word, False)
+    if word.startswith(VERY) and word[1:]:  # It lists some of these as nouns: 很漂亮.
+        return Tag.ADJ.value
     if not rest:
         return UNIVERSAL_TAGS.get(label[:2], UNIVERSAL_TAGS.get(label[0], OTHER))
     stop_words = CHINESE.word_list("stop_words")
