@@ -57,7 +57,7 @@ def candidates(day: Day) -> Candidates:
     rows = _most_whole(day, leaders[kept])
     order = np.argsort(rows)
     rows = rows[order]
-    corpus, texts = day.corpus.take(rows), day.tweets["text"].take(rows)
+    corpus, texts = day.corpus.take(rows), day.tweets["text"].take(rows).fill_null("")
     retweeted = pc.struct_field(pc.extract_regex(texts, r"^RT @(?P<handle>\w+)"), 0)
     authors = pc.utf8_ltrim(day.tweets["author"].take(rows), "@")
     return Candidates(
