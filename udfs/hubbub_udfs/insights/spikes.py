@@ -160,7 +160,7 @@ def _stories(
     timeline: Timeline, words: Words, rising: dict[int, set[int]], since: int
 ) -> Iterator[Spike]:
     """A story lasts while one of its words keeps rising. A word that starts to rise meanwhile
-    joins it if it is mostly used with those, and otherwise starts another.
+    joins it if it is mostly used with those, or brings a young story into another language.
     """
     stories: list[_Story] = []
     for unit, stems in sorted(rising.items()):
@@ -168,6 +168,9 @@ def _stories(
         fresh = stems.difference(*(story.stems for story in live))
         for story in live:
             story.stop = unit + 1
+            if unit < story.first + max(WIDTHS):
+                story.stems |= words.in_other_languages(story.stems, fresh)
+                fresh -= story.stems
             while fresh and (joining := words.used_with(story.stems, fresh, unit)):
                 story.stems, fresh = story.stems | joining, fresh - joining
         stories += [_Story(unit, unit + 1, fresh)] if fresh else []

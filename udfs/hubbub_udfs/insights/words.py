@@ -68,6 +68,11 @@ class Words:
         is_joined = 2 * own[has_known].sum(axis=0) >= own.sum(axis=0)
         return set(itertools.compress(stems, is_joined))
 
+    def in_other_languages(self, known: set[int], stems: set[int]) -> set[int]:
+        """Those of the `stems` whose language no `known` one is in."""
+        taken = {self._languages[stem] for stem in known}
+        return {stem for stem in stems if self._languages[stem] not in taken}
+
     def drivers(self, rows: Ints, first: int, among: set[int] | None = None) -> list[Driver]:
         """What these wordings hold more than those before the unit `first` did; the most first."""
         timeline, lang = self._timeline, self._corpus.lang
@@ -112,6 +117,12 @@ class Words:
     @lazy
     def _stems(self) -> int:
         return int(self._corpus.vocabulary.stems.max(initial=-1)) + 1
+
+    @lazy
+    def _languages(self) -> Ints:
+        """Of each stem's first word."""
+        vocabulary = self._corpus.vocabulary
+        return np.asarray(vocabulary.lang[np.unique(vocabulary.stems, return_index=True)[1]])
 
     @lazy
     def _holds(self) -> sparse.csr_array:
