@@ -8,6 +8,7 @@ run_parts(
     others=[
         "peers",
         "startup",
+        "languages",
         "calls",
         "text",
         "viewpoints",

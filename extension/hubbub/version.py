@@ -1,3 +1,3 @@
 """Hubbub's version. Aspects stored by another version are computed again when asked for."""
 
-__version__ = "0.3.0.dev0"
+__version__ = "0.3.0"
