@@ -115,13 +115,15 @@ def test_viewpoints_of_any_languages_share_a_subject(con):
     assert column(con, "SELECT count(*) FROM viewpoint_alignments") == [0]
 
 
-def test_a_summary_gives_a_language_room_by_its_size(con):
+@pytest.mark.parametrize("method", ["default", "paper"])
+def test_a_summary_gives_a_language_room_by_its_size(con, method):
     english = [
         row for noun in ("engine", "seat", "door") for row in streams.posts(noun, 100, hours=24)
     ]
     streams.add(con, english, posts("es", "la puerta", 40), posts("pt", "o banco", 1))
-    query = "SELECT lang FROM summarize_viewpoints('acme', 'all') GROUP BY 1 ORDER BY count(*) DESC"
-    assert column(con, query) == ["en", "es"]
+    call = "summarize_viewpoints('acme', 'all', method := ?)"
+    query = f"SELECT lang FROM {call} GROUP BY 1 ORDER BY count(*) DESC"
+    assert column(con, query, method) == ["en", "es"]
 
 
 def test_a_few_stray_posts_are_counted_and_start_no_viewpoint(con):

@@ -136,7 +136,7 @@ class _Draft:
             spent = self._used[lang] / max(1, allowances[lang])
             return -self._turns[merged], self._shares[merged], -spent
 
-        waiting = list(self._lang_of)
+        waiting = [viewpoint for viewpoint, lang in self._lang_of.items() if lang in allowances]
         while waiting:
             self._task.check_cancelled()
             viewpoint = max(waiting, key=claim)
