@@ -43,16 +43,17 @@ def over_tweets(name: str, expression: str) -> Statement:
 IMPORT = Statement(
     "`import_tweets`", "CALL import_tweets('FOLDER/tweets.parquet')", is_served=False
 )
-# In this order, none finds another's result stored: the summary has a seed of its own.
+# None finds another's result stored: the viewpoints have a grain of their own.
 STATEMENTS = [
     IMPORT,
     Statement("`discover_aspects`", "CALL discover_aspects('*', 'all')"),
     Statement("`discover_aspects`, repeated", "CALL discover_aspects('*', 'all')"),
-    Statement("`summarize_viewpoints`", "CALL summarize_viewpoints('*', 'all', seed := 1)"),
+    Statement("`summarize_viewpoints`", "CALL summarize_viewpoints('*', 'all')"),
+    Statement("`summarize_viewpoints`, repeated", "CALL summarize_viewpoints('*', 'all')"),
     Statement(
-        "`summarize_viewpoints`, repeated", "CALL summarize_viewpoints('*', 'all', seed := 1)"
+        "`discover_viewpoints`, by the week",
+        "CALL discover_viewpoints('*', 'all', grain := 'week')",
     ),
-    Statement("`discover_viewpoints`", "CALL discover_viewpoints('*', 'all', seed := 0)"),
     Statement("`train_aspect_model`", "CALL train_aspect_model('*', 'all')"),
     Statement(
         "`aspect_candidates`, `aspect_score`",
