@@ -1,6 +1,6 @@
 """Every procedure and function, through Python, the command line and the server.
 
-python -m benchmarks.speed.calls DATA [--sizes N ...] [--languages en zh es] [--insights]
+python -m benchmarks.speed.calls DATA [--sizes N ...] [--languages CODE ...] [--insights]
 """
 
 import subprocess
@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Iterator
 from datetime import timedelta
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -187,8 +188,10 @@ def main() -> None:
     parser = common.data_parser(__doc__)
     parser.add_argument("--sizes", nargs="+", type=int, default=[SMALL, LARGE, HUGE])
     parser.add_argument("--languages", nargs="+", choices=LANGUAGES, default=LANGUAGES)
+    parser.add_argument("--python-only", action="store_true", help="skip the CLI and the server")
     parser.add_argument("--insights", action="store_true", help="time those statements instead")
     arguments = parser.parse_args()
+    interfaces = 1 if arguments.python_only else None
     common.hide_notes()
     for lang in arguments.languages:
         statements = [
@@ -198,7 +201,7 @@ def main() -> None:
         columns = [
             column
             for size in arguments.sizes
-            for column in measure(arguments.data, lang, size, statements)
+            for column in islice(measure(arguments.data, lang, size, statements), interfaces)
         ]
         print_table(
             [f"{LANGUAGES[lang]}: seconds (peak MB)", *(title for title, _ in columns)],
