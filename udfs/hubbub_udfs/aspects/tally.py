@@ -85,7 +85,8 @@ class Lists(NamedTuple):
         return np.diff(self.offsets)
 
     def take(self, rows: Ints) -> "Lists":
-        return Lists(*gather(*self, rows))
+        offsets, (items,) = gather(self.offsets, [self.items], rows)
+        return Lists(offsets, items)
 
     def matrix(self, columns: int) -> sparse.csr_array:
         """A row for each list, true at its items."""

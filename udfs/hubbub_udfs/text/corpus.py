@@ -14,7 +14,7 @@ from hubbub_udfs.text.folding import Folded, Texts, fold_slices
 from hubbub_udfs.text.hashing import intern
 from hubbub_udfs.text.kinds import Flag, Tag
 from hubbub_udfs.text.languages import LANGUAGES, Language, detection
-from hubbub_udfs.text.ragged import has_any, join_offsets, pick, splice
+from hubbub_udfs.text.ragged import gather, has_any, join_offsets, splice
 from hubbub_udfs.text.vocabulary import Vocabulary, word_keys
 
 __all__ = ["Corpus", "Flag", "Tag", "Vocabulary", "analyse"]
@@ -37,6 +37,10 @@ class Corpus:
 
     def __len__(self) -> int:
         return len(self.lang)
+
+    @property
+    def _columns(self) -> tuple[Ints, Ints, Ints]:
+        return self.words, self.tags, self.flags
 
     @lazy
     def owners(self) -> Ints:
@@ -70,7 +74,7 @@ class Corpus:
         buffers = words, tags, flags = bytearray(), bytearray(), bytearray()
         offsets, langs, doubts, spellings, hashes, word_langs = [], [], [], [], [], []
         for part in itertools.chain(leading, rest):
-            for buffer, values in zip(buffers, (part.words, part.tags, part.flags), strict=True):
+            for buffer, values in zip(buffers, part._columns, strict=True):
                 buffer.extend(values.data)
             offsets.append(part.offsets)
             langs.append(part.lang)
@@ -102,23 +106,16 @@ class Corpus:
 
     def take(self, rows: Ints) -> "Corpus":
         """The tweets at `rows`, in that order. They share this corpus's vocabulary."""
-        offsets, tokens = pick(self.offsets, rows)
-        return Corpus(
-            offsets,
-            self.words[tokens],
-            self.tags[tokens],
-            self.flags[tokens],
-            self.lang[rows],
-            self.vocabulary,
-            self.doubts.take(rows, axis=0),
-        )
+        offsets, (words, tags, flags) = gather(self.offsets, self._columns, rows)
+        doubts = self.doubts.take(rows, axis=0)
+        return Corpus(offsets, words, tags, flags, self.lang[rows], self.vocabulary, doubts)
 
     def replaced(self, rows: Ints, new: "Corpus") -> "Corpus":
         """With other tweets at `rows`, which ascend. The words that they add are listed last."""
         vocabulary, numbers = self.vocabulary.extended(new.vocabulary)
         offsets, columns = splice(
             self.offsets,
-            (self.words, self.tags, self.flags),
+            self._columns,
             rows,
             new.offsets,
             (numbers[new.words], new.tags, new.flags),

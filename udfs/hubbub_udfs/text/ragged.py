@@ -60,12 +60,19 @@ def pick(offsets: Ints, rows: Ints) -> tuple[Ints, Ints | Bools | slice]:
     return picked, np.repeat(is_taken, np.diff(offsets))
 
 
-def gather(offsets: Ints, items: Ints, rows: Ints) -> tuple[Ints, Ints]:
-    """The offsets and items of some long rows, in any order."""
+def gather(offsets: Ints, columns: Sequence[Ints], rows: Ints) -> tuple[Ints, list[Ints]]:
+    """The offsets and items of some rows. Rows that follow each other are copied as one, and if all
+    do, not at all.
+    """
     starts, ends = offsets[:-1][rows], offsets[1:][rows]
     picked = offsets_of(ends - starts)
-    gathered = np.empty(picked[-1], items.dtype)
-    _copy(items, starts, ends, gathered, picked[:-1])
+    firsts = np.flatnonzero(starts != np.append(-1, ends[:-1]))
+    if len(firsts) == 1:
+        return picked, [column[starts[0] : ends[-1]] for column in columns]
+    runs = starts[firsts], ends[np.roll(firsts, -1) - 1]
+    gathered = [np.empty(picked[-1], column.dtype) for column in columns]
+    for column, target in zip(columns, gathered, strict=True):
+        _copy(column, *runs, target, picked[firsts])
     return picked, gathered
 
 
@@ -89,7 +96,7 @@ def splice(
 def _copy(source: Ints, starts: Ints, ends: Ints, target: Ints, places: Ints) -> None:
     """Each range to its place. As bytes, so that one compiled kernel serves every type."""
     bounds = np.column_stack([starts, ends, places]).astype(np.int64) * source.itemsize
-    _copy_bytes(source.view(np.uint8), bounds, target.view(np.uint8))
+    _copy_bytes(np.require(source, None, ["C", "W"]).view(np.uint8), bounds, target.view(np.uint8))
 
 
 @kernel

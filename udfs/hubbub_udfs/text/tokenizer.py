@@ -15,7 +15,7 @@ from hubbub_udfs.text.characters import ALPHANUMERIC, CAPITAL, DIGIT, END, LETTE
 from hubbub_udfs.text.folding import Folded, Texts, fold_slices
 from hubbub_udfs.text.hashing import hash_spans, hash_words
 from hubbub_udfs.text.kinds import UNTAGGED, Flag
-from hubbub_udfs.text.ragged import join_offsets, pick, splice
+from hubbub_udfs.text.ragged import gather, join_offsets, splice
 from hubbub_udfs.text.scanning import code_at, is_kind
 
 LINK_WORD = "http"
@@ -47,8 +47,8 @@ class Spans(NamedTuple):
     """UNTAGGED, unless a segmenter has told."""
 
     def take(self, rows: Ints) -> "Spans":
-        offsets, tokens = pick(self.offsets, rows)
-        return Spans(offsets, *(column[tokens] for column in self[1:]))
+        offsets, columns = gather(self.offsets, self[1:], rows)
+        return Spans(offsets, *columns)
 
     def replaced(self, rows: Ints, new: "Spans") -> "Spans":
         """With other tokens in some of the texts."""
