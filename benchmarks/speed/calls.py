@@ -175,6 +175,8 @@ def write_inputs(data: Path, lang: str, size: int, folder: Path) -> None:
 def measure(
     data: Path, lang: str, size: int, statements: list[Statement]
 ) -> Iterator[tuple[str, Cells]]:
+    # A small sample falls on one day.
+    statements = [each for each in statements if size > SMALL or LATER_HALF not in each.sql]
     with TemporaryDirectory() as name:
         folder = Path(name)
         write_inputs(data, lang, size, folder)
@@ -205,7 +207,7 @@ def main() -> None:
         ]
         print_table(
             [f"{LANGUAGES[lang]}: seconds (peak MB)", *(title for title, _ in columns)],
-            [[s.name, *(cells[s.name] for _, cells in columns)] for s in statements],
+            [[s.name, *(cells.get(s.name, "") for _, cells in columns)] for s in statements],
         )
 
 
