@@ -1,7 +1,7 @@
 """Which language a text is in: by its scripts, and then by naive Bayes over its words.
 
 The answer is a row of *doubts*: for each language and for OTHER, how much less likely it is than
-the likeliest, in quarters of a nat. `training/detection.py` builds the table of words.
+the likeliest, in quarters of a nat. `training/language/detection.py` builds the table.
 """
 
 import re
